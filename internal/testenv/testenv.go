@@ -3,6 +3,7 @@ package testenv
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,7 +24,18 @@ func Missing(t testing.TB, what string) {
 	if os.Getenv("CI") == "true" {
 		t.Fatalf("CI=true, but this test lacks %s", what)
 	}
-	t.Skipf("SKIPPED: this test lacks %s", what)
+	skip(t, what)
+}
+
+// skip also records the skip in $TESTENV_SKIPS, which `make test` prints at its end.
+func skip(t testing.TB, what string) {
+	t.Helper()
+	line := fmt.Sprintf("SKIPPED: %s lacks %s", t.Name(), what)
+	if f, err := os.OpenFile(os.Getenv("TESTENV_SKIPS"), os.O_APPEND|os.O_WRONLY, 0); err == nil {
+		fmt.Fprintln(f, line)
+		_ = f.Close()
+	}
+	t.Skip(line)
 }
 
 // Root returns the root of the checkout.
@@ -73,7 +85,7 @@ func Upstream(t testing.TB) string {
 	t.Helper()
 	path := os.Getenv("UPSTREAM_CVO")
 	if path == "" {
-		t.Skip("SKIPPED: set UPSTREAM_CVO to the path of upstream's cluster-version-operator")
+		skip(t, "upstream's cluster-version-operator: set UPSTREAM_CVO to its path")
 	}
 	return path
 }

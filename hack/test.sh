@@ -1,0 +1,15 @@
+#!/bin/sh
+# Runs go test, then lists what was skipped for want of a program or payload, which go test
+# would otherwise show only under -v.
+set -u
+TESTENV_SKIPS=$(mktemp)
+export TESTENV_SKIPS
+trap 'rm -f "$TESTENV_SKIPS"' EXIT
+
+"${GO:-go}" test "$@"
+status=$?
+if [ -s "$TESTENV_SKIPS" ]; then
+	echo
+	sort "$TESTENV_SKIPS"
+fi
+exit $status

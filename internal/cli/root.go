@@ -1,0 +1,54 @@
+// Package cli holds the commands of kubectl-cvo, one in each file.
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+)
+
+// New returns the root command.
+func New() *cobra.Command {
+	root := &cobra.Command{
+		Use:          "kubectl-cvo",
+		Short:        "Work with the cluster-version operator and its releases",
+		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl cvo"},
+		SilenceUsage: true,
+	}
+	root.AddCommand(
+		newSandboxCommand(),
+	)
+	return root
+}
+
+// clusterFlags say which cluster a command talks to, as kubectl's do.
+type clusterFlags struct{ kubeconfig, context string }
+
+func (f *clusterFlags) bind(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.kubeconfig, "kubeconfig", "", "Path of the kubeconfig file (default $KUBECONFIG, then ~/.kube/config)")
+	cmd.Flags().StringVar(&f.context, "context", "", "Name of the kubeconfig context to use")
+}
+
+func (f *clusterFlags) config() (*rest.Config, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = f.kubeconfig
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: f.context}).ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("finding the cluster (set KUBECONFIG or --kubeconfig): %w", err)
+	}
+	return config, nil
+}
+
+// printable keeps text from the cluster on one line, and from acting on the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}

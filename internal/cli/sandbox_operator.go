@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	configclient "github.com/openshift/client-go/config/clientset/versioned"
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
+)
+
+func newSandboxOperatorCommand() *cobra.Command {
+	var cluster clusterFlags
+	var operand string
+	cmd := &cobra.Command{
+		Use:   "operator NAME stall|degrade|unavailable|manual|recover",
+		Short: "Make a stand-in operator of a running sandbox misbehave, or recover",
+		Long: `Change how the stand-in for the ClusterOperator NAME acts.
+
+  stall        keep reporting the old versions
+  degrade      report Degraded=True
+  unavailable  report Available=False
+  manual       leave the status for you to write
+  recover      be healthy again`,
+		Example: "  kubectl cvo sandbox operator database stall --operand postgres",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name := args[0]
+			behavior, err := parseBehavior(args[1], operand)
+			if err != nil {
+				return err
+			}
+			config, err := cluster.config()
+			if err != nil {
+				return err
+			}
+			kube, err := kubernetes.NewForConfig(config)
+			if err != nil {
+				return err
+			}
+			openshift, err := configclient.NewForConfig(config)
+			if err != nil {
+				return err
+			}
+			if err := standin.SetBehavior(cmd.Context(), kube, name, behavior); err != nil {
+				return err
+			}
+			if _, err := openshift.ConfigV1().ClusterOperators().Get(cmd.Context(), name, metav1.GetOptions{}); apierrors.IsNotFound(err) {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Warning: there is no ClusterOperator %q; this takes effect if one appears.\n", name)
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", name, args[1])
+			return nil
+		},
+	}
+	cluster.bind(cmd)
+	cmd.Flags().StringVar(&operand, "operand", "", "With stall: hold back only this operand")
+	return cmd
+}
+
+func parseBehavior(word, operand string) (standin.Behavior, error) {
+	switch behavior := standin.Behavior(word); {
+	case operand != "" && behavior == standin.Stall:
+		return standin.StallOperand(operand), nil
+	case operand != "":
+		return "", errors.New("--operand goes only with stall")
+	case word == "recover":
+		return standin.Healthy, nil
+	case behavior == standin.Stall, behavior == standin.Degrade, behavior == standin.Unavailable, behavior == standin.Manual:
+		return behavior, nil
+	}
+	return "", fmt.Errorf("%q is not one of stall, degrade, unavailable, manual and recover", word)
+}

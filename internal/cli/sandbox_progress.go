@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
+)
+
+// progress prints what a ClusterVersion says, each time that changes.
+type progress struct {
+	out   io.Writer
+	began time.Time
+	said  map[configv1.ClusterStatusConditionType]string
+}
+
+func newProgress(out io.Writer) *progress {
+	return &progress{out: out, began: time.Now(), said: map[configv1.ClusterStatusConditionType]string{}}
+}
+
+func (p *progress) show(cv *configv1.ClusterVersion) {
+	for _, c := range []struct {
+		name configv1.ClusterStatusConditionType
+		// quiet is the status in which the condition is not worth a line.
+		quiet configv1.ConditionStatus
+	}{{"ReleaseAccepted", configv1.ConditionTrue}, {"Failing", configv1.ConditionFalse}, {configv1.OperatorProgressing, ""}} {
+		got := sandbox.Condition(cv, c.name)
+		text := got.Message
+		if got.Status == c.quiet {
+			text = ""
+		} else if text != "" && c.name != configv1.OperatorProgressing {
+			text = fmt.Sprintf("%s=%s: %s", c.name, got.Status, text)
+		}
+		if text != "" && text != p.said[c.name] {
+			p.line(text)
+		}
+		p.said[c.name] = text
+	}
+}
+
+func (p *progress) line(text string) {
+	fmt.Fprintf(p.out, "%6.1fs  %s\n", time.Since(p.began).Seconds(), printable(text))
+}

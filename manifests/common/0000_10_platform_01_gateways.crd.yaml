@@ -1,0 +1,28 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: gateways.sample.example.com
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+spec:
+  group: sample.example.com
+  names:
+    kind: Gateway
+    plural: gateways
+  scope: Namespaced
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              domain:
+                type: string
+              idleTimeoutSeconds:
+                type: integer
+                minimum: 1

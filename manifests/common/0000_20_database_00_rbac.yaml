@@ -1,0 +1,35 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: database-operator
+  namespace: sample-platform
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: database-operator
+  namespace: sample-platform
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+rules:
+- apiGroups: [apps]
+  resources: [statefulsets]
+  verbs: [get, list, watch, create, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: database-operator
+  namespace: sample-platform
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: database-operator
+subjects:
+- kind: ServiceAccount
+  name: database-operator
+  namespace: sample-platform

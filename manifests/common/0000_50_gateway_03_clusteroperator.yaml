@@ -1,0 +1,17 @@
+apiVersion: config.openshift.io/v1
+kind: ClusterOperator
+metadata:
+  name: gateway
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+spec: {}
+status:
+  versions:
+  - name: operator
+    version: "0.0.1-snapshot"
+  - name: envoy
+    version: "0.0.1-snapshot-envoy"
+  relatedObjects:
+  - group: ""
+    resource: namespaces
+    name: sample-platform
