@@ -1,0 +1,78 @@
+package manifestfile
+
+import (
+	"fmt"
+	"regexp"
+
+	yamlv2 "go.yaml.in/yaml/v2"
+)
+
+// Limits on one file. The largest file in OpenShift 4.20 is under 1 MiB and nests about 40 deep.
+const (
+	MaxFileBytes = 32 << 20
+	MaxDocuments = 10_000
+	MaxDepth     = 200
+)
+
+// ErrTooLarge refuses a file of more than MaxFileBytes.
+var ErrTooLarge error = &Problem{Message: fmt.Sprintf("the file is larger than the limit of %d MiB", MaxFileBytes>>20)}
+
+func tooManyDocuments(line int) error {
+	return &Problem{Line: line, Message: fmt.Sprintf("the file has more than the limit of %d documents", MaxDocuments)}
+}
+
+// checkDepth measures the nesting of valid JSON.
+func checkDepth(doc []byte, line int) error {
+	depth, quoted := 0, false
+	for i := 0; i < len(doc); i++ {
+		switch c := doc[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{' || c == '[':
+			if depth++; depth > MaxDepth {
+				return &Problem{Line: line, Message: fmt.Sprintf("the document nests deeper than the limit of %d levels", MaxDepth)}
+			}
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return nil
+}
+
+var anchor = regexp.MustCompile(`&[0-9A-Za-z_-]`)
+
+// checkAliases refuses a document that aliases would grow past budget bytes. The parser bounds the
+// number of aliased nodes but not their size, and shares strings, so measuring here is cheap.
+func checkAliases(doc Document, budget int) error {
+	if !anchor.Match(doc.Source) {
+		return nil
+	}
+	var value any
+	if err := yamlv2.Unmarshal(doc.Source, &value); err != nil {
+		return &problems(err, doc)[0]
+	}
+	if size(value) > budget {
+		return &Problem{Line: doc.Line, Message: fmt.Sprintf("YAML aliases expand the file past the limit of %d MiB", MaxFileBytes>>20)}
+	}
+	return nil
+}
+
+func size(value any) int {
+	total := 2
+	switch v := value.(type) {
+	case string:
+		total += len(v)
+	case []any:
+		for _, item := range v {
+			total += size(item)
+		}
+	case map[any]any:
+		for key, item := range v {
+			total += size(key) + size(item)
+		}
+	}
+	return total
+}

@@ -1,0 +1,205 @@
+// Package payload loads a release, selects the manifests that a cluster gets, and maps the
+// release's image pull specs to versions.
+package payload
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"text/template"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
+)
+
+const (
+	ownDir     = "manifests"
+	releaseDir = "release-manifests"
+)
+
+// Release is a loaded payload. It is immutable.
+type Release struct {
+	Metadata
+	// Image is the pull spec that the payload stands for.
+	Image string
+	// Created is when the release was built, or zero.
+	Created time.Time
+	Images  Images
+	// Manifests holds every object in order, for all profiles and feature sets.
+	Manifests []*Manifest
+	// Warnings lists flaws that do not stop the release from being applied.
+	Warnings []string
+}
+
+// Options gives the values for the templates in manifests/.
+type Options struct {
+	Image   string
+	Profile string
+}
+
+// Load reads the payload at the root of fsys. Any flaw refuses it whole, naming the file and line.
+func Load(fsys fs.FS, options Options) (*Release, error) {
+	files, err := manifestFiles(fsys)
+	if err != nil {
+		return nil, err
+	}
+	release, err := LoadMetadata(fsys)
+	if err != nil {
+		return nil, err
+	}
+	release.Image = options.Image
+	values := templateValues{ReleaseImage: options.Image, ClusterProfile: options.Profile, Images: map[string]string{}}
+	for _, image := range release.Images {
+		values.Images[image.Name] = image.PullSpec
+	}
+
+	results := make([]loadedFile, len(files))
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
+	for i, name := range files {
+		group.Go(func() error {
+			results[i] = loadFile(fsys, name, values)
+			return nil
+		})
+	}
+	_ = group.Wait() // Errors are in results, so that the first file's is the one reported.
+	for _, result := range results {
+		if result.err != nil {
+			return nil, result.err
+		}
+		release.Manifests = append(release.Manifests, result.manifests...)
+		release.Warnings = append(release.Warnings, result.warnings...)
+	}
+	return release, nil
+}
+
+func manifestFiles(fsys fs.FS) ([]string, error) {
+	var files []string
+	for _, dir := range []string{ownDir, releaseDir} {
+		entries, err := fs.ReadDir(fsys, dir)
+		if err != nil {
+			return nil, fileError(dir+"/", err)
+		}
+		for _, entry := range entries {
+			if !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(entry.Name())) {
+				files = append(files, path.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return files, nil
+}
+
+type loadedFile struct {
+	manifests []*Manifest
+	warnings  []string
+	err       error
+}
+
+func loadFile(fsys fs.FS, name string, values templateValues) loadedFile {
+	data, err := readFile(fsys, name)
+	if err == nil && path.Dir(name) == ownDir {
+		data, err = expand(name, data, values)
+	}
+	if err != nil {
+		return loadedFile{err: err}
+	}
+	docs, err := manifestfile.Decode(data)
+	if err != nil {
+		return loadedFile{err: fileError(name, err)}
+	}
+	var loaded loadedFile
+	seen := map[ID]int{}
+	for _, doc := range docs {
+		m, err := newManifest(doc.JSON, name, doc.Line)
+		if err != nil {
+			return loadedFile{err: fmt.Errorf("%s:%d: %w", name, doc.Line, err)}
+		}
+		if first, ok := seen[m.ID]; ok {
+			return loadedFile{err: fmt.Errorf("%s:%d: %s is already defined at line %d", name, doc.Line, m.ID, first)}
+		}
+		seen[m.ID] = doc.Line
+		loaded.manifests = append(loaded.manifests, m)
+		for _, repeat := range doc.Repeated {
+			loaded.warnings = append(loaded.warnings, fmt.Sprintf("%s:%d: %s; the last value counts", name, repeat.Line, repeat.Message))
+		}
+	}
+	return loaded
+}
+
+func readFile(fsys fs.FS, name string) ([]byte, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, fileError(name, err)
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, manifestfile.MaxFileBytes+1))
+	if err == nil && len(data) > manifestfile.MaxFileBytes {
+		err = manifestfile.ErrTooLarge
+	}
+	if err == nil {
+		data, err = manifestfile.Normalize(data)
+	}
+	if err != nil {
+		return nil, fileError(name, err)
+	}
+	return data, nil
+}
+
+func fileError(name string, err error) error {
+	var problem *manifestfile.Problem
+	var pathErr *fs.PathError
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: %w", name, fs.ErrNotExist)
+	case errors.As(err, &problem) && problem.Line != 0:
+		return fmt.Errorf("%s:%d: %s", name, problem.Line, problem.Message)
+	case errors.As(err, &pathErr):
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// templateValues is shared with every other cluster-version operator, because the outgoing one
+// expands the incoming release's templates. Do not add to it.
+type templateValues struct {
+	ReleaseImage   string
+	ClusterProfile string
+	Images         map[string]string
+}
+
+func expand(name string, data []byte, values templateValues) ([]byte, error) {
+	if !bytes.Contains(data, []byte("{{")) {
+		return data, nil
+	}
+	var out limitedBuffer
+	parsed, err := template.New(name).Option("missingkey=error").Parse(string(data))
+	if err == nil {
+		err = parsed.Execute(&out, values)
+	}
+	switch {
+	case errors.Is(err, manifestfile.ErrTooLarge):
+		return nil, fileError(name, err)
+	case err != nil:
+		// The library's text is "template: <name>:<line>: <cause>".
+		return nil, fmt.Errorf("%s (in a Go template)", strings.TrimPrefix(err.Error(), "template: "))
+	}
+	return out.data, nil
+}
+
+type limitedBuffer struct{ data []byte }
+
+func (b *limitedBuffer) Write(p []byte) (int, error) {
+	if len(b.data)+len(p) > manifestfile.MaxFileBytes {
+		return 0, manifestfile.ErrTooLarge
+	}
+	b.data = append(b.data, p...)
+	return len(p), nil
+}
