@@ -67,7 +67,7 @@ func (c Config) Transport() (*Transport, error) {
 			TLSClientConfig: &tls.Config{
 				MinVersion:         tls.VersionTLS12,
 				RootCAs:            roots,
-				InsecureSkipVerify: c.SkipVerify, //nolint:gosec // Only where the administrator asked for it.
+				InsecureSkipVerify: c.SkipVerify,
 			},
 			// A dial outlives the request that started it, so it needs a bound of its own.
 			TLSHandshakeTimeout: 2 * cmp.Or(c.Timeout, DefaultTimeout),
@@ -82,7 +82,7 @@ func (c Config) Transport() (*Transport, error) {
 func (c Config) roots() (*x509.CertPool, error) {
 	replaced, extended := strings.TrimSpace(c.Roots) != "", strings.TrimSpace(c.ExtraRoots) != ""
 	if !replaced && !extended {
-		return nil, nil //nolint:nilnil // crypto/tls reads a nil pool as the system's roots.
+		return nil, nil // crypto/tls reads a nil pool as the system's roots.
 	}
 	pool := x509.NewCertPool()
 	if replaced {

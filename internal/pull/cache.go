@@ -57,7 +57,7 @@ func (c *cache) get(digest, architecture string) fs.FS {
 		return nil
 	}
 	file := filepath.Join(c.dir, key)
-	data, err := os.ReadFile(file) //nolint:gosec // The name is made from a parsed digest.
+	data, err := os.ReadFile(file)
 	if err != nil || len(data) < sha256.Size {
 		return nil
 	}

@@ -114,7 +114,7 @@ func (t *tree) add(name string, header *tar.Header, content io.Reader) error {
 		if err = errors.Join(err, t.deflate.Close()); err != nil {
 			return fmt.Errorf("reading %s: %w", name, err)
 		}
-		e = entry{deflated: bytes.Clone(deflated.Bytes()), size: uint64(size), crc: crc.Sum32()} //nolint:gosec // A count of bytes.
+		e = entry{deflated: bytes.Clone(deflated.Bytes()), size: uint64(size), crc: crc.Sum32()}
 	case tar.TypeLink:
 		target := path.Clean("/" + header.Linkname)[1:]
 		var known bool
@@ -149,7 +149,7 @@ func (t *tree) archive() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if total += e.size; total > uint64(t.limit) { //nolint:gosec // The limit is positive.
+		if total += e.size; total > uint64(t.limit) {
 			return nil, fmt.Errorf("the release's manifests are %w", &egress.TooLargeError{Limit: t.limit})
 		}
 		header := &zip.FileHeader{Name: name + "/"}

@@ -1,0 +1,148 @@
+package graph
+
+import (
+	"encoding/json"
+	"net/url"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+)
+
+// The types of rule that decide whether a risk applies.
+const (
+	Always = "Always"
+	PromQL = "PromQL"
+)
+
+// Limits that keep a ClusterVersion acceptable to the API server, whatever the graph says.
+const (
+	maxRiskName     = 256
+	maxRisks        = 150
+	maxUpdatesBytes = 512 << 10
+)
+
+// Updates is the part of a graph that concerns one release. Both lists have the newest first.
+type Updates struct {
+	// Current is the release's own node.
+	Current configv1.Release
+	// Plain updates have no risk.
+	Plain []configv1.Release
+	// Conditional updates have risks, which are not yet evaluated.
+	Conditional []configv1.ConditionalUpdate
+}
+
+// Updates returns the direct updates from the query's version.
+func (g *Graph) Updates(q Query) (Updates, error) {
+	from := g.find(q.Version)
+	if from < 0 {
+		return Updates{}, fail(VersionNotFound, "version %s is not in the channel %q", q.Version, q.Channel)
+	}
+	current, err := g.Nodes[from].release()
+	if err != nil {
+		return Updates{}, err
+	}
+	if q.Migrating {
+		if current.Architecture != configv1.ClusterVersionArchitectureMulti {
+			return Updates{}, fail(VersionNotFound, "version %s has no multi-architecture release in the channel %q", q.Version, q.Channel)
+		}
+		return Updates{Current: current, Plain: []configv1.Release{current}}, nil
+	}
+
+	updates := Updates{Current: current}
+	var risky map[string]int
+	if updates.Conditional, risky, err = g.conditional(q.Version); err != nil {
+		return Updates{}, err
+	}
+	seen := map[int]bool{from: true}
+	for _, edge := range g.Edges {
+		if edge[0] != from || seen[edge[1]] {
+			continue
+		}
+		seen[edge[1]] = true
+		release, err := g.Nodes[edge[1]].target()
+		if err != nil {
+			return Updates{}, err
+		}
+		if risky[release.Image] == 0 {
+			updates.Plain = append(updates.Plain, release)
+		}
+	}
+	if encoded, _ := json.Marshal(updates); len(encoded) > maxUpdatesBytes {
+		return Updates{}, fail(ResponseInvalid, "the updates from %s take %d KiB, and status has room for %d", q.Version, len(encoded)>>10, maxUpdatesBytes>>10)
+	}
+	slices.SortFunc(updates.Plain, CompareNewestFirst)
+	return updates, nil
+}
+
+func (n Node) target() (configv1.Release, error) {
+	if n.Payload == "" {
+		return configv1.Release{}, fail(ResponseInvalid, "the node %.80q has no payload", n.Version)
+	}
+	return n.release()
+}
+
+// conditional returns the conditional updates from a version that can be
+// judged, and how many conditional edges lead to each image.
+func (g *Graph) conditional(version string) ([]configv1.ConditionalUpdate, map[string]int, error) {
+	var updates []configv1.ConditionalUpdate
+	edges, names := map[string]int{}, map[string]bool{}
+	for _, group := range g.ConditionalEdges {
+		for _, edge := range group.Edges {
+			if edge.From != version {
+				continue
+			}
+			to := g.find(edge.To)
+			if to < 0 {
+				return nil, nil, fail(ResponseInvalid, "a conditional edge leads to %.80q, which is not a node", edge.To)
+			}
+			release, err := g.Nodes[to].target()
+			if err != nil {
+				return nil, nil, err
+			}
+			if edges[release.Image]++; edges[release.Image] > 1 {
+				continue
+			}
+			risks, err := usableRisks(edge.To, group.Risks)
+			if err != nil {
+				return nil, nil, err
+			}
+			for _, risk := range risks {
+				names[risk.Name] = true
+			}
+			if len(names) > maxRisks {
+				return nil, nil, fail(ResponseInvalid, "the updates from %s have more than %d risks", version, maxRisks)
+			}
+			if len(risks) > 0 {
+				updates = append(updates, configv1.ConditionalUpdate{Release: release, Risks: risks})
+			}
+		}
+	}
+	updates = slices.DeleteFunc(updates, func(u configv1.ConditionalUpdate) bool { return edges[u.Release.Image] > 1 })
+	slices.SortFunc(updates, func(a, b configv1.ConditionalUpdate) int { return CompareNewestFirst(a.Release, b.Release) })
+	return updates, edges, nil
+}
+
+// usableRisks drops the rules that we cannot evaluate. If that leaves a risk
+// with none, the update cannot be judged, and no risks are returned.
+func usableRisks(target string, risks []configv1.ConditionalUpdateRisk) ([]configv1.ConditionalUpdateRisk, error) {
+	var usable []configv1.ConditionalUpdateRisk
+	names := map[string]bool{}
+	for _, risk := range risks {
+		risk.Conditions = nil
+		risk.MatchingRules = slices.DeleteFunc(slices.Clone(risk.MatchingRules), func(rule configv1.ClusterCondition) bool {
+			if rule.Type == PromQL {
+				return rule.PromQL == nil || rule.PromQL.PromQL == ""
+			}
+			return rule.Type != Always || rule.PromQL != nil
+		})
+		if len(risk.MatchingRules) == 0 {
+			return nil, nil
+		}
+		if _, err := url.ParseRequestURI(risk.URL); err != nil || risk.Message == "" || risk.Name == "" || len(risk.Name) > maxRiskName || names[risk.Name] {
+			return nil, fail(ResponseInvalid, "the risk %.80q of the update to %s needs a message, a URL and a name of its own of at most %d bytes", risk.Name, target, maxRiskName)
+		}
+		names[risk.Name] = true
+		usable = append(usable, risk)
+	}
+	return usable, nil
+}
