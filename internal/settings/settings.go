@@ -1,0 +1,82 @@
+// Package settings describes UpdateSettings, the one optional object through
+// which administrators configure what ClusterVersion has no field for.
+package settings
+
+import (
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// The object's kind, and the only name that its schema allows.
+const (
+	Kind = "UpdateSettings"
+	Name = "cluster"
+)
+
+// Resource returns the cluster-scoped resource that serves the object.
+func Resource() schema.GroupVersionResource {
+	return schema.GroupVersionResource{Group: "cvo.openshift.io", Version: "v1alpha1", Resource: "updatesettings"}
+}
+
+// UpdateSettings is the settings object. Its zero value means the same as its absence.
+type UpdateSettings struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	Spec Spec `json:"spec,omitzero"`
+}
+
+// Spec holds the settings.
+type Spec struct {
+	Trust Trust `json:"trust,omitzero"`
+}
+
+// Trust widens which releases pass verification. It waives no precondition.
+type Trust struct {
+	// Keys each suffice to verify a release.
+	Keys []Key `json:"keys,omitempty"`
+	// Digests need no signature.
+	Digests []Digest `json:"digests,omitempty"`
+	// SignatureStores are searched as well as the usual ones.
+	SignatureStores []SignatureStore `json:"signatureStores,omitempty"`
+}
+
+// Key is a trusted signer.
+type Key struct {
+	// Name is recorded in the history of the updates that the key verifies.
+	Name string `json:"name"`
+	// PublicKey is an armored OpenPGP public key.
+	PublicKey string `json:"publicKey"`
+}
+
+// Digest is a trusted release image.
+type Digest struct {
+	// Digest is sha256:HEX.
+	Digest string `json:"digest"`
+	// Reason is recorded in the history of the update.
+	Reason string `json:"reason,omitempty"`
+}
+
+// SignatureStore is a place that serves signatures.
+type SignatureStore struct {
+	// URL has the scheme https, http or file.
+	URL string `json:"url"`
+	// CA is a PEM bundle trusted for this store in place of the usual roots.
+	CA string `json:"ca,omitempty"`
+}
+
+// Decode reads the object as a dynamic client returns it. Nil gives the defaults.
+func Decode(object *unstructured.Unstructured) (UpdateSettings, error) {
+	var settings UpdateSettings
+	if object == nil {
+		return settings, nil
+	}
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &settings); err != nil {
+		return UpdateSettings{}, fmt.Errorf("reading %s %s: %w", Kind, Name, err)
+	}
+	return settings, nil
+}
