@@ -1,0 +1,44 @@
+package request
+
+import (
+	"slices"
+
+	"github.com/blang/semver/v4"
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/graph"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/precondition"
+)
+
+// Automatic returns the release that auto-update should now write to
+// spec.desiredUpdate: the newest recommended one that no precondition refuses.
+// It returns none while the cluster is installing, updating or failing, while
+// its update lists are stale, or while the spec holds a request that has not
+// been answered or that is only a rehearsal.
+func Automatic(cv *configv1.ClusterVersion) (configv1.Release, bool) {
+	is := func(conditionType configv1.ClusterStatusConditionType, status configv1.ConditionStatus) bool {
+		return slices.ContainsFunc(cv.Status.Conditions, func(c configv1.ClusterOperatorStatusCondition) bool {
+			return c.Type == conditionType && c.Status == status
+		})
+	}
+	current, err := semver.Parse(cv.Status.Desired.Version)
+	if err != nil || !is(configv1.OperatorAvailable, configv1.ConditionTrue) || !is(configv1.OperatorProgressing, configv1.ConditionFalse) ||
+		!is("Failing", configv1.ConditionFalse) || !is(configv1.RetrievedUpdates, configv1.ConditionTrue) || is(Invalid, configv1.ConditionTrue) {
+		return configv1.Release{}, false
+	}
+	var asked configv1.Update
+	if cv.Spec.DesiredUpdate != nil {
+		asked = *cv.Spec.DesiredUpdate
+	}
+	target := Read(cv, true).Target
+	unanswered := target.Image != "" && target.Image != cv.Status.Desired.Image && !is("ReleaseAccepted", configv1.ConditionFalse)
+	if unanswered || asked.Mode != "" {
+		return configv1.Release{}, false
+	}
+	for _, release := range slices.SortedFunc(slices.Values(cv.Status.AvailableUpdates), graph.CompareNewestFirst) {
+		if version, err := semver.Parse(release.Version); err == nil && version.GT(current) && len(precondition.Check(cv, release.Version).Blocking()) == 0 {
+			return release, release.Image != target.Image
+		}
+	}
+	return configv1.Release{}, false
+}
