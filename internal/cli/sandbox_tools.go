@@ -12,15 +12,23 @@ import (
 func newSandboxToolsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "tools",
-		Short: "Get etcd, kube-apiserver and oc if they are missing, and print where they are",
+		Short: "Get etcd, kube-apiserver, oc and Prometheus if they are missing, and print where they are",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			set, err := ensureTools(cmd)
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "etcd            %s\nkube-apiserver  %s\noc              %s\n",
-				set.Etcd, set.APIServer, cmp.Or(set.OC, "NOT FOUND: tests that need it will skip"))
+			dir, err := tools.Dir()
+			if err != nil {
+				return err
+			}
+			if set.Prometheus, err = (tools.Installer{Dir: dir, Log: cmd.ErrOrStderr()}).EnsurePrometheus(cmd.Context()); err != nil {
+				return err
+			}
+			const missing = "NOT FOUND: tests that need it will skip"
+			fmt.Fprintf(cmd.OutOrStdout(), "etcd            %s\nkube-apiserver  %s\noc              %s\nprometheus      %s\n",
+				set.Etcd, set.APIServer, cmp.Or(set.OC, missing), cmp.Or(set.Prometheus, missing))
 			return nil
 		},
 	}

@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/graph"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
 )
 
 // Condition types of conditional updates and of their risks.
@@ -80,7 +81,7 @@ func Assess(in Input, now time.Time) Lists {
 	var local []Local
 	if in.Gated {
 		for _, risk := range in.Local[:min(len(in.Local), maxLocalRisks)] {
-			risk.Name = clip(risk.Name, maxName)
+			risk.Name = text.Clip(risk.Name, maxName)
 			verdicts[risk.Name] = verdict{matches: true}
 			local = append(local, risk)
 		}
@@ -117,7 +118,7 @@ func withLocal(risks []configv1.ConditionalUpdateRisk, local []Local, minor bool
 		if (risk.Alert || minor) && !slices.ContainsFunc(risks, named(risk.Name)) {
 			risks = append(risks, configv1.ConditionalUpdateRisk{
 				Name:          risk.Name,
-				Message:       clip(cmp.Or(risk.Message, risk.Name), maxLocalMessage),
+				Message:       text.Clip(cmp.Or(risk.Message, risk.Name), maxLocalMessage),
 				URL:           cmp.Or(risk.URL, manualURL),
 				MatchingRules: []configv1.ClusterCondition{{Type: graph.Always}},
 			})
@@ -156,7 +157,7 @@ func (in Input) assess(update configv1.ConditionalUpdate, verdicts map[string]ve
 		}
 	}
 	if reasons = slices.Compact(reasons); len(reasons) > 0 {
-		condition.Reason, condition.Message = reasons[0], clip(strings.Join(messages, "\n\n"), maxMessage)
+		condition.Reason, condition.Message = reasons[0], text.Clip(strings.Join(messages, "\n\n"), maxMessage)
 	}
 	if len(reasons) > 1 {
 		condition.Reason = "MultipleReasons"
@@ -183,7 +184,7 @@ func (in Input) withApplies(risk configv1.ConditionalUpdateRisk, v verdict, aler
 	case v.matches:
 		condition.Status, condition.Reason = metav1.ConditionTrue, "Match"
 	case v.unknown != "":
-		condition.Status, condition.Reason, condition.Message = metav1.ConditionUnknown, evaluationFailed, clip(v.unknown, maxMessage)
+		condition.Status, condition.Reason, condition.Message = metav1.ConditionUnknown, evaluationFailed, text.Clip(v.unknown, maxMessage)
 	}
 	var previous []metav1.Condition
 	if i := slices.IndexFunc(in.Previous.ConditionalUpdateRisks, named(risk.Name)); i >= 0 {
@@ -210,12 +211,4 @@ func laterMinor(from, to string) bool {
 	a, errA := semver.Parse(from)
 	b, errB := semver.Parse(to)
 	return errA == nil && errB == nil && cmp.Or(cmp.Compare(b.Major, a.Major), cmp.Compare(b.Minor, a.Minor)) > 0
-}
-
-// clip cuts text to at most limit bytes.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit-len("...")], "") + "..."
 }

@@ -64,7 +64,7 @@ func (s *Sandbox) bootstrap(ctx context.Context) error {
 	}
 	_, err = s.Config.ConfigV1().ClusterVersions().Create(ctx, &configv1.ClusterVersion{
 		ObjectMeta: metav1.ObjectMeta{Name: Name},
-		Spec:       configv1.ClusterVersionSpec{ClusterID: configv1.ClusterID(uuid.NewUUID())},
+		Spec:       configv1.ClusterVersionSpec{ClusterID: configv1.ClusterID(uuid.NewUUID()), Channel: s.opts.Channel},
 	}, metav1.CreateOptions{})
 	return err
 }

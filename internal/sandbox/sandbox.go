@@ -21,7 +21,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/tools"
-	"github.com/clusterversionoperator/cluster-version-operator/manifests"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/updates"
 )
 
 // The operator's namespace, and the name of both the ClusterVersion and the operator's Lease.
@@ -41,6 +41,8 @@ type Options struct {
 	Delay time.Duration
 	// FeatureSet, if not empty, goes in the FeatureGate and picks the variant of each CRD.
 	FeatureSet string
+	// Channel is the ClusterVersion's first spec.channel.
+	Channel string
 	// APIServerFlags are extra flags, each "--name=value".
 	APIServerFlags []string
 }
@@ -49,7 +51,9 @@ type Options struct {
 type Sandbox struct {
 	Plane    *controlplane.ControlPlane
 	Registry *registry.Registry
-	// Releases are in the registry, by digest and with their version as a tag.
+	Updates  *updates.Service
+	// Releases are in the registry, by digest and with their version as a tag. Those that the
+	// sandbox started with are signed.
 	Releases []*release.Release
 	// UpdateService is the operator's --update-service.
 	UpdateService string
@@ -83,7 +87,10 @@ func (s *Sandbox) start(ctx context.Context) (err error) {
 	if s.Registry, err = registry.Start(); err != nil {
 		return err
 	}
-	s.UpdateService = "http://" + s.Registry.Host + "/graph"
+	if s.Updates, err = updates.Start(s.Registry.Repository()); err != nil {
+		return err
+	}
+	s.UpdateService = s.Updates.GraphURL()
 	if s.Plane, err = controlplane.Start(ctx, controlplane.Options{Tools: s.opts.Tools, APIServerFlags: s.opts.APIServerFlags}); err != nil {
 		return err
 	}
@@ -100,12 +107,16 @@ func (s *Sandbox) start(ctx context.Context) (err error) {
 
 	dirs := s.opts.Releases
 	if len(dirs) == 0 {
-		if dirs, err = manifests.WriteAll(s.Path("samples")); err != nil {
+		if dirs, err = s.samples(); err != nil {
 			return err
 		}
 	}
 	for _, dir := range dirs {
-		if _, err := s.AddRelease(ctx, dir); err != nil {
+		r, err := s.AddRelease(ctx, dir)
+		if err != nil {
+			return err
+		}
+		if err := s.Updates.Sign(r.Image); err != nil {
 			return err
 		}
 	}
@@ -134,6 +145,9 @@ func (s *Sandbox) Close() error {
 	if s.Plane != nil {
 		errs = append(errs, s.Plane.Stop())
 	}
+	if s.Updates != nil {
+		errs = append(errs, s.Updates.Close())
+	}
 	if s.Registry != nil {
 		errs = append(errs, s.Registry.Close())
 	}
@@ -147,6 +161,7 @@ func (s *Sandbox) Path(name string) string { return filepath.Join(s.Plane.Group.
 func (s *Sandbox) Kubeconfig() string { return s.Plane.Kubeconfig(controlplane.Admin) }
 
 // AddRelease pushes a valid payload to the registry, and teaches the stand-ins its operators.
+// It does not sign it.
 func (s *Sandbox) AddRelease(ctx context.Context, dir string) (*release.Release, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
@@ -185,13 +200,4 @@ func (s *Sandbox) Restore(ctx context.Context, snapshot controlplane.Snapshot) e
 		return err
 	}
 	return errors.Join(s.FreeLease(ctx), s.startStandIns(ctx))
-}
-
-// Sample writes a new copy of a sample release into the sandbox's directory, and returns its path.
-func (s *Sandbox) Sample(version string) (string, error) {
-	dir, err := os.MkdirTemp(s.Plane.Group.Dir, "sample-")
-	if err != nil {
-		return "", err
-	}
-	return dir, manifests.Write(dir, version)
 }

@@ -70,6 +70,18 @@ func OC(t testing.TB) string {
 	return oc
 }
 
+// Prometheus returns the path of the real Prometheus.
+func Prometheus(t testing.TB) string {
+	t.Helper()
+	dir, err := tools.Dir()
+	Must(t, err)
+	prometheus := tools.Find(dir).Prometheus
+	if prometheus == "" {
+		Missing(t, "prometheus: put it on PATH, or install micromamba and run `make tools`")
+	}
+	return prometheus
+}
+
 // Release returns the path of an entry of ../shared/releases, such as "openshift-4.19".
 func Release(t testing.TB, name string) string {
 	t.Helper()

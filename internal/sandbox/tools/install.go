@@ -15,12 +15,14 @@ import (
 )
 
 const (
-	condaDir   = "conda"
-	envtestDir = "envtest"
+	condaDir      = "conda"
+	envtestDir    = "envtest"
+	prometheusDir = "prometheus"
 
 	etcdPackage       = "etcd=3.4.16"
 	kubernetesPackage = "kubernetes-server=1.34.3"
 	ocPackage         = "openshift-cli=4.20.2"
+	prometheusPackage = "prometheus=2.34.0"
 	envtestVersion    = "v1.34.1"
 )
 
@@ -74,12 +76,33 @@ func (i Installer) fromConda(ctx context.Context, have Set) error {
 	if len(packages) == 0 {
 		return nil
 	}
+	return i.conda(ctx, condaDir, packages...)
+}
+
+// EnsurePrometheus returns the path of Prometheus, which only tests need, installing it from
+// conda-forge if it can. The path is empty if there is none.
+func (i Installer) EnsurePrometheus(ctx context.Context) (string, error) {
+	unlock, err := process.Lock(filepath.Join(i.Dir, "install.lock"))
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	if Find(i.Dir).Prometheus == "" {
+		if err := i.conda(ctx, prometheusDir, prometheusPackage); err != nil {
+			fmt.Fprintf(i.Log, "Could not install from conda-forge: %v\n", err)
+		}
+	}
+	return Find(i.Dir).Prometheus, ctx.Err()
+}
+
+// conda installs packages into a subdirectory of i.Dir, if there is a program to do it.
+func (i Installer) conda(ctx context.Context, subdirectory string, packages ...string) error {
 	for _, name := range []string{"micromamba", "mamba", "conda"} {
 		conda, err := exec.LookPath(name)
 		if err != nil {
 			continue
 		}
-		prefix, verb := filepath.Join(i.Dir, condaDir), "create"
+		prefix, verb := filepath.Join(i.Dir, subdirectory), "create"
 		if _, err := os.Stat(filepath.Join(prefix, "conda-meta")); err == nil {
 			verb = "install"
 		}

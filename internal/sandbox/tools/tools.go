@@ -17,6 +17,7 @@ type Set struct {
 	APIServer         string
 	ControllerManager string
 	OC                string
+	Prometheus        string
 }
 
 // HasControlPlane reports whether the set is enough to start a control plane.
@@ -60,7 +61,8 @@ func Find(dir string) Set {
 		if assets := os.Getenv("KUBEBUILDER_ASSETS"); assets != "" {
 			candidates = append(candidates, filepath.Join(assets, name))
 		}
-		candidates = append(candidates, name, filepath.Join(dir, condaDir, "bin", name), filepath.Join(dir, envtestDir, name))
+		candidates = append(candidates, name, filepath.Join(dir, condaDir, "bin", name), filepath.Join(dir, envtestDir, name),
+			filepath.Join(dir, prometheusDir, "bin", name))
 		for _, candidate := range candidates {
 			if path, err := exec.LookPath(candidate); err == nil {
 				if path, err = filepath.Abs(path); err == nil {
@@ -75,5 +77,6 @@ func Find(dir string) Set {
 		APIServer:         find("kube-apiserver"),
 		ControllerManager: find("kube-controller-manager"),
 		OC:                find("oc"),
+		Prometheus:        find("prometheus"),
 	}
 }
