@@ -3,14 +3,13 @@ package release
 
 import (
 	"encoding/json"
-	"path"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 // Profile is the cluster profile of every sandbox.
-const Profile = "self-managed-high-availability"
+const Profile = payload.DefaultProfile
 
 // Release is one payload.
 type Release struct {
@@ -24,13 +23,7 @@ type Release struct {
 }
 
 // ID identifies an object, whatever its API version.
-type ID struct{ Group, Kind, Namespace, Name string }
-
-// GroupKind returns the object's group and kind.
-func (id ID) GroupKind() schema.GroupKind { return schema.GroupKind{Group: id.Group, Kind: id.Kind} }
-
-// String gives the kind, namespace and name.
-func (id ID) String() string { return id.Kind + " " + path.Join(id.Namespace, id.Name) }
+type ID = payload.ID
 
 // Object is one manifest.
 type Object struct {

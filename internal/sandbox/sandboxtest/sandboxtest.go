@@ -3,6 +3,7 @@ package sandboxtest
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +12,8 @@ import (
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
@@ -61,6 +64,18 @@ func (c *Cluster) Start(t testing.TB, opts sandbox.OperatorOptions) {
 		if t.Failed() && c.Operator == operator {
 			t.Logf("end of the operator's log:\n%s", c.OperatorLog(40))
 		}
+	})
+}
+
+// Leading waits until the Lease is held, or the operator has exited.
+func (c *Cluster) Leading(t testing.TB) {
+	t.Helper()
+	testenv.Eventually(t, func() error {
+		lease, err := c.Kube.CoordinationV1().Leases(sandbox.Namespace).Get(t.Context(), sandbox.Name, metav1.GetOptions{})
+		if c.Operator.Exited() || err == nil && ptr.Deref(lease.Spec.HolderIdentity, "") != "" {
+			return nil
+		}
+		return errors.Join(errors.New("nobody holds the Lease"), err)
 	})
 }
 
