@@ -1,0 +1,77 @@
+package ownership
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+)
+
+// Adopt returns managed fields for live in which we alone own what the predecessor wrote and what
+// others put in guarded places. The apply that follows then removes whatever of that the manifest
+// lacks, in the same write as its other changes. The result is nil if nothing needs to move.
+func Adopt(live, desired *unstructured.Unstructured) ([]metav1.ManagedFieldsEntry, error) {
+	all, changed := adopt(live, desired)
+	if !changed {
+		return nil, nil
+	}
+	entries, err := all.encode()
+	if entries == nil && err == nil {
+		// Upstream owned only what stays. An empty list would mean "no change" to the server, and one
+		// with an empty entry would leave the object untracked, so claim a field that every apply sets.
+		all = owners{{ManagedFieldsEntry: ourEntry(live), fields: fieldpath.NewSet(fieldpath.MakePathOrDie("metadata", "labels", Label))}}
+		return all.encode()
+	}
+	return entries, err
+}
+
+// Label marks the objects that we manage, with the value "true". It only narrows watches:
+// controllers copy labels, so the inventory is what proves that an object is ours.
+const Label = "cvo.openshift.io/managed"
+
+func ourEntry(live *unstructured.Unstructured) metav1.ManagedFieldsEntry {
+	return metav1.ManagedFieldsEntry{Manager: kube.FieldManager, Operation: metav1.ManagedFieldsOperationApply, APIVersion: live.GetAPIVersion()}
+}
+
+func adopt(live, desired *unstructured.Unstructured) (result owners, changed bool) {
+	all, policy := parse(live), rulesFor(live).aggregating(desired)
+	ours := entry{ManagedFieldsEntry: ourEntry(live), fields: all.union(entry.applied)}
+	ours.fields = ours.fields.Union(policy.inherited(all.union(entry.legacy)))
+	known := ours.fields
+	for _, e := range all {
+		switch {
+		case e.applied():
+			ours.Time = e.Time
+			continue
+		case e.legacy():
+			changed = true
+			continue
+		case e.other():
+			taken := policy.guarded(e.fields, known)
+			if e.Manager == untracked {
+				taken = taken.Union(filter(e.fields, func(path fieldpath.Path) bool { return within(path, policy.whole) }))
+			}
+			changed = changed || !taken.Empty()
+			ours.fields, e.fields = ours.fields.Union(taken), e.fields.Difference(taken)
+		}
+		result = append(result, e)
+	}
+	return slices.Insert(result, 0, ours), changed
+}
+
+// Reversion returns managed fields in which every entry names live's API version, or nil if they
+// all do. Some servers fail every apply while an entry names a version that is no longer defined.
+func Reversion(live *unstructured.Unstructured) []metav1.ManagedFieldsEntry {
+	entries, changed := live.GetManagedFields(), false
+	for i := range entries {
+		changed = changed || entries[i].APIVersion != live.GetAPIVersion()
+		entries[i].APIVersion = live.GetAPIVersion()
+	}
+	if !changed {
+		return nil
+	}
+	return entries
+}

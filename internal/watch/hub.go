@@ -1,0 +1,89 @@
+// Package watch keeps small summaries of cluster objects current. A source tells "there are none"
+// from "could not list", and follows its API as that is removed and served again.
+package watch
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+)
+
+// Hub runs sources, and wakes those whose API appears.
+type Hub struct {
+	client *kube.Client
+	ctx    context.Context // The lifetime of every source.
+	wg     sync.WaitGroup
+	// registries watch the names of CRDs and APIServices.
+	registries []*Source[string]
+
+	mu      sync.Mutex
+	waiting map[chan struct{}]schema.GroupVersionResource
+}
+
+// NewHub starts a hub whose sources run until ctx ends. apiChanged gets the name of each API
+// group whose kinds may have changed, and must not block.
+func NewHub(ctx context.Context, client *kube.Client, apiChanged func(group string)) *Hub {
+	h := &Hub{client: client, ctx: ctx, waiting: map[chan struct{}]schema.GroupVersionResource{}}
+	for _, resource := range []schema.GroupVersionResource{
+		{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"},
+		{Group: "apiregistration.k8s.io", Version: "v1", Resource: "apiservices"},
+	} {
+		registry := Start(h, Spec{Resource: resource, MetadataOnly: true}, (*unstructured.Unstructured).GetResourceVersion, func(key Key) {
+			if first, group, ok := strings.Cut(key.Name, "."); ok {
+				h.wake(first, group)
+				apiChanged(group)
+			}
+		})
+		h.mu.Lock()
+		h.registries = append(h.registries, registry)
+		h.mu.Unlock()
+	}
+	return h
+}
+
+// Wait returns once the hub's context has ended and every source has stopped.
+func (h *Hub) Wait() { h.wg.Wait() }
+
+// wake signals the sources that a CRD named <resource>.<group>, or an APIService named
+// <version>.<group>, may serve.
+func (h *Hub) wake(first, group string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for signal, resource := range h.waiting {
+		if resource.Group == group && (resource.Resource == first || resource.Version == first) {
+			select {
+			case signal <- struct{}{}:
+			default:
+			}
+		}
+	}
+}
+
+func (h *Hub) subscribe(resource schema.GroupVersionResource) (signal chan struct{}, cancel func()) {
+	signal = make(chan struct{}, 1)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.waiting[signal] = resource
+	return signal, func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		delete(h.waiting, signal)
+	}
+}
+
+// seesNewAPIs reports whether a source can count on being woken.
+func (h *Hub) seesNewAPIs() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, registry := range h.registries {
+		if registry.State().Phase != Synced {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,216 @@
+package watch
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+)
+
+// Spec says what to watch. Every field but Resource narrows it.
+type Spec struct {
+	Resource  schema.GroupVersionResource
+	Namespace string
+	Name      string
+	Labels    string
+	// MetadataOnly asks the server for nothing but each object's metadata.
+	MetadataOnly bool
+}
+
+// Key names an object within a source.
+type Key struct{ Namespace, Name string }
+
+// Phase says how far a source's content can be trusted.
+type Phase int
+
+const (
+	// Pending means that the first list has not ended.
+	Pending Phase = iota
+	// Synced means that the content follows the server, by watch or else by polling.
+	Synced
+	// NotServed means that the server has no such API, and so no such objects.
+	NotServed
+	// Failed means that the last list failed. The content is what was known before.
+	Failed
+)
+
+// State is a source's phase, with the error if it has failed.
+type State struct {
+	Phase Phase
+	Err   error
+	// Known reports whether the source has ever had an answer, so that its content means something.
+	Known bool
+}
+
+// Source holds a summary of each object that a Spec selects. Summaries are shared: do not modify them.
+type Source[T any] struct {
+	spec      Spec
+	summarize func(*unstructured.Unstructured) T
+	notify    func(Key)
+	stop      context.CancelFunc
+
+	mu    sync.RWMutex
+	items map[Key]item[T]
+	state State
+	// position is the resource version up to which the server's changes have been seen.
+	position string
+}
+
+type item[T any] struct {
+	value   T
+	version string
+	// observed is when Observe stored the item ahead of the watch; zero if the watch delivered it.
+	observed time.Time
+}
+
+// Start begins watching. notify gets the key of each object whose summary changed, and the zero
+// Key when State changed. It must not block.
+func Start[T any](hub *Hub, spec Spec, summarize func(*unstructured.Unstructured) T, notify func(Key)) *Source[T] {
+	ctx, stop := context.WithCancel(hub.ctx)
+	s := &Source[T]{spec: spec, summarize: summarize, notify: notify, stop: stop, items: map[Key]item[T]{}}
+	hub.wg.Go(func() { s.run(ctx, hub) })
+	return s
+}
+
+// Stop ends the watch.
+func (s *Source[T]) Stop() { s.stop() }
+
+// State says how far the content can be trusted.
+func (s *Source[T]) State() State {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.state
+}
+
+// Get returns one object's summary.
+func (s *Source[T]) Get(key Key) (T, bool) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	found, ok := s.items[key]
+	return found.value, ok
+}
+
+// One returns the summary of the object that the Spec names, or the zero value.
+func (s *Source[T]) One() T {
+	value, _ := s.Get(Key{Namespace: s.spec.Namespace, Name: s.spec.Name})
+	return value
+}
+
+// List returns every summary, by namespace and name.
+func (s *Source[T]) List() []T {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	keys := slices.SortedFunc(maps.Keys(s.items), func(a, b Key) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+	values := make([]T, len(keys))
+	for i, key := range keys {
+		values[i] = s.items[key].value
+	}
+	return values
+}
+
+// Observe stores an object that the server has just returned, so that readers do not act on an
+// older state while the watch catches up. It returns the object's summary and does not notify.
+func (s *Source[T]) Observe(object *unstructured.Unstructured) T {
+	key, next := s.itemFor(object)
+	next.observed = time.Now()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !atOrAfter(s.position, next.version) && !atOrAfter(s.items[key].version, next.version) {
+		s.items[key] = next
+	}
+	return next.value
+}
+
+func (s *Source[T]) itemFor(object *unstructured.Unstructured) (Key, item[T]) {
+	key := Key{Namespace: object.GetNamespace(), Name: object.GetName()}
+	return key, item[T]{version: object.GetResourceVersion(), value: s.summarize(object)}
+}
+
+// atOrAfter is false for versions that cannot be compared, as an aggregated API's may not.
+func atOrAfter(a, b string) bool {
+	order, err := resourceversion.CompareResourceVersion(a, b)
+	return err == nil && order >= 0
+}
+
+// ahead reports whether an item came from Observe and is newer than what the watch now delivers.
+// The time limit lets the watch win in the end when etcd was restored and versions went back.
+func (i item[T]) ahead(version string) bool {
+	return time.Since(i.observed) < 30*time.Second && i.version != version && atOrAfter(i.version, version)
+}
+
+func (s *Source[T]) apply(object *unstructured.Unstructured, deleted bool) {
+	key := Key{Namespace: object.GetNamespace(), Name: object.GetName()}
+	next := item[T]{version: object.GetResourceVersion()}
+	s.mu.RLock()
+	old, had := s.items[key]
+	s.mu.RUnlock()
+	if had && old.version == next.version {
+		next.value = old.value
+	} else if !deleted {
+		next.value = s.summarize(object)
+	}
+
+	s.mu.Lock()
+	s.position = next.version
+	old, had = s.items[key]
+	changed := false
+	switch {
+	case had && old.ahead(next.version):
+	case deleted:
+		delete(s.items, key)
+		changed = true
+	default:
+		s.items[key] = next
+		changed = !had || !reflect.DeepEqual(old.value, next.value)
+	}
+	s.mu.Unlock()
+	if changed {
+		s.notify(key)
+	}
+}
+
+// replace installs the result of a list, made at the given version.
+func (s *Source[T]) replace(items map[Key]item[T], version string, phase Phase) {
+	var changed []Key
+	s.mu.Lock()
+	for key, old := range s.items {
+		if _, listed := items[key]; old.ahead(version) {
+			items[key] = old
+		} else if !listed {
+			changed = append(changed, key)
+		}
+	}
+	for key, next := range items {
+		if old, had := s.items[key]; !had || !reflect.DeepEqual(old.value, next.value) {
+			changed = append(changed, key)
+		}
+	}
+	if s.state.Phase != phase {
+		changed = append(changed, Key{})
+	}
+	s.items, s.position, s.state = items, version, State{Phase: phase, Known: true}
+	s.mu.Unlock()
+	for _, key := range changed {
+		s.notify(key)
+	}
+}
+
+func (s *Source[T]) fail(err error) (first bool) {
+	s.mu.Lock()
+	first = s.state.Phase != Failed
+	s.state.Phase, s.state.Err = Failed, err
+	s.mu.Unlock()
+	if first {
+		s.notify(Key{})
+	}
+	return first
+}
