@@ -2,18 +2,11 @@
 package kube
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"path"
-	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/singleflight"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
@@ -37,6 +30,7 @@ type Client struct {
 	discovery singleflight.Group
 	mu        sync.Mutex
 	served    map[schema.GroupVersion]map[string]Resource
+	asked     map[schema.GroupVersion]time.Time
 }
 
 // Resource is how the server serves a kind.
@@ -57,7 +51,7 @@ func New(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %w", config.Host, err)
 	}
-	c := &Client{served: map[schema.GroupVersion]map[string]Resource{}}
+	c := &Client{served: map[schema.GroupVersion]map[string]Resource{}, asked: map[schema.GroupVersion]time.Time{}}
 	if c.Dynamic, err = dynamic.NewForConfigAndClient(config, httpClient); err != nil {
 		return nil, err
 	}
@@ -79,62 +73,4 @@ func (c *Client) In(resource Resource, namespace string) dynamic.ResourceInterfa
 		namespace = ""
 	}
 	return c.Dynamic.Resource(resource.GroupVersionResource).Namespace(namespace)
-}
-
-// Resource finds how a kind is served. It asks about that kind's API group alone, so a dead
-// aggregated API costs only its own objects. A kind that is not served gives an error that
-// meta.IsNoMatchError accepts, and is asked about again the next time.
-func (c *Client) Resource(ctx context.Context, gvk schema.GroupVersionKind) (Resource, error) {
-	if resource, ok := c.cached(gvk); ok {
-		return resource, nil
-	}
-	gv := gvk.GroupVersion()
-	if _, err, _ := c.discovery.Do(gv.String(), func() (any, error) { return nil, c.discover(ctx, gv) }); err != nil {
-		return Resource{}, fmt.Errorf("discovering %s: %w", gv, err)
-	}
-	if resource, ok := c.cached(gvk); ok {
-		return resource, nil
-	}
-	return Resource{}, &meta.NoKindMatchError{GroupKind: gvk.GroupKind(), SearchedVersions: []string{gvk.Version}}
-}
-
-// Forget drops what is known of a kind, after the server has stopped serving it.
-func (c *Client) Forget(gvk schema.GroupVersionKind) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.served[gvk.GroupVersion()], gvk.Kind)
-}
-
-func (c *Client) cached(gvk schema.GroupVersionKind) (Resource, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	resource, ok := c.served[gvk.GroupVersion()][gvk.Kind]
-	return resource, ok
-}
-
-func (c *Client) discover(ctx context.Context, gv schema.GroupVersion) error {
-	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
-	defer cancel()
-	prefix := "/apis"
-	if gv.Group == "" {
-		prefix = "/api"
-	}
-	var list metav1.APIResourceList
-	body, err := c.raw.Get().AbsPath(path.Join(prefix, gv.Group, gv.Version)).SetHeader("Accept", "application/json").DoRaw(ctx)
-	if err == nil {
-		err = json.Unmarshal(body, &list)
-	}
-	if err != nil && !apierrors.IsNotFound(err) {
-		return err
-	}
-	kinds := map[string]Resource{}
-	for _, r := range list.APIResources {
-		if _, taken := kinds[r.Kind]; !taken && !strings.Contains(r.Name, "/") {
-			kinds[r.Kind] = Resource{GroupVersionResource: gv.WithResource(r.Name), Namespaced: r.Namespaced}
-		}
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.served[gv] = kinds
-	return nil
 }

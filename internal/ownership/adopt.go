@@ -62,6 +62,21 @@ func adopt(live, desired *unstructured.Unstructured) (result owners, changed boo
 	return slices.Insert(result, 0, ours), changed
 }
 
+// Claim returns managed fields that make what our own create or update just wrote look applied, so
+// that it is digested and dropped like any other field of ours.
+func Claim(live, desired *unstructured.Unstructured) ([]metav1.ManagedFieldsEntry, error) {
+	all, _ := adopt(live, desired)
+	ours := all[0].fields.Union(parse(live).union(entry.legacy))
+	// An update claims only what it changes, which leaves out what was already as the manifest has it.
+	for section, entries := range map[string]map[string]string{"labels": desired.GetLabels(), "annotations": desired.GetAnnotations()} {
+		for key := range entries {
+			ours.Insert(fieldpath.MakePathOrDie("metadata", section, key))
+		}
+	}
+	all[0].fields = ours
+	return all.encode()
+}
+
 // Reversion returns managed fields in which every entry names live's API version, or nil if they
 // all do. Some servers fail every apply while an entry names a version that is no longer defined.
 func Reversion(live *unstructured.Unstructured) []metav1.ManagedFieldsEntry {

@@ -26,6 +26,11 @@ func normalize(object *unstructured.Unstructured) error {
 		dropNullFields(fields)
 	}
 
+	if template := workload.TemplatePath(kind); template != nil {
+		pod, _, _ := unstructured.NestedFieldNoCopy(fields, append(template, "spec")...)
+		aliasServiceAccount(pod)
+	}
+
 	switch kind.String() {
 	case "Secret":
 		return foldStringData(fields)
@@ -48,6 +53,18 @@ func normalize(object *unstructured.Unstructured) error {
 		fill(fields, nil, "allowedCapabilities", "defaultAddCapabilities", "priority", "requiredDropCapabilities", "volumes")
 	}
 	return nil
+}
+
+// aliasServiceAccount sets both names of a pod's service account. The server fills each from the
+// other, so the one that we did not own would bring back a value that a release changed or dropped.
+func aliasServiceAccount(pod any) {
+	fields, _ := pod.(map[string]any)
+	for _, name := range []string{"serviceAccountName", "serviceAccount"} {
+		if account, _ := fields[name].(string); account != "" {
+			fields["serviceAccountName"], fields["serviceAccount"] = account, account
+			return
+		}
+	}
 }
 
 func fill(fields map[string]any, value any, names ...string) {

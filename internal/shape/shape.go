@@ -4,6 +4,7 @@ package shape
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -58,8 +59,17 @@ const revision = 1
 func Digest(m *payload.Manifest, in Inputs) string {
 	in = in.For(m)
 	parts := []string{in.Owner.Name, string(in.Owner.UID), in.Proxy.HTTPProxy, in.Proxy.HTTPSProxy, in.Proxy.NoProxy, in.TLS.MinVersion, in.TLS.Ciphers, in.APIServerURL}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d %x %q", revision, m.Digest(), parts))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %x %q", revision, content(m), parts))
 	return hex.EncodeToString(sum[:12])
+}
+
+// content leaves out a ClusterOperator's status, which every release changes and we do not write.
+func content(m *payload.Manifest) [sha256.Size]byte {
+	var head struct{ Metadata json.RawMessage }
+	if m.ID.Group != configv1.GroupName || m.ID.Kind != "ClusterOperator" || json.Unmarshal(m.JSON(), &head) != nil {
+		return m.Digest()
+	}
+	return sha256.Sum256(head.Metadata)
 }
 
 // Object returns the object to write for a manifest.

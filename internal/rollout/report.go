@@ -1,0 +1,31 @@
+package rollout
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+func (w *walk) report() *Report {
+	report := &Report{Mode: w.mode, Settled: w.settled, Done: w.done}
+	if w.open == 0 && w.held() {
+		report.Held = &w.heads[w.started][0].group.Level
+	}
+	for _, n := range slices.SortedFunc(maps.Keys(w.notable), func(a, b *node) int {
+		return cmp.Or(cmp.Compare(a.Manifest.File, b.Manifest.File), cmp.Compare(a.Manifest.Line, b.Manifest.Line))
+	}) {
+		if n.result.Problem != nil {
+			problem := *n.result.Problem
+			problem.Manifest, problem.Since = n.Manifest, n.since
+			report.Problems = append(report.Problems, problem)
+		}
+		if n.result.Deleting {
+			report.Deleting = append(report.Deleting, n.Manifest.ID)
+		}
+	}
+	report.Groups = make([]Group, len(w.groups))
+	for i, group := range w.groups {
+		report.Groups[i] = *group
+	}
+	return report
+}

@@ -1,0 +1,117 @@
+// Package rollout walks the steps of a release in order, and runs each again whenever something
+// that it depends on changes. It knows nothing of the cluster: an Executor does the work.
+package rollout
+
+import (
+	"context"
+	"time"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Executor carries out steps. Different steps run at once; one step never does.
+type Executor interface {
+	// Run brings one step as far as it can go without waiting.
+	Run(ctx context.Context, turn Turn) Result
+	// Finish is called once, before the release is reported complete or first reported reconciled.
+	Finish(ctx context.Context)
+}
+
+// Turn is one run of a step.
+type Turn struct {
+	order.Step
+	Mode order.Mode
+	// Paused forbids repairs. The step only reports.
+	Paused bool
+	// Waited is how long the step has not been Done.
+	Waited time.Duration
+}
+
+// State is where a step stands.
+type State int
+
+const (
+	// Waiting steps run again when one of their topics is woken.
+	Waiting State = iota
+	// Failed steps are retried as well.
+	Failed
+	// Done steps let their successors start.
+	Done
+)
+
+// Result is the outcome of a turn.
+type Result struct {
+	State State
+	// Problem is what status should say. A step that waits without one does not yet know how it stands.
+	Problem *Problem
+	// Topics are the things whose change should run the step again: objects, kinds (an ID with
+	// no name) and API groups (an ID with no kind).
+	Topics []payload.ID
+	// After, if set, runs the step again when that much time has passed.
+	After time.Duration
+	// Deleting is set while an object that the release deletes still exists.
+	Deleting bool
+}
+
+// Effect is what a problem does to ClusterVersion's Failing condition.
+type Effect int
+
+const (
+	// Waits is the normal course of an update.
+	Waits Effect = iota
+	// Degrades becomes a failure if it lasts.
+	Degrades
+	// Fails is a failure once its grace has passed.
+	Fails
+)
+
+// Problem is why a step is not done, or what is wrong although it is.
+type Problem struct {
+	Effect Effect
+	Reason string
+	// Message says what is wrong, without naming the object. Cause is what lies underneath, if known.
+	Message, Cause string
+	// Grace is how long the problem may be taken for a passing one.
+	Grace time.Duration
+
+	// The rollout fills in the rest.
+	Manifest *payload.Manifest
+	Since    time.Time
+}
+
+// Report is how a rollout stands. It is immutable.
+type Report struct {
+	// Mode turns to Reconcile when an install or update is complete.
+	Mode order.Mode
+	// Settled is set once the rollout has first gone as far as it could. Until then, having no
+	// problems means nothing.
+	Settled bool
+	// Done counts the manifests that have been seen done.
+	Done int
+	// Held is the run level that a pause keeps from starting, if any.
+	Held     *string
+	Problems []Problem
+	Deleting []payload.ID
+	// Groups describes the install or update. It is empty for a rollout that began by reconciling.
+	Groups []Group
+}
+
+// Group is how far one group of steps has come.
+type Group struct {
+	Stage            int
+	Level, Component string
+	Done, Total      int
+	// Started and Finished are zero until then.
+	Started, Finished time.Time
+	// Waited is the time that the group has spent in waits that have ended.
+	Waited time.Duration
+}
+
+// Resume is what an earlier process had reached for the same release.
+type Resume struct {
+	// Started and Finished count stages. They only matter to a pause: every step is checked again.
+	Started, Finished int
+	// Since holds the start of each wait.
+	Since map[payload.ID]time.Time
+}

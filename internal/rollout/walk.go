@@ -1,0 +1,285 @@
+package rollout
+
+import (
+	"slices"
+	"time"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+const (
+	firstRetry = 25 * time.Millisecond
+	lastRetry  = 10 * time.Second
+)
+
+// node is a step with its state.
+type node struct {
+	order.Step
+	group *Group
+	// next is the step that follows in the group.
+	next *node
+
+	reached, passed bool
+	// ran is set once result holds something.
+	ran    bool
+	result Result
+	since  time.Time
+	// failures counts the turns that failed since the last wake.
+	failures int
+	due      time.Time
+
+	queued, running bool
+	// wakes gathers the topics woken during a turn, which may be among those that it returns.
+	wakes map[payload.ID]bool
+	again bool
+}
+
+// walk is the state of a rollout. It has no goroutines and no clock.
+type walk struct {
+	mode   order.Mode
+	paused bool
+	resume Resume
+
+	nodes  []*node
+	groups []*Group
+	// heads holds the first step of each group, by stage.
+	heads [][]*node
+	// started counts the stages that have begun, and open their steps that are not Done now.
+	started, open int
+	done          int
+	settled       bool
+
+	queue       []*node
+	running     map[*node]bool
+	subscribers map[payload.ID]map[*node]bool
+	timed       map[*node]bool
+	// notable holds the steps with something to report.
+	notable map[*node]bool
+}
+
+func newWalk(stages []order.Stage, mode order.Mode, resume Resume) *walk {
+	w := &walk{
+		mode: mode, resume: resume, heads: make([][]*node, len(stages)),
+		running: map[*node]bool{}, subscribers: map[payload.ID]map[*node]bool{}, timed: map[*node]bool{}, notable: map[*node]bool{},
+	}
+	for i, stage := range stages {
+		for _, g := range stage {
+			group := &Group{Stage: i, Level: g.Level, Component: g.Component}
+			var previous *node
+			for _, step := range g.Steps {
+				n := &node{Step: step, group: group}
+				if step.Role != order.Precreate {
+					group.Total++
+				}
+				if previous == nil || mode == order.Reconcile {
+					w.heads[i] = append(w.heads[i], n)
+				} else {
+					previous.next = n
+				}
+				w.nodes, previous = append(w.nodes, n), n
+			}
+			if mode != order.Reconcile {
+				w.groups = append(w.groups, group)
+			}
+		}
+	}
+	return w
+}
+
+// advance starts the next stage if every step before it is Done, now and not only once: an
+// operator that breaks behind the update stops it.
+func (w *walk) advance(now time.Time) {
+	if w.open > 0 || w.started == len(w.heads) || w.held() {
+		return
+	}
+	for _, n := range w.heads[w.started] {
+		n.group.Started = now
+		w.reach(n)
+	}
+	w.started++
+}
+
+// held reports whether a pause keeps the next stage from starting.
+func (w *walk) held() bool {
+	if !w.paused || w.mode != order.Update || w.started == len(w.heads) || w.started < w.resume.Started {
+		return false
+	}
+	return w.started == 0 || w.heads[w.started][0].group.Level != w.heads[w.started-1][0].group.Level
+}
+
+// finished reports whether every step is Done.
+func (w *walk) finished() bool { return w.open == 0 && w.started == len(w.heads) }
+
+func (w *walk) reach(n *node) {
+	n.reached = true
+	w.open++
+	w.enqueue(n)
+}
+
+func (w *walk) enqueue(n *node) {
+	switch {
+	case n.running:
+		n.again = true
+	case n.reached && !n.queued:
+		n.queued = true
+		delete(w.timed, n)
+		w.queue = append(w.queue, n)
+	}
+}
+
+func (w *walk) wake(topic payload.ID) {
+	for n := range w.subscribers[topic] {
+		if !n.running {
+			n.failures = 0
+			w.enqueue(n)
+		}
+	}
+	for n := range w.running {
+		if n.wakes == nil {
+			n.wakes = map[payload.ID]bool{}
+		}
+		n.wakes[topic] = true
+	}
+}
+
+func (w *walk) wakeAll() {
+	for _, n := range w.nodes {
+		w.enqueue(n)
+	}
+}
+
+// tick queues the steps whose time has come, and returns when the next one's will, or zero.
+func (w *walk) tick(now time.Time) (next time.Time) {
+	for n := range w.timed {
+		if !n.due.After(now) {
+			w.enqueue(n)
+		} else if next.IsZero() || n.due.Before(next) {
+			next = n.due
+		}
+	}
+	return next
+}
+
+// take returns the next step to run. Steps that keep failing may be stuck behind a slow webhook,
+// so they get at most half of the workers, and never keep a repair waiting.
+func (w *walk) take(workers int, now time.Time) (*node, Turn, bool) {
+	if len(w.running) >= workers {
+		return nil, Turn{}, false
+	}
+	i := slices.IndexFunc(w.queue, func(n *node) bool { return n.result.State != Failed || len(w.running) < (workers+1)/2 })
+	if i < 0 {
+		return nil, Turn{}, false
+	}
+	n := w.queue[i]
+	if i == 0 {
+		w.queue = w.queue[1:]
+	} else {
+		w.queue = slices.Delete(w.queue, i, i+1)
+	}
+	n.queued, n.running, w.running[n] = false, true, true
+	turn := Turn{Step: n.Step, Mode: w.mode}
+	turn.Paused = w.paused && (w.mode == order.Reconcile || w.mode == order.Update && (n.passed || n.group.Stage < w.resume.Finished))
+	if !n.since.IsZero() {
+		turn.Waited = now.Sub(n.since)
+	}
+	return n, turn, true
+}
+
+// settle takes the result of a turn.
+func (w *walk) settle(n *node, result Result, now time.Time) {
+	n.running = false
+	delete(w.running, n)
+	w.subscribe(n, result.Topics)
+	w.clock(n, result, now)
+	if wasDone := n.ran && n.result.State == Done; wasDone && result.State != Done {
+		w.open++
+	} else if !wasDone && result.State == Done {
+		w.open--
+	}
+	n.ran, n.result = true, result
+	if result.State == Done && !n.passed {
+		w.pass(n, now)
+	}
+	delete(w.notable, n)
+	if result.Problem != nil || result.Deleting || result.State == Waiting {
+		w.notable[n] = true
+	}
+
+	after := result.After
+	if result.State == Failed {
+		after = min(firstRetry<<min(n.failures, 16), lastRetry)
+		n.failures++
+	} else {
+		n.failures = 0
+	}
+	if after > 0 {
+		n.due, w.timed[n] = now.Add(after), true
+	}
+	again := n.again || slices.ContainsFunc(result.Topics, func(topic payload.ID) bool { return n.wakes[topic] })
+	if n.again, n.wakes = false, nil; again {
+		w.enqueue(n)
+	}
+}
+
+// clock times each wait or failure from its own start.
+func (w *walk) clock(n *node, result Result, now time.Time) {
+	if n.since.IsZero() || result.State != n.result.State || result.Problem == nil {
+		if !n.since.IsZero() && !n.passed {
+			n.group.Waited += now.Sub(n.since)
+		}
+		n.since = time.Time{}
+		if result.Problem == nil {
+			return
+		}
+		n.since = now
+		if since, ok := w.resume.Since[n.Manifest.ID]; ok && !n.passed && result.State == Waiting && since.Before(now) {
+			n.since = since
+		}
+	}
+}
+
+func (w *walk) pass(n *node, now time.Time) {
+	n.passed = true
+	if n.Role != order.Precreate {
+		w.done++
+		n.group.Done++
+	}
+	if n.next != nil {
+		w.reach(n.next)
+	} else {
+		n.group.Finished = now
+	}
+}
+
+func (w *walk) subscribe(n *node, topics []payload.ID) {
+	if slices.Equal(topics, n.result.Topics) {
+		return
+	}
+	for _, topic := range n.result.Topics {
+		if delete(w.subscribers[topic], n); len(w.subscribers[topic]) == 0 {
+			delete(w.subscribers, topic)
+		}
+	}
+	for _, topic := range topics {
+		if w.subscribers[topic] == nil {
+			w.subscribers[topic] = map[*node]bool{}
+		}
+		w.subscribers[topic][n] = true
+	}
+}
+
+// quiet reports whether every step that has been reached knows how it stands.
+func (w *walk) quiet() bool {
+	for n := range w.notable {
+		if n.result.State == Waiting && n.result.Problem == nil {
+			return false
+		}
+	}
+	for n := range w.running {
+		if !n.ran {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(w.queue, func(n *node) bool { return !n.ran })
+}
