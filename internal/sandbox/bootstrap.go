@@ -104,6 +104,9 @@ func (s *Sandbox) bootstrapCRDs() ([]*apiextensionsv1.CustomResourceDefinition, 
 		// OpenShift serves these two from its own API servers.
 		{OpenCRD("image.openshift.io", "ImageStream", "imagestreams", apiextensionsv1.NamespaceScoped), false},
 		{OpenCRD("oauth.openshift.io", "OAuthClient", "oauthclients", apiextensionsv1.ClusterScoped), false},
+		// The operator's own manifests for OpenShift use these two.
+		{OpenCRD("monitoring.coreos.com", "ServiceMonitor", "servicemonitors", apiextensionsv1.NamespaceScoped), false},
+		{OpenCRD("monitoring.coreos.com", "PrometheusRule", "prometheusrules", apiextensionsv1.NamespaceScoped), false},
 		// `oc adm upgrade status` lists these.
 		{OpenCRD("machineconfiguration.openshift.io", "MachineConfigPool", "machineconfigpools", apiextensionsv1.ClusterScoped), true},
 		{OpenCRD(configv1.GroupName, "FeatureGate", "featuregates", apiextensionsv1.ClusterScoped), s.opts.FeatureSet != ""},

@@ -16,6 +16,10 @@ import (
 // DefaultProfile is the cluster profile used when none is configured.
 const DefaultProfile = manifest.DefaultClusterProfile
 
+// KubernetesProfile is the profile of a cluster that is not OpenShift. An object that does not
+// name it is included if DefaultProfile includes it.
+const KubernetesProfile = "kubernetes"
+
 // Filter describes a cluster to the inclusion annotations.
 type Filter struct {
 	Profile string
@@ -36,7 +40,11 @@ func (r *Release) Select(filter Filter) []*Manifest {
 	for _, m := range r.Manifests {
 		probe := manifest.Manifest{GVK: m.GVK(), Obj: &unstructured.Unstructured{}}
 		probe.Obj.SetAnnotations(m.annotations)
-		if probe.Include(&filter.Exclude, &filter.FeatureSet, &filter.Profile, nil, nil, gates, &version.Major) == nil {
+		profile := filter.Profile
+		if _, named := m.annotations["include.release.openshift.io/"+profile]; !named && profile == KubernetesProfile {
+			profile = DefaultProfile
+		}
+		if probe.Include(&filter.Exclude, &filter.FeatureSet, &profile, nil, nil, gates, &version.Major) == nil {
 			selected = append(selected, m)
 		}
 	}

@@ -1,0 +1,96 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: cluster-version-operator
+  namespace: openshift-cluster-version
+  annotations:
+    exclude.release.openshift.io/internal-openshift-hosted: "true"
+    include.release.openshift.io/kubernetes: "false"
+    include.release.openshift.io/self-managed-high-availability: "true"
+    kubernetes.io/description: Installs and updates the cluster's release. Scale it to zero to stop it.
+spec:
+  selector:
+    matchLabels:
+      k8s-app: cluster-version-operator
+  # The outgoing operator runs until its successor is ready.
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  template:
+    metadata:
+      labels:
+        k8s-app: cluster-version-operator
+      annotations:
+        openshift.io/required-scc: nonroot-v2
+        target.workload.openshift.io/management: '{"effect": "PreferredDuringScheduling"}'
+    spec:
+      containers:
+      - name: cluster-version-operator
+        image: '{{.ReleaseImage}}'
+        imagePullPolicy: IfNotPresent
+        command: [/usr/bin/cluster-version-operator]
+        args:
+        - start
+        - '--release-image={{.ReleaseImage}}'
+        - --listen=:9099
+        - --serving-cert-file=/etc/tls/serving-cert/tls.crt
+        - --serving-key-file=/etc/tls/serving-cert/tls.key
+        - --cache-dir=/var/cache/cluster-version-operator
+        - --v=2
+        - --always-enable-capabilities=Ingress
+        env:
+        - name: CLUSTER_PROFILE
+          value: '{{.ClusterProfile}}'
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef: {fieldPath: spec.nodeName}
+        - name: POD_NAME
+          valueFrom:
+            fieldRef: {fieldPath: metadata.name}
+        ports:
+        - {name: metrics, containerPort: 9099}
+        readinessProbe:
+          httpGet: {scheme: HTTPS, port: metrics, path: /readyz}
+          periodSeconds: 2
+          timeoutSeconds: 5
+          failureThreshold: 15
+        livenessProbe:
+          httpGet: {scheme: HTTPS, port: metrics, path: /healthz}
+          periodSeconds: 20
+          timeoutSeconds: 10
+          failureThreshold: 6
+        resources:
+          requests: {cpu: 20m, memory: 50Mi}
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop: [ALL]
+          readOnlyRootFilesystem: true
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - {name: cache, mountPath: /var/cache/cluster-version-operator}
+        - {name: serving-cert, mountPath: /etc/tls/serving-cert, readOnly: true}
+        - {name: service-ca, mountPath: /etc/tls/service-ca, readOnly: true}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        seccompProfile: {type: RuntimeDefault}
+      priorityClassName: system-cluster-critical
+      terminationGracePeriodSeconds: 130
+      # The node's resolver knows the API server's internal name, and works while cluster DNS does not.
+      dnsPolicy: Default
+      nodeSelector:
+        node-role.kubernetes.io/master: ""
+      tolerations:
+      - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
+      - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+      - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 120}
+      - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 120}
+      # Nothing that another component makes may keep the pod from starting.
+      volumes:
+      - name: cache
+        emptyDir: {}
+      - name: serving-cert
+        secret: {secretName: cluster-version-operator-serving-cert, optional: true}
+      - name: service-ca
+        configMap: {name: openshift-service-ca.crt, optional: true}
