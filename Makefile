@@ -8,10 +8,32 @@ GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci
 # Extra arguments for test, demo, sandbox, bench and soak.
 ARGS ?=
 
-.PHONY: build tools lint test demo sandbox bench soak generate clean
+VERSION ?= $(or $(shell git describe --tags --always --dirty 2>/dev/null),v0.0.0-dev)
+LDFLAGS := -X github.com/clusterversionoperator/cluster-version-operator/internal/version.stamp=$(VERSION)
+
+# For image: BASE and IMAGE are each a pull spec or a .tar file.
+BASE ?=
+IMAGE ?= dist/cluster-version-operator-image.tar
+ARCH ?= $(shell $(GO) env GOARCH)
+# For dist.
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+.PHONY: build image dist tools lint test demo sandbox bench soak generate clean
 
 build:
 	$(GO) build -o bin/ ./cmd/...
+
+image:
+	$(if $(BASE),,$(error Give the base image, as in: make image BASE=redhat/ubi9-minimal))
+	CGO_ENABLED=0 GOOS=linux GOARCH=$(ARCH) $(GO) build -ldflags '-s -w $(LDFLAGS)' -o bin/linux_$(ARCH)/ ./cmd/cluster-version-operator
+	@mkdir -p dist
+	$(GO) run ./hack/image -base '$(BASE)' -arch $(ARCH) -program bin/linux_$(ARCH)/cluster-version-operator -to '$(IMAGE)'
+
+dist:
+	GO='$(GO)' VERSION='$(VERSION)' LDFLAGS='$(LDFLAGS)' hack/dist.sh $(PLATFORMS)
+
+.tools/prometheus/bin/promtool: | tools
+	hack/promtool.sh $(@D)
 
 tools: build
 	@bin/kubectl-cvo sandbox tools
@@ -28,7 +50,7 @@ lint: $(GOLANGCI_LINT)
 	fi
 
 # The end-to-end tests run programs whose sources Go's test cache does not know of, hence -count=1.
-test: tools
+test: tools $(if $(shell command -v promtool),,.tools/prometheus/bin/promtool)
 	@GO="$(GO)" hack/test.sh -count=1 -timeout=20m $(ARGS) ./...
 
 demo: build

@@ -18,6 +18,7 @@ type Set struct {
 	ControllerManager string
 	OC                string
 	Prometheus        string
+	Promtool          string
 }
 
 // HasControlPlane reports whether the set is enough to start a control plane.
@@ -78,5 +79,6 @@ func Find(dir string) Set {
 		ControllerManager: find("kube-controller-manager"),
 		OC:                find("oc"),
 		Prometheus:        find("prometheus"),
+		Promtool:          find("promtool"),
 	}
 }
