@@ -42,6 +42,11 @@ func (p *Problem) Error() string {
 	return fmt.Sprintf("line %d: %s", p.Line, p.Message)
 }
 
+// IsManifest reports whether a file's name is that of a manifest.
+func IsManifest(name string) bool {
+	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml") || strings.HasSuffix(name, ".json")
+}
+
 // Decode returns the documents of a file, or a *Problem. It accepts a byte order mark, UTF-16,
 // CRLF line ends and empty documents.
 func Decode(data []byte) ([]Document, error) {

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"path"
 	"runtime"
-	"slices"
 	"strings"
 	"text/template"
 	"time"
@@ -56,10 +55,7 @@ func Load(fsys fs.FS, options Options) (*Release, error) {
 		return nil, err
 	}
 	release.Image = options.Image
-	values := templateValues{ReleaseImage: options.Image, ClusterProfile: options.Profile, Images: map[string]string{}}
-	for _, image := range release.Images {
-		values.Images[image.Name] = image.PullSpec
-	}
+	values := release.templateValues(options)
 
 	results := make([]loadedFile, len(files))
 	var group errgroup.Group
@@ -81,6 +77,21 @@ func Load(fsys fs.FS, options Options) (*Release, error) {
 	return release, nil
 }
 
+// LoadFile reads one file of the payload at the root of fsys, for a caller that wants to go on
+// past a flawed one. r need only come from LoadMetadata, and is not changed.
+func (r *Release) LoadFile(fsys fs.FS, name string, options Options) ([]*Manifest, error) {
+	loaded := loadFile(fsys, name, r.templateValues(options))
+	return loaded.manifests, loaded.err
+}
+
+func (r *Release) templateValues(options Options) templateValues {
+	values := templateValues{ReleaseImage: options.Image, ClusterProfile: options.Profile, Images: map[string]string{}}
+	for _, image := range r.Images {
+		values.Images[image.Name] = image.PullSpec
+	}
+	return values
+}
+
 func manifestFiles(fsys fs.FS) ([]string, error) {
 	var files []string
 	for _, dir := range []string{ownDir, releaseDir} {
@@ -89,7 +100,7 @@ func manifestFiles(fsys fs.FS) ([]string, error) {
 			return nil, fileError(dir+"/", err)
 		}
 		for _, entry := range entries {
-			if !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(entry.Name())) {
+			if !entry.IsDir() && manifestfile.IsManifest(entry.Name()) {
 				files = append(files, path.Join(dir, entry.Name()))
 			}
 		}
