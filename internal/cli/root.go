@@ -20,6 +20,7 @@ func New() *cobra.Command {
 		SilenceUsage: true,
 	}
 	root.AddCommand(
+		newReleaseCommand(),
 		newSandboxCommand(),
 	)
 	return root

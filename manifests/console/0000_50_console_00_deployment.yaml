@@ -3,9 +3,6 @@ kind: Deployment
 metadata:
   name: console-operator
   namespace: sample-platform
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
-    capability.openshift.io/name: Console
 spec:
   replicas: 1
   selector:

@@ -2,9 +2,6 @@ apiVersion: config.openshift.io/v1
 kind: ClusterOperator
 metadata:
   name: console
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
-    capability.openshift.io/name: Console
 spec: {}
 status:
   versions:

@@ -3,16 +3,12 @@ kind: ServiceAccount
 metadata:
   name: database-operator
   namespace: sample-platform
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: database-operator
   namespace: sample-platform
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
 rules:
 - apiGroups: [apps]
   resources: [statefulsets]
@@ -23,8 +19,6 @@ kind: RoleBinding
 metadata:
   name: database-operator
   namespace: sample-platform
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role

@@ -3,8 +3,6 @@ kind: Service
 metadata:
   name: gateway
   namespace: sample-platform
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
 spec:
   selector:
     app: gateway

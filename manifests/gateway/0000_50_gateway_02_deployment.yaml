@@ -3,8 +3,6 @@ kind: Deployment
 metadata:
   name: gateway-operator
   namespace: sample-platform
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
 spec:
   replicas: 2
   selector:

@@ -3,8 +3,6 @@ kind: DaemonSet
 metadata:
   name: log-collector
   namespace: sample-platform
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
 spec:
   selector:
     matchLabels:

@@ -2,8 +2,6 @@ apiVersion: config.openshift.io/v1
 kind: ClusterOperator
 metadata:
   name: logging
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
 spec: {}
 status:
   versions:

@@ -5,7 +5,6 @@ metadata:
   name: settings
   namespace: sample-platform
   annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
     release.openshift.io/create-only: "true"
 data:
   logLevel: info

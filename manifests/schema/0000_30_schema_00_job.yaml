@@ -3,8 +3,6 @@ kind: Job
 metadata:
   name: migrate-schema
   namespace: sample-platform
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
 spec:
   template:
     spec:

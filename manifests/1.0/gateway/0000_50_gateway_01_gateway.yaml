@@ -3,7 +3,5 @@ kind: Gateway
 metadata:
   name: default
   namespace: sample-platform
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
 spec:
   domain: apps.example.com

@@ -5,6 +5,4 @@ metadata:
   name: legacy-theme
   namespace: sample-platform
   annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
-    capability.openshift.io/name: Console
     release.openshift.io/delete: "true"

@@ -2,8 +2,6 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: gateways.sample.example.com
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
 spec:
   group: sample.example.com
   names:

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/blang/semver/v4"
+	"github.com/spf13/cobra"
+)
+
+func newReleaseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "release",
+		Short: "Build, check and sign releases",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newReleaseNewCommand(), newReleaseLintCommand(), newReleaseSignCommand())
+	return cmd
+}
+
+// kubernetesFlag is --kubernetes-version. It holds the minor version, or 0.
+type kubernetesFlag int
+
+func (f *kubernetesFlag) bind(cmd *cobra.Command) {
+	cmd.Flags().Var(f, "kubernetes-version", "Kubernetes version that must serve the release's APIs, such as 1.34 (default: the release's own, else the newest known)")
+}
+
+func (f *kubernetesFlag) Set(value string) error {
+	version, err := semver.ParseTolerant(value)
+	if err != nil || version.Major != 1 || version.Minor == 0 {
+		return fmt.Errorf("want a version such as 1.34")
+	}
+	*f = kubernetesFlag(version.Minor)
+	return nil
+}
+
+func (f *kubernetesFlag) Type() string { return "version" }
+
+func (f *kubernetesFlag) String() string {
+	if *f == 0 {
+		return ""
+	}
+	return fmt.Sprintf("1.%d", *f)
+}
+
+// counted gives a number with its noun.
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
