@@ -1,0 +1,138 @@
+package metrics
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+)
+
+// Options are the settings of a server, as the flags of the same names give them.
+type Options struct {
+	Listen            string
+	CertFile, KeyFile string
+	// MinVersion and CipherSuites each override the cluster's TLS profile.
+	MinVersion   string
+	CipherSuites []string
+	// Anonymous lets every client read the metrics.
+	Anonymous bool
+	// Tokens admits a client whose bearer token the API server allows to get /metrics.
+	Tokens bool
+}
+
+// Cluster gives a server its inputs as they are at each request.
+type Cluster interface {
+	// ClientCA returns the PEM bundle to which client certificates must chain, or "".
+	ClientCA() string
+	// APIServer returns the spec of APIServer "cluster", or the zero value.
+	APIServer() configv1.APIServerSpec
+	// Ready says why the operator could not take over now, or returns nil.
+	Ready() error
+}
+
+// Server serves /metrics to authorized clients, and /healthz and /readyz to all.
+type Server struct {
+	options     Options
+	listener    net.Listener
+	certificate *certificate
+	overrides   overrides
+}
+
+// Listen checks the options and opens the port.
+func Listen(options Options) (s *Server, err error) {
+	s = &Server{options: options}
+	if s.overrides, err = parseOverrides(options); err != nil {
+		return nil, err
+	}
+	if s.certificate, err = loadCertificate(options.CertFile, options.KeyFile); err != nil {
+		return nil, err
+	}
+	if s.listener, err = net.Listen("tcp", options.Listen); err != nil {
+		return nil, fmt.Errorf("--listen: %w", err)
+	}
+	return s, nil
+}
+
+// Address returns the address on which the server listens.
+func (s *Server) Address() string { return s.listener.Addr().String() }
+
+// Serve answers requests until ctx ends. api is where tokens are reviewed.
+func (s *Server) Serve(ctx context.Context, collector *Collector, cluster Cluster, api *rest.Config) error {
+	handler := exporter(collector)
+	if !s.options.Anonymous {
+		guard := &guard{clientCA: cluster.ClientCA, next: handler}
+		if s.options.Tokens {
+			var err error
+			if guard.tokens, err = newReviewer(api); err != nil {
+				return errors.Join(err, s.listener.Close())
+			}
+		}
+		handler = guard
+	}
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", handler)
+	mux.Handle("GET /healthz", probe(func() error { return nil }))
+	mux.Handle("GET /readyz", probe(cluster.Ready))
+	server := &http.Server{
+		Handler: mux, ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
+		ErrorLog: log.New(verbose{klog.FromContext(ctx).V(4)}, "", 0),
+	}
+	// Each scrape shakes hands anew, so none outlives a certificate or a TLS profile.
+	server.SetKeepAlivesEnabled(false)
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	err := server.Serve(tls.NewListener(s.listener, &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
+		config := s.overrides.over(cluster.APIServer())
+		config.Certificates = []tls.Certificate{s.certificate.current()}
+		if !s.options.Anonymous {
+			config.ClientAuth = tls.RequestClientCert
+		}
+		return config, nil
+	}}))
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return fmt.Errorf("serving metrics: %w", err)
+}
+
+func exporter(collector *Collector) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collector, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	export := promhttp.InstrumentMetricHandler(registry, promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !collector.Active() {
+			http.Error(w, "This replica is not the leader.", http.StatusServiceUnavailable)
+			return
+		}
+		export.ServeHTTP(w, r)
+	})
+}
+
+func probe(check func() error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if err := check(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = io.WriteString(w, "ok\n")
+	})
+}
+
+// verbose keeps clients' failed handshakes out of the ordinary log.
+type verbose struct{ log klog.Logger }
+
+func (v verbose) Write(line []byte) (int, error) {
+	v.log.Info("A metrics request failed", "reason", string(line))
+	return len(line), nil
+}
