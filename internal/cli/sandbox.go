@@ -40,7 +40,7 @@ Nothing is kept after the sandbox ends.`,
 		},
 	}
 	flags.bind(cmd, 3*time.Second)
-	cmd.AddCommand(newSandboxDemoCommand(), newSandboxOperatorCommand(), newSandboxToolsCommand())
+	cmd.AddCommand(newSandboxBareCommand(), newSandboxDemoCommand(), newSandboxOperatorCommand(), newSandboxToolsCommand())
 	return cmd
 }
 

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/node"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/process"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/registry"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
@@ -45,6 +46,9 @@ type Options struct {
 	Channel string
 	// APIServerFlags are extra flags, each "--name=value".
 	APIServerFlags []string
+	// InCluster leaves the API server bare, builds the releases on the operator's image, and runs
+	// the operator's Deployment once there is one. StartOperator is not for such a sandbox.
+	InCluster bool
 }
 
 // Sandbox is a running sandbox. Its methods are for one goroutine.
@@ -59,6 +63,9 @@ type Sandbox struct {
 	UpdateService string
 	// Operator is the process that StartOperator started last.
 	Operator *process.Child
+	// Node and OperatorImage are set with Options.InCluster.
+	Node          *node.Node
+	OperatorImage string
 
 	// The administrator's clients.
 	Kube    kubernetes.Interface
@@ -105,6 +112,11 @@ func (s *Sandbox) start(ctx context.Context) (err error) {
 		return err
 	}
 
+	if s.opts.InCluster {
+		if err := s.UseOperator(ctx, s.opts.Operator); err != nil {
+			return err
+		}
+	}
 	dirs := s.opts.Releases
 	if len(dirs) == 0 {
 		if dirs, err = s.samples(); err != nil {
@@ -119,6 +131,12 @@ func (s *Sandbox) start(ctx context.Context) (err error) {
 		if err := s.Updates.Sign(r.Image); err != nil {
 			return err
 		}
+	}
+	if s.opts.InCluster {
+		if err := s.startStandIns(ctx); err != nil {
+			return err
+		}
+		return s.startNode(ctx)
 	}
 	if err := s.bootstrap(ctx); err != nil {
 		return fmt.Errorf("preparing the cluster: %w", err)
@@ -140,6 +158,9 @@ func (s *Sandbox) stopStandIns() {
 
 // Close ends every process of the sandbox and removes its files.
 func (s *Sandbox) Close() error {
+	if s.Node != nil {
+		s.Node.Stop()
+	}
 	s.stopStandIns()
 	var errs []error
 	if s.Plane != nil {

@@ -31,7 +31,10 @@ func (g *Group) Start(name string, cmd *exec.Cmd) (*Child, error) {
 	defer log.Close()
 	cmd.Stdout, cmd.Stderr = log, log
 	// In a process group of its own, the child leaves a terminal's Ctrl-C to us.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.Setpgid = true
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting %s: %w", name, err)
 	}

@@ -31,6 +31,8 @@ import (
 type Registry struct {
 	// Host is its address and port.
 	Host string
+	// Base, if set, lies beneath each payload that Push packs.
+	Base v1.Image
 
 	server *http.Server
 }
@@ -58,6 +60,20 @@ func (r *Registry) Push(ctx context.Context, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if r.Base != nil {
+		layers, err := image.Layers()
+		if err != nil {
+			return "", err
+		}
+		if image, err = mutate.AppendLayers(r.Base, layers...); err != nil {
+			return "", err
+		}
+	}
+	return r.PushImage(ctx, image)
+}
+
+// PushImage pushes an image, and returns its pull spec by digest.
+func (r *Registry) PushImage(ctx context.Context, image v1.Image) (string, error) {
 	digest, err := image.Digest()
 	if err != nil {
 		return "", err
@@ -67,7 +83,7 @@ func (r *Registry) Push(ctx context.Context, dir string) (string, error) {
 		return "", err
 	}
 	if err := remote.Write(ref, image, remote.WithContext(ctx)); err != nil {
-		return "", fmt.Errorf("pushing %s: %w", dir, err)
+		return "", fmt.Errorf("pushing %s: %w", ref, err)
 	}
 	return ref.String(), nil
 }

@@ -102,6 +102,7 @@ func Start(ctx context.Context, config *rest.Config, delay time.Duration, releas
 func (s *StandIns) run(startCtx context.Context) error {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(startCtx))
 	s.cancel = cancel
+	var started []cache.SharedIndexInformer
 	for kind, informer := range s.informers {
 		changed := func(obj any) { s.changed(kind, obj) }
 		if _, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
@@ -113,9 +114,14 @@ func (s *StandIns) run(startCtx context.Context) error {
 		if err := informer.SetWatchErrorHandler(func(*cache.Reflector, error) {}); err != nil {
 			return err
 		}
+		if s.unserved(startCtx, kind) {
+			s.running.Go(func() { s.watchOnceServed(ctx, kind) })
+			continue
+		}
 		s.running.Go(func() { informer.RunWithContext(ctx) })
+		started = append(started, informer)
 	}
-	for _, informer := range s.informers {
+	for _, informer := range started {
 		if err := wait.PollUntilContextTimeout(startCtx, 2*time.Millisecond, time.Minute, true,
 			func(context.Context) (bool, error) { return informer.HasSynced(), nil }); err != nil {
 			return err

@@ -1,0 +1,35 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/operatorimage"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/node"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
+)
+
+// UseOperator pushes an operator's image with the given program in it, as s.OperatorImage. Releases
+// added from then on are built on that image.
+func (s *Sandbox) UseOperator(ctx context.Context, program string) error {
+	base, err := node.Base(nil, program)
+	if err != nil {
+		return err
+	}
+	if s.Registry.Base, err = operatorimage.Build(base, program); err != nil {
+		return fmt.Errorf("building the operator's image: %w", err)
+	}
+	s.OperatorImage, err = s.Registry.PushImage(ctx, s.Registry.Base)
+	return err
+}
+
+// startNode hands the operator's Deployment from the stand-in that only reports to one that runs it.
+func (s *Sandbox) startNode(ctx context.Context) (err error) {
+	if err := s.SetBehavior(ctx, standin.Workload("Deployment", workload.OperatorName), standin.Manual); err != nil {
+		return err
+	}
+	s.Node, err = node.Start(s.Plane.Group, s.Plane.Config(controlplane.StandIn), Namespace, workload.OperatorName)
+	return err
+}
