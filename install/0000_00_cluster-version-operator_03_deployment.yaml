@@ -51,14 +51,14 @@ spec:
         - {name: metrics, containerPort: 9099}
         readinessProbe:
           httpGet: {scheme: HTTPS, port: metrics, path: /readyz}
-          periodSeconds: 2
+          periodSeconds: 10
           timeoutSeconds: 5
-          failureThreshold: 15
+          failureThreshold: 3
         livenessProbe:
           httpGet: {scheme: HTTPS, port: metrics, path: /healthz}
-          periodSeconds: 20
+          periodSeconds: 30
           timeoutSeconds: 10
-          failureThreshold: 6
+          failureThreshold: 4
         resources:
           requests: {cpu: 20m, memory: 50Mi}
         securityContext:

@@ -21,6 +21,9 @@ func New() *cobra.Command {
 	}
 	root.AddCommand(
 		newReleaseCommand(),
+		newInstallCommand(),
+		newUninstallCommand(),
+		newAlertsCommand(),
 		newSandboxCommand(),
 	)
 	return root
