@@ -146,7 +146,10 @@ func (s *Sandbox) start(ctx context.Context) (err error) {
 
 func (s *Sandbox) startStandIns(ctx context.Context) (err error) {
 	s.standIns, err = standin.Start(ctx, s.Plane.Config(controlplane.StandIn), s.opts.Delay, s.Releases)
-	return err
+	if err != nil {
+		return err
+	}
+	return s.standIns.ServeWebhooks(s.Plane.Services)
 }
 
 func (s *Sandbox) stopStandIns() {

@@ -36,6 +36,8 @@ type Options struct {
 type ControlPlane struct {
 	// Group holds their files and processes. Other members may join it, and end with them.
 	Group *process.Group
+	// Services is how the API server reaches webhooks.
+	Services *Services
 
 	plane  envtest.ControlPlane
 	tokens map[User]string
@@ -73,7 +75,7 @@ func (c *ControlPlane) configure(opts Options) error {
 	if err != nil {
 		return err
 	}
-	serverPath, serverLog, err := c.enrol(apiServerName, opts.Tools.APIServer)
+	serverPath, serverLog, err := c.enrol(apiServerName, opts.Tools.APIServer, "SSL_CERT_FILE="+c.path("services-ca.crt"))
 	if err != nil {
 		return err
 	}
@@ -82,6 +84,7 @@ func (c *ControlPlane) configure(opts Options) error {
 		os.Mkdir(c.path("certs"), 0o700),
 		os.WriteFile(c.path("audit-policy.yaml"), []byte(auditPolicy), 0o600),
 		c.writeTokens(),
+		c.routeServices(),
 	); err != nil {
 		return err
 	}
@@ -100,6 +103,7 @@ func (c *ControlPlane) configure(opts Options) error {
 		// With these the server needs no route off the machine and never dials a Service address.
 		Set("advertise-address", "127.0.0.1").
 		Set("endpoint-reconciler-type", "none").
+		Set("egress-selector-config-file", c.path("egress.yaml")).
 		Set("enable-aggregator-routing", "true")
 	for _, flag := range opts.APIServerFlags {
 		name, value, ok := strings.Cut(strings.TrimLeft(flag, "-"), "=")
@@ -112,7 +116,7 @@ func (c *ControlPlane) configure(opts Options) error {
 }
 
 // enrol prepares a program for envtest to start as a member of the group.
-func (c *ControlPlane) enrol(name, program string) (string, *os.File, error) {
+func (c *ControlPlane) enrol(name, program string, env ...string) (string, *os.File, error) {
 	if program == "" {
 		return "", nil, fmt.Errorf("%s was not found", name)
 	}
@@ -121,7 +125,7 @@ func (c *ControlPlane) enrol(name, program string) (string, *os.File, error) {
 		return "", nil, err
 	}
 	c.logs = append(c.logs, log)
-	path, err := c.Group.Wrap(name, program)
+	path, err := c.Group.Wrap(name, program, env...)
 	return path, log, err
 }
 

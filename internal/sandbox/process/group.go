@@ -58,10 +58,14 @@ func (g *Group) Close() error {
 }
 
 // Wrap returns the path of a script that runs program as the group's member called name. It is
-// for libraries that start a process themselves. End that process with Kill.
-func (g *Group) Wrap(name, program string) (string, error) {
+// for libraries that start a process themselves. End that process with Kill. env holds NAME=VALUE.
+func (g *Group) Wrap(name, program string, env ...string) (string, error) {
+	exports := ""
+	for _, variable := range env {
+		exports += "export " + Quote(variable) + "\n"
+	}
 	// envtest first runs each program with --help, which ends by itself and must not be recorded.
-	script := fmt.Sprintf("#!/bin/sh\n[ \"$1\" = --help ] || echo $$ >%s\nexec %s \"$@\"\n", Quote(g.pidFile(name)), Quote(program))
+	script := fmt.Sprintf("#!/bin/sh\n[ \"$1\" = --help ] || echo $$ >%s\n%sexec %s \"$@\"\n", Quote(g.pidFile(name)), exports, Quote(program))
 	path := filepath.Join(g.Dir, name+".sh")
 	// A fork while the script is open for writing would make running it fail with ETXTBSY.
 	syscall.ForkLock.RLock()

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
 )
 
@@ -25,6 +26,7 @@ type operator struct {
 func (s *StandIns) Learn(r *release.Release) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.learnConversions(r)
 	for i, obj := range r.Objects {
 		var manifest configv1.ClusterOperator
 		if obj.Kind != kindClusterOperator || obj.Into(&manifest) != nil {
@@ -98,10 +100,11 @@ func releaseVersion(c corev1.Container) string {
 }
 
 // syncOperator writes the status of a ClusterOperator, once the cluster-version operator has created it.
+// It leaves alone those that the cluster-version operator reports itself.
 func (s *StandIns) syncOperator(ctx context.Context, k key) error {
 	co, ok := cached[*configv1.ClusterOperator](s, k.kind, k.name)
 	behavior := s.behavior(k.name)
-	if !ok || behavior == Manual {
+	if !ok || behavior == Manual || operand.Reported(co.Annotations) {
 		return nil
 	}
 	want := co.Status.Versions
@@ -117,7 +120,7 @@ func (s *StandIns) syncOperator(ctx context.Context, k key) error {
 	}
 	co = co.DeepCopy()
 	co.Status = status
-	_, err := s.config.ConfigV1().ClusterOperators().UpdateStatus(ctx, co, metav1.UpdateOptions{FieldManager: "sandbox-stand-in"})
+	_, err := s.config.ConfigV1().ClusterOperators().UpdateStatus(ctx, co, metav1.UpdateOptions{FieldManager: fieldManager})
 	return err
 }
 

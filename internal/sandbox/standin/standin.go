@@ -1,10 +1,12 @@
 // Package standin acts for what a cluster without nodes lacks: workloads that turn ready, Jobs that
-// finish, and second-level operators that report their versions. No container is run.
+// finish, webhooks that answer, and second-level operators that report their versions.
+// No container is run.
 package standin
 
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -12,6 +14,7 @@ import (
 	configv1informers "github.com/openshift/client-go/config/informers/externalversions/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+	admissioninformers "k8s.io/client-go/informers/admissionregistration/v1"
 	appsinformers "k8s.io/client-go/informers/apps/v1"
 	batchinformers "k8s.io/client-go/informers/batch/v1"
 	coreinformers "k8s.io/client-go/informers/core/v1"
@@ -30,7 +33,12 @@ const (
 	kindDaemonSet       = "DaemonSet"
 	kindDeployment      = "Deployment"
 	kindJob             = "Job"
+	kindMutating        = "MutatingWebhookConfiguration"
+	kindService         = "Service"
 	kindStatefulSet     = "StatefulSet"
+	kindValidating      = "ValidatingWebhookConfiguration"
+
+	fieldManager = "sandbox-stand-in"
 
 	workers = 4
 )
@@ -47,12 +55,15 @@ type StandIns struct {
 	queue     workqueue.TypedRateLimitingInterface[key]
 	cancel    context.CancelFunc
 	running   sync.WaitGroup
+	webhooks  *http.Server
 
 	mu sync.Mutex
 	// operators holds, for each ClusterOperator, its form in each release.
 	operators map[string][]operator
 	// work holds what each operator and Job is busy with.
 	work map[key]work
+	// converters holds the Services of conversion webhooks.
+	converters []string
 }
 
 type work struct {
@@ -62,6 +73,8 @@ type work struct {
 
 // Start starts the stand-ins. An operator reports, and a Job finishes, delay after its workload changes.
 func Start(ctx context.Context, config *rest.Config, delay time.Duration, releases []*release.Release) (*StandIns, error) {
+	config = rest.CopyConfig(config)
+	config.WarningHandlerWithContext = rest.NoWarnings{} // Older API servers need Endpoints, and newer ones deprecate them.
 	kube, err := kubernetes.NewForConfig(config)
 	if err != nil {
 		return nil, err
@@ -82,6 +95,9 @@ func Start(ctx context.Context, config *rest.Config, delay time.Duration, releas
 			kindDeployment:      appsinformers.NewDeploymentInformer(kube, "", 0, nil),
 			kindStatefulSet:     appsinformers.NewStatefulSetInformer(kube, "", 0, nil),
 			kindJob:             batchinformers.NewJobInformer(kube, "", 0, nil),
+			kindService:         coreinformers.NewServiceInformer(kube, "", 0, nil),
+			kindMutating:        admissioninformers.NewMutatingWebhookConfigurationInformer(kube, 0, nil),
+			kindValidating:      admissioninformers.NewValidatingWebhookConfigurationInformer(kube, 0, nil),
 			kindConfigMap: coreinformers.NewFilteredConfigMapInformer(kube, behaviorsNamespace, 0, nil,
 				func(o *metav1.ListOptions) { o.FieldSelector = "metadata.name=" + behaviorsName }),
 		},
@@ -139,6 +155,9 @@ func (s *StandIns) run(startCtx context.Context) error {
 // Stop stops the stand-ins and waits until they no longer write.
 func (s *StandIns) Stop() {
 	s.cancel()
+	if s.webhooks != nil {
+		_ = s.webhooks.Close()
+	}
 	s.queue.ShutDown()
 	s.running.Wait()
 }
@@ -150,8 +169,10 @@ func (s *StandIns) changed(kind string, obj any) {
 		return
 	}
 	switch kind {
-	case kindClusterOperator:
+	case kindClusterOperator, kindService:
 		s.queue.Add(key{kind, name})
+	case kindMutating, kindValidating:
+		s.queueAll(kindService)
 	case kindConfigMap:
 		s.queueAll(kindClusterOperator, kindDaemonSet, kindDeployment, kindJob, kindStatefulSet)
 	case kindClusterVersion:
@@ -177,8 +198,11 @@ func (s *StandIns) syncNext(ctx context.Context) bool {
 	}
 	defer s.queue.Done(k)
 	sync := s.syncWorkload
-	if k.kind == kindClusterOperator {
+	switch k.kind {
+	case kindClusterOperator:
 		sync = s.syncOperator
+	case kindService:
+		sync = s.syncService
 	}
 	if err := sync(ctx, k); err != nil {
 		s.queue.AddRateLimited(k)

@@ -18,7 +18,7 @@ func (s *StandIns) syncWorkload(ctx context.Context, k key) error {
 	if !ok || s.behavior(Workload(k.kind, obj.GetName())) != Healthy {
 		return nil
 	}
-	apps, namespace, opts := s.kube.AppsV1(), obj.GetNamespace(), metav1.UpdateOptions{FieldManager: "sandbox-stand-in"}
+	apps, namespace, opts := s.kube.AppsV1(), obj.GetNamespace(), metav1.UpdateOptions{FieldManager: fieldManager}
 	now := metav1.Now()
 	var err error
 	switch w := obj.(type) {
