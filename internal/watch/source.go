@@ -3,12 +3,14 @@ package watch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
 	"sync"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -47,6 +49,9 @@ type State struct {
 	Err   error
 	// Known reports whether the source has ever had an answer, so that its content means something.
 	Known bool
+	// RefusedSince is when the server began to answer lists with errors. It is zero while the server
+	// cannot be reached at all.
+	RefusedSince time.Time
 }
 
 // Source holds a summary of each object that a Spec selects. Summaries are shared: do not modify them.
@@ -208,6 +213,11 @@ func (s *Source[T]) fail(err error) (first bool) {
 	s.mu.Lock()
 	first = s.state.Phase != Failed
 	s.state.Phase, s.state.Err = Failed, err
+	if answer := apierrors.APIStatus(nil); !errors.As(err, &answer) {
+		s.state.RefusedSince = time.Time{}
+	} else if s.state.RefusedSince.IsZero() {
+		s.state.RefusedSince = time.Now()
+	}
 	s.mu.Unlock()
 	if first {
 		s.notify(Key{})

@@ -1,0 +1,106 @@
+package objects
+
+import (
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/ownership"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
+)
+
+// CRDKind is the kind of a CustomResourceDefinition.
+var CRDKind = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
+
+// Summary is all that is kept of a live object. A change to anything else wakes nobody.
+type Summary struct {
+	UID types.UID
+	ownership.Report
+	Terminating bool
+
+	// At most one of these is set, by kind.
+	Health   *workload.Health
+	CRD      *CRD
+	Operator *Operator
+}
+
+// CRD is the status of a CustomResourceDefinition.
+type CRD struct {
+	Established bool
+	// Trouble says why the server will not establish it.
+	Trouble        string
+	StoredVersions []string
+}
+
+// Operator is a ClusterOperator with only its name, conditions and versions.
+type Operator struct {
+	configv1.ClusterOperator
+	// Blank is set if it has no status at all.
+	Blank bool
+}
+
+// Summarize reduces a live object.
+func Summarize(object *unstructured.Unstructured) *Summary {
+	summary := presence(object)
+	summary.Report, summary.Health = ownership.Inspect(object), workload.Judge(object)
+	switch object.GroupVersionKind().GroupKind() {
+	case CRDKind:
+		summary.CRD = crdStatus(object)
+	case order.ClusterOperator:
+		summary.Operator = operatorStatus(object)
+	}
+	return summary
+}
+
+func presence(object *unstructured.Unstructured) *Summary {
+	return &Summary{UID: object.GetUID(), Terminating: object.GetDeletionTimestamp() != nil}
+}
+
+func crdStatus(object *unstructured.Unstructured) *CRD {
+	crd := &CRD{}
+	crd.StoredVersions, _, _ = unstructured.NestedStringSlice(object.Object, "status", "storedVersions")
+	for _, c := range workload.Maps(object.Object, "status", "conditions") {
+		crd.Established = crd.Established || c["type"] == "Established" && c["status"] == "True"
+		if message, _ := c["message"].(string); c["type"] == "NamesAccepted" && c["status"] == "False" {
+			crd.Trouble = text.Line("its names are not accepted: "+message, 400)
+		}
+	}
+	return crd
+}
+
+// operatorStatus reads each entry alone, so that one malformed entry does not hide the others.
+func operatorStatus(object *unstructured.Unstructured) *Operator {
+	status, _ := object.Object["status"].(map[string]any)
+	operator := &Operator{Blank: len(status) == 0}
+	operator.Name = object.GetName()
+	operator.Status.Versions = entries[configv1.OperandVersion](status, "versions")
+	operator.Status.Conditions = entries[configv1.ClusterOperatorStatusCondition](status, "conditions")
+	for i := range operator.Status.Conditions {
+		c := &operator.Status.Conditions[i]
+		if len(c.Message) > 2000 {
+			c.Message = text.Clip(c.Message, 2000)
+		}
+	}
+	return operator
+}
+
+func entries[T any](status map[string]any, field string) []T {
+	var list []T
+	for _, fields := range workload.Maps(status, field) {
+		var entry T
+		if runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &entry) == nil {
+			list = append(list, entry)
+		}
+	}
+	return list
+}
+
+func podTrouble(object *unstructured.Unstructured) string {
+	return workload.PodTrouble(watch.Typed[corev1.Pod](object))
+}
