@@ -2,14 +2,16 @@ package metrics
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/graph"
 )
 
 func (w writer) clusterVersion(s Snapshot) {
@@ -95,11 +97,11 @@ func lastChange(status configv1.ClusterVersionStatus) time.Time {
 func (w writer) updates(cv *configv1.ClusterVersion, service string) {
 	status := cv.Status
 	if cv.Spec.Upstream != "" || len(status.AvailableUpdates) > 0 || conditions(status.Conditions).find(configv1.RetrievedUpdates).Status == configv1.ConditionTrue {
-		upstream := cmp.Or(service, string(cv.Spec.Upstream), "<default>")
-		if parsed, err := url.Parse(upstream); err == nil && parsed.User != nil {
-			parsed.User = nil
-			upstream = parsed.String()
+		services := graph.SplitServices(cmp.Or(service, string(cv.Spec.Upstream)))
+		for i := range services {
+			services[i] = graph.Redact(services[i])
 		}
+		upstream := cmp.Or(strings.Join(services, ","), "<default>")
 		w.gauge("cluster_version_available_updates", "Number of recommended updates.", "upstream", "channel")(float64(len(status.AvailableUpdates)), upstream, cv.Spec.Channel)
 	}
 	recommended := w.gauge("cluster_version_conditional_update_condition_seconds", "When a conditional update's Recommended condition took its status.",

@@ -3,6 +3,7 @@
 package metrics
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 	"sync/atomic"
@@ -11,6 +12,8 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -25,8 +28,10 @@ type Snapshot struct {
 	Applied, Pending, Errors int
 	// Repairs counts the objects put back after drift, by kind.
 	Repairs map[string]int
-	// Levels are the run levels that the latest update has reached.
-	Levels []Level
+	// StatusErrors counts the failed writes of the ClusterVersion's status.
+	StatusErrors int
+	// Update is the record of the install of Release, or of the update to it.
+	Update progress.Update
 	// UpdateService is the one that overrides spec.upstream, if any.
 	UpdateService string
 	// UpdatesRetrieved is the time of the last good fetch, or of a change in what is fetched.
@@ -39,12 +44,6 @@ type Release struct {
 	Version, Image string
 	Created        time.Time
 	Images         payload.Images
-}
-
-// Level is the time that an update has spent in one run level. Ended is zero while it is there.
-type Level struct {
-	Name         string
-	Began, Ended time.Time
 }
 
 // Installer says what installed the cluster.
@@ -108,13 +107,31 @@ func (w writer) work(s Snapshot, now time.Time) {
 		repairs(float64(n), kind)
 	}
 	levels := w.gauge("cluster_version_run_level_duration_seconds", "Time that the latest update has spent in a run level.", "version", "level")
-	for _, level := range s.Levels {
-		ended := level.Ended
-		if ended.IsZero() {
-			ended = now
+	if s.Update.Mode == order.Update { // An install does not go level by level.
+		for level, took := range levelDurations(s.Update.Groups, now) {
+			levels(took.Seconds(), version, level)
 		}
-		levels(ended.Sub(level.Began).Seconds(), version, level.Name)
 	}
+	w.family(prometheus.CounterValue, "cluster_version_status_write_errors_total", "Failed writes of the ClusterVersion's status.")(float64(s.StatusErrors))
+}
+
+// levelDurations adds up the stages of each run level. A stage lasts as long as its slowest group.
+func levelDurations(groups []progress.Group, now time.Time) map[string]time.Duration {
+	type stage struct {
+		index int
+		level string
+	}
+	stages := map[stage]time.Duration{}
+	for _, g := range groups {
+		if key := (stage{g.Stage, g.Level}); !g.Started.IsZero() {
+			stages[key] = max(stages[key], cmp.Or(g.Finished, now).Sub(g.Started))
+		}
+	}
+	levels := map[string]time.Duration{}
+	for key, took := range stages {
+		levels[key.level] += took
+	}
+	return levels
 }
 
 // writer sends the series of one scrape.

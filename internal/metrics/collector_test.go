@@ -12,6 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/metrics"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -64,7 +66,12 @@ func troubledUpdate() metrics.Snapshot {
 		}},
 		Operators: []*configv1.ClusterOperator{database, operator("silent")},
 		Applied:   7, Pending: 3, Errors: 2, Repairs: map[string]int{"ConfigMap": 4},
-		Levels: []metrics.Level{{Name: "10", Began: at(60).Time, Ended: at(72).Time}},
+		Update: progress.Update{Mode: order.Update, Groups: []progress.Group{
+			{Stage: 0, Level: "10", Span: progress.Span{Started: at(60).Time, Finished: at(70).Time}},
+			{Stage: 0, Level: "10", Span: progress.Span{Started: at(60).Time, Finished: at(65).Time}},
+			{Stage: 1, Level: "10", Span: progress.Span{Started: at(70).Time, Finished: at(72).Time}},
+			{Stage: 2, Level: "20"},
+		}},
 		ClusterVersion: &configv1.ClusterVersion{
 			ObjectMeta: metav1.ObjectMeta{CreationTimestamp: at(10)},
 			Spec:       configv1.ClusterVersionSpec{Upstream: "https://user:secret@u.test/graph", Channel: "stable", DesiredUpdate: &configv1.Update{Version: "4", Image: "i4"}},
@@ -130,7 +137,7 @@ func TestSeries(t *testing.T) {
 			"name=database operand=operator version=3 1",
 		}},
 		{"cluster_operator_condition_transitions", flapping, []string{"condition=Available name=a 2", "condition=Degraded name=a 1"}},
-		{"cluster_version_available_updates", update, []string{"channel=stable upstream=https://u.test/graph 2"}},
+		{"cluster_version_available_updates", update, []string{"channel=stable upstream=https://user:xxxxx@u.test/graph 2"}},
 		{"cluster_version_capability", update, []string{"name=Build 0", "name=Console 1"}},
 		{"cluster_version_payload", update, []string{"type=applied version=3 7", "type=pending version=3 3"}},
 		{"cluster_operator_payload_errors", update, []string{"version=3 2"}},

@@ -1,11 +1,12 @@
 package metrics
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -25,33 +26,34 @@ func (w writer) operators(s Snapshot) {
 	info := w.gauge("cluster_operator_operand_info", "An operand that a cluster operator reports, with its version and image where known.", "name", "operand", "version", "image")
 	for _, co := range s.Operators {
 		var own string
-		for _, operand := range co.Status.Versions {
-			if operand.Name == "operator" {
-				own = operand.Version
+		running := operand.Images(co.Status)
+		for _, v := range co.Status.Versions {
+			if v.Name == "operator" {
+				own = v.Version
 			}
-			version, image := resolve(operand, s.Release.Images)
-			info(1, co.Name, operand.Name, version, image)
+			version, image := resolve(v, running[v.Name], s.Release.Images)
+			info(1, co.Name, v.Name, version, image)
 		}
 		w.health(co.Name, own, co.Status.Conditions)
 	}
 }
 
-// resolve completes what an operator reports, a version or a pull spec, from the release's images.
-func resolve(operand configv1.OperandVersion, images payload.Images) (version, image string) {
-	if strings.Contains(operand.Version, "/") {
-		found, _ := images.Find(operand.Version)
-		return found.Version(operand.Name), operand.Version
+// resolve completes what an operator reports, a version or a pull spec, from the image that is known
+// to run or else from the release's.
+func resolve(v configv1.OperandVersion, running string, images payload.Images) (version, image string) {
+	if operand.IsPullSpec(v.Version) {
+		return operand.Version(v.Name, v.Version, images), v.Version
 	}
 	var matches []string
 	for _, candidate := range images {
-		if _, names := candidate.Versions[operand.Name]; (names || candidate.Name == operand.Name) && candidate.Version(operand.Name) == operand.Version {
+		if _, names := candidate.Versions[v.Name]; (names || candidate.Name == v.Name) && candidate.Version(v.Name) == v.Version {
 			matches = append(matches, candidate.PullSpec)
 		}
 	}
 	if len(slices.Compact(matches)) == 1 {
 		image = matches[0]
 	}
-	return operand.Version, image
+	return v.Version, cmp.Or(running, image)
 }
 
 // health writes the conditions of a ClusterOperator, or of the ClusterVersion.
