@@ -36,6 +36,11 @@ spec:
           spec:
             type: object
             properties:
+              paused:
+                description: >-
+                  Holds an update before its next run level, starts no other, and stops repairs.
+                  Status stays live.
+                type: boolean
               trust:
                 description: >-
                   Widens which releases pass verification. Unlike force, it waives no

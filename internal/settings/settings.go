@@ -32,6 +32,8 @@ type UpdateSettings struct {
 
 // Spec holds the settings.
 type Spec struct {
+	// Paused holds an update before its next run level, starts no other, and stops repairs.
+	Paused bool `json:"paused,omitempty"`
 	Trust Trust `json:"trust,omitzero"`
 }
 

@@ -61,6 +61,28 @@ type Input struct {
 	Invalid, Upgradeable *Condition
 }
 
+// Keep fills in the conditions that would be absent when nil, from a status that has them.
+func (in *Input) Keep(status configv1.ClusterVersionStatus) {
+	if c := Find(status, Invalid); c.Status != "" {
+		in.Invalid = &c
+	}
+	if c := Find(status, configv1.OperatorUpgradeable); c.Status != "" {
+		in.Upgradeable = &c
+	}
+}
+
+// Updating reports whether a rollout will be shown as progressing.
+func Updating(status configv1.ClusterVersionStatus, version, image string, report *rollout.Report) bool {
+	return report.Mode != order.Reconcile && !rechecking(status, version, image, report)
+}
+
+// rechecking reports whether a release is shown as complete, and has yet to be looked at again. It
+// keeps its conditions until then.
+func rechecking(status configv1.ClusterVersionStatus, version, image string, report *rollout.Report) bool {
+	return !report.Settled && Leads(status.History, version, image) && completed(status.History[0]) &&
+		Find(status, configv1.OperatorProgressing).Status == configv1.ConditionFalse
+}
+
 // Compute returns the status that a ClusterVersion should have, and when that will next change
 // with no change of input, or zero.
 func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.ClusterVersionStatus, time.Time) {
@@ -72,8 +94,7 @@ func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.Clu
 		s.History = advance(s.History, *in.Release, in.Report.Mode == order.Reconcile, s.now)
 		s.capabilities(in.Capabilities)
 		s.available()
-		// A release that is complete keeps its conditions until it has been looked at again.
-		if in.Report.Settled || s.History[0].State != configv1.CompletedUpdate || Find(cv.Status, configv1.OperatorProgressing).Status != configv1.ConditionFalse {
+		if !rechecking(cv.Status, in.Release.Version, in.Release.Image, in.Report) {
 			next = s.rollout(cv.Status, in, now)
 		}
 	}

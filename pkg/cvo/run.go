@@ -1,0 +1,87 @@
+// Package cvo is the cluster-version operator's sync loop.
+//
+// Watches only enqueue. One worker takes a snapshot, decides which release runs, starts or cancels
+// work, and writes ClusterVersion's status when it has changed. Fetching a release, finding updates
+// and rolling out run beside it.
+package cvo
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/leader"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/objects"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Run loads the local payload, waits for the lease, and then manages the cluster until ctx ends,
+// which is no error. Losing the lease is one.
+func Run(ctx context.Context, options Options) error {
+	config, err := options.parse()
+	if err != nil {
+		return err
+	}
+	fence := &leader.Fence{}
+	fenced := rest.CopyConfig(config.Config)
+	fenced.Wrap(fence.Wrap)
+	client, err := kube.New(fenced)
+	if err != nil {
+		return err
+	}
+
+	// The watches fill while the payload loads, and outlive ctx so that shutting down can use them.
+	watching, stopWatching := context.WithCancel(context.WithoutCancel(ctx))
+	l := &loop{config: config, client: client, queue: make(chan struct{}, 1)}
+	l.hub = watch.NewHub(watching, client, func(group string) { l.wake(payload.ID{Group: group}) })
+	defer func() {
+		stopWatching()
+		l.hub.Wait()
+	}()
+	l.objects = objects.NewStore(l.hub, l.wake)
+	l.cluster, l.outside = cluster.Watch(l.hub, config.Name, l.enqueue), cluster.WatchOutside(l.hub, l.enqueue)
+	l.watchStatusInputs()
+
+	log := klog.FromContext(ctx)
+	if l.local, err = payload.Load(os.DirFS(config.PayloadDir), payload.Options{Image: config.ReleaseImage, Profile: config.Profile}); err != nil {
+		return fmt.Errorf("the payload in %s: %w", config.PayloadDir, err)
+	}
+	log.Info("Loaded the local payload", "version", l.local.Version, "image", l.local.Image, "manifests", len(l.local.Manifests))
+
+	identity := config.Identity
+	if identity == "" {
+		if identity, err = os.Hostname(); err != nil {
+			return err
+		}
+	}
+	return leader.Election{
+		Config: config.Config, Hub: l.hub, Fence: fence,
+		Namespace: config.Namespace, Name: config.Name, Identity: identity + "_" + string(uuid.NewUUID()),
+		Timing: leader.TimingFor(config.LeaseDuration, l.singleReplica(ctx)),
+	}.Run(ctx, l.lead)
+}
+
+// singleReplica reports whether the control plane has one node, as far as can be told in a few seconds.
+func (l *loop) singleReplica(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	for {
+		snapshot := l.cluster.Snapshot()
+		if snapshot.Known || snapshot.Err != nil || ctx.Err() != nil {
+			return snapshot.Infrastructure != nil && snapshot.Infrastructure.ControlPlaneTopology == configv1.SingleReplicaTopologyMode
+		}
+		select {
+		case <-ctx.Done():
+		case <-l.queue:
+		}
+	}
+}
