@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -25,14 +26,27 @@ func main() {
 	klog.InitFlags(logFlags)
 	root.PersistentFlags().AddGoFlagSet(logFlags)
 	logFlags.VisitAll(func(f *flag.Flag) { root.PersistentFlags().Lookup(f.Name).Hidden = f.Name != "v" })
-	root.AddCommand(startCommand())
+	root.AddCommand(startCommand(), renderCommand(), imageCommand(), versionCommand())
 
 	err := root.ExecuteContext(untilSignal())
 	klog.Flush()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
+		if errors.As(err, new(failed)) {
+			os.Exit(255)
+		}
 		os.Exit(1)
 	}
+}
+
+// failed is an error of render or image that is not one of usage. Upstream's callers know it by its status.
+type failed struct{ error }
+
+func failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return failed{err}
 }
 
 // untilSignal returns a context that the first signal ends. The second ends the process.

@@ -11,15 +11,17 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/version"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/cvo"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 type startFlags struct {
 	cvo.Options
-	kubeconfig, nodeName, listen string
-	useDNS                       bool
+	kubeconfig, nodeName string
+	useDNS               bool
 }
 
 func startCommand() *cobra.Command {
@@ -35,6 +37,7 @@ func startCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			klog.InfoS("Starting the cluster-version operator", "build", version.String())
 			return cvo.Run(cmd.Context(), options)
 		},
 	}
@@ -46,10 +49,16 @@ func (f *startFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "kubeconfig file (default: $KUBECONFIG, ~/.kube/config, then the pod's service account)")
 	flags.StringVar(&f.ReleaseImage, "release-image", "", "pull spec that the payload on disk stands for (required)")
 	flags.StringVar(&f.nodeName, "node-name", os.Getenv("NODE_NAME"), "accepted for upstream's callers; releases are pulled without a pod")
-	flags.StringVar(&f.listen, "listen", "", "address for metrics; empty serves none")
 	flags.DurationVar(&f.LeaseDuration, "lease-duration", 0, "how long a dead leader holds the lease (default 137s, or 270s with a single control plane node)")
 	flags.StringSliceVar(&f.AlwaysEnableCapabilities, "always-enable-capabilities", nil, "capabilities that the spec cannot turn off")
 	flags.BoolVar(&f.HyperShift, "hypershift", false, "run for a hosted control plane")
+
+	flags.StringVar(&f.Serving.Listen, "listen", "0.0.0.0:9099", "address for metrics and probes; empty serves none")
+	flags.StringVar(&f.Serving.CertFile, "serving-cert-file", "", "certificate for --listen, read again when it changes")
+	flags.StringVar(&f.Serving.KeyFile, "serving-key-file", "", "key of --serving-cert-file")
+	flags.BoolVar(&f.Serving.TokenAuth, "serving-token-auth", false, "also admit metrics clients whose bearer token may get /metrics")
+	flags.StringVar(&f.Serving.MinTLSVersion, "tls-min-version", "", "such as VersionTLS13; beats the cluster's TLS profile")
+	flags.StringSliceVar(&f.Serving.CipherSuites, "tls-cipher-suites", nil, "Go's names of the ciphers for TLS 1.2; beats the cluster's TLS profile")
 
 	flags.StringVar(&f.UpdateService, "update-service", "", "comma-separated update services, tried in order; beats spec.upstream")
 	flags.DurationVar(&f.UpdateCheckInterval, "update-check-interval", 3*time.Minute, "time between two looks for updates")

@@ -103,7 +103,7 @@ func (s *Server) Serve(ctx context.Context, collector *Collector, cluster Cluste
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}
-	return fmt.Errorf("serving metrics: %w", err)
+	return err
 }
 
 func exporter(collector *Collector) http.Handler {

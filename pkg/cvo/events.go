@@ -20,6 +20,7 @@ type events struct {
 	broadcaster record.EventBroadcaster
 	recorder    record.EventRecorder
 	subject     *corev1.ObjectReference
+	tally       tally
 }
 
 func newEvents(client *kube.Client, config configuration) *events {
@@ -45,11 +46,12 @@ func (e *events) warning(reason, message string) {
 
 // Repaired implements step.Observer.
 func (e *events) Repaired(m *payload.Manifest, what string) {
+	e.tally.repaired(m.ID.Kind)
 	e.warning("DriftRepaired", "Repaired "+m.ID.String()+": "+what)
 }
 
 // Failed implements step.Observer.
-func (e *events) Failed(*payload.Manifest) {}
+func (e *events) Failed(*payload.Manifest) { e.tally.failed() }
 
 func (e *events) loading(target request.Target) {
 	e.normal(accept.LoadPayload, "Loading payload "+accept.Describe(target))

@@ -14,6 +14,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/job"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/loglevel"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/objects"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/progress"
@@ -46,6 +47,7 @@ type loop struct {
 	cluster         *cluster.Watches
 	outside         *cluster.Outside
 	operators, crds *objects.Source
+	endpoint        endpoint
 
 	// The rest belongs to the leader.
 	background sync.WaitGroup
@@ -61,6 +63,8 @@ type loop struct {
 	current, next *selected
 	running       *running
 	written       lastWrite
+	// retrieved is when updates were last found.
+	retrieved time.Time
 
 	// mu guards awake, the rollout that watch events go to.
 	mu    sync.Mutex
@@ -99,6 +103,10 @@ func (l *loop) lead(ctx context.Context) error {
 	log := klog.FromContext(ctx)
 	log.Info("Holding the lease")
 	l.events = newEvents(l.client, l.config)
+	l.events.tally = tally{changed: l.enqueue, repairs: map[string]int{}}
+	if !l.config.HyperShift {
+		l.background.Go(func() { loglevel.Follow(ctx, l.hub, l.client) })
+	}
 	l.self = &step.Self{InCluster: l.config.InCluster, Image: l.config.ReleaseImage}
 	l.finder = l.newFinder(ctx)
 	fetcher := accept.Fetcher{Puller: pull.New(l.config.Outside.CacheDir), Files: l.config.files, Profile: l.config.Profile, Loading: l.events.loading}
@@ -115,6 +123,7 @@ func (l *loop) lead(ctx context.Context) error {
 		}
 		started := time.Now()
 		next, err := l.sync(ctx, started)
+		l.publish()
 		if err == nil {
 			retry = firstRetry
 		} else if ctx.Err() == nil {

@@ -38,6 +38,7 @@ type Options struct {
 	AlwaysEnableCapabilities []string
 	// HyperShift says that the operator runs outside the cluster, and is restarted for each update.
 	HyperShift bool
+	Serving    Serving
 
 	// UpdateService is a comma-separated list that beats spec.upstream.
 	UpdateService string

@@ -7,6 +7,7 @@ package cvo
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -31,18 +32,19 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	l := &loop{config: config, queue: make(chan struct{}, 1)}
+	contacting := rest.CopyConfig(config.Config)
+	contacting.Wrap(l.endpoint.contact.Wrap)
 	fence := &leader.Fence{}
-	fenced := rest.CopyConfig(config.Config)
+	fenced := rest.CopyConfig(contacting)
 	fenced.Wrap(fence.Wrap)
-	client, err := kube.New(fenced)
-	if err != nil {
+	if l.client, err = kube.New(fenced); err != nil {
 		return err
 	}
 
 	// The watches fill while the payload loads, and outlive ctx so that shutting down can use them.
 	watching, stopWatching := context.WithCancel(context.WithoutCancel(ctx))
-	l := &loop{config: config, client: client, queue: make(chan struct{}, 1)}
-	l.hub = watch.NewHub(watching, client, func(group string) { l.wake(payload.ID{Group: group}) })
+	l.hub = watch.NewHub(watching, l.client, func(group string) { l.wake(payload.ID{Group: group}) })
 	defer func() {
 		stopWatching()
 		l.hub.Wait()
@@ -50,12 +52,18 @@ func Run(ctx context.Context, options Options) error {
 	l.objects = objects.NewStore(l.hub, l.wake)
 	l.cluster, l.outside = cluster.Watch(l.hub, config.Name, l.enqueue), cluster.WatchOutside(l.hub, l.enqueue)
 	l.watchStatusInputs()
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	if err := l.serve(watching, fail); err != nil {
+		return err
+	}
 
 	log := klog.FromContext(ctx)
 	if l.local, err = payload.Load(os.DirFS(config.PayloadDir), payload.Options{Image: config.ReleaseImage, Profile: config.Profile}); err != nil {
 		return fmt.Errorf("the payload in %s: %w", config.PayloadDir, err)
 	}
 	log.Info("Loaded the local payload", "version", l.local.Version, "image", l.local.Image, "manifests", len(l.local.Manifests))
+	l.endpoint.loaded.Store(true)
 
 	identity := config.Identity
 	if identity == "" {
@@ -63,11 +71,15 @@ func Run(ctx context.Context, options Options) error {
 			return err
 		}
 	}
-	return leader.Election{
-		Config: config.Config, Hub: l.hub, Fence: fence,
+	err = leader.Election{
+		Config: contacting, Hub: l.hub, Fence: fence,
 		Namespace: config.Namespace, Name: config.Name, Identity: identity + "_" + string(uuid.NewUUID()),
 		Timing: leader.TimingFor(config.LeaseDuration, l.singleReplica(ctx)),
 	}.Run(ctx, l.lead)
+	if cause := context.Cause(ctx); errors.Is(cause, errServer) {
+		return cause
+	}
+	return err
 }
 
 // singleReplica reports whether the control plane has one node, as far as can be told in a few seconds.

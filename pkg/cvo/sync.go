@@ -150,6 +150,7 @@ func (l *loop) statusInput(p *pass, r *running) status.Input {
 	}
 	if p.found != nil {
 		in.Retrieved, in.Updates = new(p.found.Condition()), &p.found.Lists
+		l.retrieved = p.found.Retrieved
 	}
 	return in
 }

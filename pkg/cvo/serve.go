@@ -1,0 +1,136 @@
+package cvo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"sync"
+	"sync/atomic"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/klog/v2"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/metrics"
+)
+
+// Serving says how to serve metrics and probes. With no Listen, they are not served.
+type Serving struct {
+	Listen            string
+	CertFile, KeyFile string
+	// MinTLSVersion and CipherSuites each beat the cluster's TLS profile.
+	MinTLSVersion string
+	CipherSuites  []string
+	// TokenAuth also admits bearer tokens that may get /metrics.
+	TokenAuth bool
+}
+
+var errServer = errors.New("the server of metrics and probes has failed")
+
+// endpoint is what the server knows of the operator.
+type endpoint struct {
+	*metrics.Inputs
+	cluster   *cluster.Watches
+	contact   metrics.Contact
+	collector metrics.Collector
+	loaded    atomic.Bool
+}
+
+// APIServer implements metrics.Cluster.
+func (e *endpoint) APIServer() configv1.APIServerSpec { return e.cluster.Snapshot().APIServer }
+
+// Ready implements metrics.Cluster. Leading is no part of it: a successor gets the lease only
+// once its readiness has ended the operator before it.
+func (e *endpoint) Ready() error {
+	switch {
+	case !e.loaded.Load():
+		return errors.New("the payload is being loaded")
+	case !e.cluster.Snapshot().Known:
+		return errors.New("the cluster's configuration has not been read")
+	}
+	return e.contact.Err()
+}
+
+// serve starts the server, if one is asked for. It runs until ctx ends, and calls fail if it cannot.
+func (l *loop) serve(ctx context.Context, fail func(error)) error {
+	s := l.config.Serving
+	if s.Listen == "" {
+		return nil
+	}
+	server, err := metrics.Listen(metrics.Options{
+		Listen: s.Listen, CertFile: s.CertFile, KeyFile: s.KeyFile, MinVersion: s.MinTLSVersion, CipherSuites: s.CipherSuites,
+		Anonymous: l.config.HyperShift, Tokens: s.TokenAuth,
+	})
+	if err != nil {
+		return err
+	}
+	klog.FromContext(ctx).Info("Serving metrics and probes", "address", server.Address())
+	l.endpoint.Inputs, l.endpoint.cluster = metrics.Watch(l.hub, l.enqueue), l.cluster
+	go func() {
+		if err := server.Serve(ctx, &l.endpoint.collector, &l.endpoint, l.config.Config); err != nil {
+			fail(fmt.Errorf("%w: %w", errServer, err))
+		}
+	}()
+	return nil
+}
+
+// publish gives the metrics what the last sync has left.
+func (l *loop) publish() {
+	if l.endpoint.Inputs == nil {
+		return
+	}
+	s := metrics.Snapshot{
+		ClusterVersion: l.cluster.Version.One(), UpdateService: l.config.UpdateService, UpdatesRetrieved: l.retrieved,
+		StatusErrors: l.written.failures, Installer: l.endpoint.Installer(),
+	}
+	for _, live := range l.operators.List() {
+		s.Operators = append(s.Operators, &live.Operator.ClusterOperator)
+	}
+	release := l.local
+	if r := l.running; r != nil {
+		release, s.Applied = r.Release, r.report().Done
+		s.Pending = max(0, len(r.applied)-s.Applied)
+		s.Update, _ = l.progress.Latest(release.Image)
+	}
+	s.Release = metrics.Release{Version: release.Version, Image: release.Image, Created: release.Created, Images: release.Images}
+	s.Repairs, s.Errors = l.events.tally.read(release.Image)
+	l.endpoint.collector.Publish(s)
+}
+
+// tally counts what steps report, from any goroutine.
+type tally struct {
+	// changed is called after each count.
+	changed func()
+
+	mu      sync.Mutex
+	repairs map[string]int
+	// failures are those since image became the release.
+	image    string
+	failures int
+}
+
+func (t *tally) repaired(kind string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.repairs[kind]++
+	t.changed()
+}
+
+func (t *tally) failed() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.failures++
+	t.changed()
+}
+
+func (t *tally) read(image string) (repairs map[string]int, failures int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if cmp.Or(t.image, image) != image {
+		t.failures = 0
+	}
+	t.image = image
+	return maps.Clone(t.repairs), t.failures
+}
