@@ -44,22 +44,22 @@ func (l *linter) checkOrder(c cluster) {
 			continue
 		}
 		if crd := definitions[o.id.GroupKind()]; crd != nil && crd.waitsFor(o) {
-			l.report(c.orderSeverity(o), "order", o, fieldpath.Path{"kind"}, "it is ordered before its CRD (%s), so the update that first brings both would stall", crd.place())
+			l.report(l.orderSeverity(o), "order", o, fieldpath.Path{"kind"}, "it is ordered before its CRD (%s), so the update that first brings both would stall", crd.place())
 		}
 		if o.id.Namespace == "" || kinds.AlwaysExists(o.id.Namespace) {
 			continue
 		}
 		at := fieldpath.Path{"metadata", "namespace"}
 		if namespace := c.first[payload.ID{Kind: kinds.Namespace.Kind, Name: o.id.Namespace}]; namespace != nil && namespace.waitsFor(o) {
-			l.report(c.orderSeverity(o), "order", o, at, "it is ordered before its namespace (%s), so the update that first brings both would stall", namespace.place())
+			l.report(l.orderSeverity(o), "order", o, at, "it is ordered before its namespace (%s), so the update that first brings both would stall", namespace.place())
 		}
 	}
 }
 
 // orderSeverity is mild where what an object needs is there before any update: for the operator's
 // own manifests, which precede all others by design, and in OpenShift, which has an installer.
-func (c cluster) orderSeverity(o *object) Severity {
-	openShift := c.first[payload.ID{Group: kinds.CRD.Group, Kind: kinds.CRD.Kind, Name: "infrastructures.config.openshift.io"}] != nil
+func (l *linter) orderSeverity(o *object) Severity {
+	openShift := slices.ContainsFunc(l.objects, func(o *object) bool { return o.id.Name == "infrastructures.config.openshift.io" })
 	if openShift && (strings.HasPrefix(o.id.Namespace, "openshift") || strings.HasSuffix(o.id.Group, ".openshift.io")) || strings.HasPrefix(o.file, ownDir+"/") {
 		return Warning
 	}

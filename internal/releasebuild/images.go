@@ -52,9 +52,7 @@ type use struct {
 }
 
 // runs reports whether a workload whose status can be reported runs the image.
-func (u use) runs() bool {
-	return u.container != "" && operand.Resource(u.object.id()) != "" && !u.object.removal()
-}
+func (b *builder) runs(u use) bool { return u.container != "" && b.reportable(u.component, u.object) }
 
 // image is one entry of image-references.
 type image struct {
@@ -163,7 +161,7 @@ func (b *builder) listImages(uses []use) ([]*image, error) {
 				uses:  filter(uses, func(other use) bool { return other.reference == u.reference }),
 			})
 		}
-		if c := u.component; u.runs() && c.Operands == nil && !images[n].Unpinned && !slices.Contains(c.operands, images[n]) {
+		if c := u.component; b.runs(u) && c.Operands == nil && !images[n].Unpinned && !slices.Contains(c.operands, images[n]) {
 			c.operands = append(c.operands, images[n])
 		}
 	}

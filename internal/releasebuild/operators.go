@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
+	"github.com/openshift/library-go/pkg/manifest"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fieldpath"
@@ -37,11 +39,22 @@ func (b *builder) addOperators() error {
 	return errors.Join(errs...)
 }
 
+// reportable reports whether an object is a workload that every cluster with its component gets,
+// and that updates rewrite. An update would wait for any other in vain.
+func (b *builder) reportable(c *component, o *object) bool {
+	if operand.Resource(o.id()) == "" || o.removal() || strings.EqualFold(o.annotation("release.openshift.io/create-only"), "true") ||
+		o.annotation("release.openshift.io/feature-set") != "" || o.annotation("release.openshift.io/feature-gate") != "" ||
+		cmp.Or(o.annotation(manifest.CapabilityAnnotation), c.Capability) != c.Capability {
+		return false
+	}
+	return !o.namesProfiles() || !slices.ContainsFunc(b.profiles(), func(profile string) bool { return o.annotation(profilePrefix+profile) != "true" })
+}
+
 func (b *builder) addOperator(c *component) error {
 	status := configv1.ClusterOperatorStatus{Versions: []configv1.OperandVersion{{Name: operand.Operator, Version: b.Version}}}
 	for _, i := range c.operands {
-		if !slices.ContainsFunc(i.uses, func(u use) bool { return u.component == c && u.runs() }) {
-			return b.Spec.errorAt(i.at, "no Deployment, DaemonSet or StatefulSet of %s runs %s, so its version cannot be reported; list it under images instead", c.Name, i.Name)
+		if !slices.ContainsFunc(i.uses, func(u use) bool { return u.component == c && b.runs(u) }) {
+			return b.Spec.errorAt(i.at, "no Deployment, DaemonSet or StatefulSet that every cluster gets of %s runs %s, so its version cannot be reported; list it under images instead", c.Name, i.Name)
 		}
 		if i.Unpinned {
 			return b.Spec.errorAt(i.at, "an operand must be pinned; list %s under images instead", i.Name)
@@ -54,10 +67,10 @@ func (b *builder) addOperator(c *component) error {
 		}
 	}
 	for _, o := range c.objects {
-		if resource := operand.Resource(o.id()); resource != "" && !o.removal() {
+		if b.reportable(c, o) {
 			// The namespace is there for `oc adm inspect`.
 			relate(configv1.ObjectReference{Resource: "namespaces", Name: o.GetNamespace()})
-			relate(configv1.ObjectReference{Group: o.kind().Group, Resource: resource, Namespace: o.GetNamespace(), Name: o.GetName()})
+			relate(configv1.ObjectReference{Group: o.kind().Group, Resource: operand.Resource(o.id()), Namespace: o.GetNamespace(), Name: o.GetName()})
 		}
 	}
 	if len(status.RelatedObjects) == 0 {

@@ -145,16 +145,25 @@ func (b *builder) include(c *component, o *object) {
 	if c.Capability != "" {
 		o.annotate(manifest.CapabilityAnnotation, c.Capability)
 	}
-	for key := range o.GetAnnotations() {
-		if strings.HasPrefix(key, profilePrefix) {
-			return
+	if !o.namesProfiles() {
+		for _, profile := range b.profiles() {
+			o.annotate(profilePrefix+profile, "true")
 		}
 	}
-	profiles := b.Spec.Profiles
-	if len(profiles) == 0 {
-		profiles = []string{payload.DefaultProfile}
+}
+
+func (o *object) namesProfiles() bool {
+	for key := range o.GetAnnotations() {
+		if strings.HasPrefix(key, profilePrefix) {
+			return true
+		}
 	}
-	for _, profile := range profiles {
-		o.annotate(profilePrefix+profile, "true")
+	return false
+}
+
+func (b *builder) profiles() []string {
+	if len(b.Spec.Profiles) == 0 {
+		return []string{payload.DefaultProfile}
 	}
+	return b.Spec.Profiles
 }
