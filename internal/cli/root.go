@@ -20,6 +20,7 @@ func New() *cobra.Command {
 		SilenceUsage: true,
 	}
 	root.AddCommand(
+		newOperandsCommand(),
 		newReleaseCommand(),
 		newInstallCommand(),
 		newUninstallCommand(),

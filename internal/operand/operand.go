@@ -87,7 +87,7 @@ type extension struct {
 
 const extensionVersion = "cvo.openshift.io/v1"
 
-// Images returns the image behind each version of a reported ClusterOperator.
+// Images returns the image behind each version of a reported ClusterOperator, and nil for any other.
 func Images(status configv1.ClusterOperatorStatus) map[string]string {
 	var e extension
 	if json.Unmarshal(status.Extension.Raw, &e) != nil || e.APIVersion != extensionVersion {
@@ -98,5 +98,8 @@ func Images(status configv1.ClusterOperatorStatus) map[string]string {
 
 // SetImages records what Images returns.
 func SetImages(status *configv1.ClusterOperatorStatus, images map[string]string) {
+	if images == nil {
+		images = map[string]string{}
+	}
 	status.Extension.Raw, _ = json.Marshal(extension{APIVersion: extensionVersion, Images: images}) // Strings cannot fail.
 }
