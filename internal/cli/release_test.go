@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -161,8 +160,11 @@ func TestReleaseImages(t *testing.T) {
 		if !strings.Contains(got["image-references"], appDigest.String()) {
 			t.Errorf("image-references: %s", got["image-references"])
 		}
+		for name := range got {
+			got[name] = strings.TrimPrefix(got[name], "---\n")
+		}
 		if got["image-references"] = want["image-references"]; !maps.Equal(got, want) {
-			t.Errorf("extracted %q, want %d files", slices.Sorted(maps.Keys(got)), len(want))
+			t.Errorf("extracted %q\nwant %q", got, want)
 		}
 	})
 	t.Run("a manifest list gives a release for each architecture", func(t *testing.T) {
