@@ -36,6 +36,11 @@ spec:
           spec:
             type: object
             properties:
+              autoUpdate:
+                description: >-
+                  Takes the newest recommended update without being asked, as the operator's
+                  --enable-auto-update does.
+                type: boolean
               paused:
                 description: >-
                   Holds an update before its next run level, starts no other, and stops repairs.

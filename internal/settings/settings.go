@@ -34,7 +34,9 @@ type UpdateSettings struct {
 type Spec struct {
 	// Paused holds an update before its next run level, starts no other, and stops repairs.
 	Paused bool `json:"paused,omitempty"`
-	Trust Trust `json:"trust,omitzero"`
+	// AutoUpdate does what --enable-auto-update does, for a cluster whose release sets the operator's flags.
+	AutoUpdate bool  `json:"autoUpdate,omitempty"`
+	Trust      Trust `json:"trust,omitzero"`
 }
 
 // Trust widens which releases pass verification. It waives no precondition.

@@ -92,7 +92,7 @@ func (p *pass) desired(release *payload.Release) configv1.Release {
 
 // autoUpdate asks for the newest recommended update, as an administrator would.
 func (l *loop) autoUpdate(ctx context.Context, p *pass) error {
-	if !l.config.AutoUpdate || p.Settings.Paused || p.found == nil || !l.running.report().Settled {
+	if !l.config.AutoUpdate && !p.Settings.AutoUpdate || p.Settings.Paused || p.found == nil || !l.running.report().Settled {
 		return nil
 	}
 	release, ok := request.Automatic(p.Version)
