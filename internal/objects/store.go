@@ -3,6 +3,7 @@
 package objects
 
 import (
+	"cmp"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -124,16 +125,26 @@ func (v *View) Named(resource kube.Resource, id payload.ID) *Source {
 	return use(v, spec, presence, func(watch.Key) payload.ID { return id })
 }
 
+// Whole is Named, with the object's full summary.
+func (v *View) Whole(resource kube.Resource, id payload.ID) *Source {
+	v.Topics = append(v.Topics, id)
+	spec := watch.Spec{Resource: resource.GroupVersionResource, Namespace: id.Namespace, Name: id.Name}
+	return use(v, spec, Summarize, func(watch.Key) payload.ID { return id })
+}
+
 // PodTrouble returns what is wrong with the first troubled pod that a selector selects.
 func (v *View) PodTrouble(namespace, selector string) string {
+	trouble, _ := v.Pods(namespace, selector)
+	return trouble
+}
+
+// Pods is PodTrouble, and also reports whether the first list of the pods has ended.
+func (v *View) Pods(namespace, selector string) (trouble string, listed bool) {
 	// No pod can have this name, so no manifest shares the topic or the watch.
 	topic := payload.ID{Kind: "Pod", Namespace: namespace, Name: "?" + selector}
 	v.Topics = append(v.Topics, topic)
 	spec := watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("pods"), Namespace: namespace, Labels: selector}
-	for _, trouble := range use(v, spec, podTrouble, func(watch.Key) payload.ID { return topic }).List() {
-		if trouble != "" {
-			return trouble
-		}
-	}
-	return ""
+	source := use(v, spec, podTrouble, func(watch.Key) payload.ID { return topic })
+	listed = source.State().Phase != watch.Pending
+	return cmp.Or(source.List()...), listed
 }

@@ -1,6 +1,8 @@
 package objects
 
 import (
+	"encoding/json"
+
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -8,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
@@ -38,7 +41,8 @@ type CRD struct {
 	StoredVersions []string
 }
 
-// Operator is a ClusterOperator with only its name, conditions and versions.
+// Operator is a ClusterOperator with only its name, conditions and versions. A reported one has its
+// whole status.
 type Operator struct {
 	configv1.ClusterOperator
 	// Blank is set if it has no status at all.
@@ -81,6 +85,10 @@ func operatorStatus(object *unstructured.Unstructured) *Operator {
 	operator.Name = object.GetName()
 	operator.Status.Versions = entries[configv1.OperandVersion](status, "versions")
 	operator.Status.Conditions = entries[configv1.ClusterOperatorStatusCondition](status, "conditions")
+	if extension, ok := status["extension"].(map[string]any); ok && extension["apiVersion"] == operand.ExtensionVersion {
+		operator.Status.Extension.Raw, _ = json.Marshal(extension) // It was decoded from JSON.
+		operator.Status.RelatedObjects = entries[configv1.ObjectReference](status, "relatedObjects")
+	}
 	for i := range operator.Status.Conditions {
 		c := &operator.Status.Conditions[i]
 		if len(c.Message) > 2000 {

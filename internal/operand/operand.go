@@ -85,12 +85,13 @@ type extension struct {
 	Images map[string]string `json:"operandImages"`
 }
 
-const extensionVersion = "cvo.openshift.io/v1"
+// ExtensionVersion is the apiVersion in the status.extension of a reported ClusterOperator.
+const ExtensionVersion = "cvo.openshift.io/v1"
 
 // Images returns the image behind each version of a reported ClusterOperator, and nil for any other.
 func Images(status configv1.ClusterOperatorStatus) map[string]string {
 	var e extension
-	if json.Unmarshal(status.Extension.Raw, &e) != nil || e.APIVersion != extensionVersion {
+	if json.Unmarshal(status.Extension.Raw, &e) != nil || e.APIVersion != ExtensionVersion {
 		return nil
 	}
 	return e.Images
@@ -101,5 +102,5 @@ func SetImages(status *configv1.ClusterOperatorStatus, images map[string]string)
 	if images == nil {
 		images = map[string]string{}
 	}
-	status.Extension.Raw, _ = json.Marshal(extension{APIVersion: extensionVersion, Images: images}) // Strings cannot fail.
+	status.Extension.Raw, _ = json.Marshal(extension{APIVersion: ExtensionVersion, Images: images}) // Strings cannot fail.
 }

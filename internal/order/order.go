@@ -6,6 +6,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -35,7 +36,18 @@ const (
 	Precreate
 	// Shadowed is for an object that a later manifest gives again. The later one is enforced.
 	Shadowed
+	// Report keeps the conditions of a reported ClusterOperator live until an update reaches it.
+	Report
 )
+
+// Counts reports whether a step stands for its manifest, as exactly one does.
+func (r Role) Counts() bool { return r != Precreate && r != Report }
+
+// Reported reports whether a manifest is a ClusterOperator whose status is written for it.
+func Reported(m *payload.Manifest) bool {
+	value, _ := m.Annotation(operand.ReportAnnotation)
+	return value == "true" && m.ID.GroupKind() == ClusterOperator
+}
 
 // Step is the work on one manifest.
 type Step struct {
@@ -81,6 +93,9 @@ func Arrange(manifests []*payload.Manifest, mode Mode) []Stage {
 		previous.Steps = append(previous.Steps, step)
 		if mode != Reconcile && m.ID.GroupKind() == ClusterOperator && len(previous.Steps) > 1 {
 			previous.Steps = append([]Step{{Manifest: m, Role: Precreate}}, previous.Steps...)
+		}
+		if first := &stages[0][0]; mode == Update && step.Role == Enforce && Reported(m) {
+			first.Steps = append([]Step{{Manifest: m, Role: Report}}, first.Steps...)
 		}
 		afterBarrier = barrier
 	}

@@ -69,7 +69,7 @@ func newWalk(stages []order.Stage, mode order.Mode, resume Resume) *walk {
 			var previous *node
 			for _, step := range g.Steps {
 				n := &node{Step: step, group: group}
-				if step.Role != order.Precreate {
+				if step.Role.Counts() {
 					group.Total++
 				}
 				if previous == nil || mode == order.Reconcile {
@@ -241,7 +241,7 @@ func (w *walk) clock(n *node, result Result, now time.Time) {
 
 func (w *walk) pass(n *node, now time.Time) {
 	n.passed = true
-	if n.Role != order.Precreate {
+	if n.Role.Counts() {
 		w.done++
 		n.group.Done++
 	}

@@ -67,10 +67,11 @@ type Executor struct {
 	// workloads lists those of each component.
 	workloads map[string][]*payload.Manifest
 
-	mu      sync.Mutex
-	rivals  map[payload.ID]rivalry
-	warned  map[string]bool
-	deleted map[*payload.Manifest]bool
+	mu        sync.Mutex
+	rivals    map[payload.ID]rivalry
+	warned    map[string]bool
+	deleted   map[*payload.Manifest]bool
+	reporters map[payload.ID]*reporter
 }
 
 // New returns the executor for a release.
@@ -79,6 +80,7 @@ func New(cluster Cluster, release Release, inputs shape.Inputs) *Executor {
 		Cluster: cluster, release: release,
 		applied: map[payload.ID]*payload.Manifest{}, workloads: map[string][]*payload.Manifest{},
 		rivals: map[payload.ID]rivalry{}, warned: map[string]bool{}, deleted: map[*payload.Manifest]bool{},
+		reporters: map[payload.ID]*reporter{},
 	}
 	e.inputs.Store(&inputs)
 	for _, m := range release.Applied {
@@ -162,6 +164,9 @@ func removes(m *payload.Manifest) bool {
 }
 
 func (t *task) run(ctx context.Context) rollout.Result {
+	if t.Role == order.Report {
+		return t.reportAhead(ctx)
+	}
 	if removes(t.Manifest) {
 		return t.remove(ctx)
 	}

@@ -23,7 +23,8 @@ import (
 // silenceGrace is how long a new operator has to say anything before it counts as unavailable.
 const silenceGrace = 5 * time.Second
 
-// operator creates a ClusterOperator and waits for its status, which belongs to its own operator.
+// operator creates a ClusterOperator and waits for its status, which belongs to its own operator
+// unless it is reported.
 func (t *task) operator(ctx context.Context) rollout.Result {
 	var manifest struct {
 		Status configv1.ClusterOperatorStatus `json:"status"`
@@ -40,6 +41,9 @@ func (t *task) operator(ctx context.Context) rollout.Result {
 		outcome.live = live // Its metadata can wait until the update is over.
 	} else if outcome = t.enforce(ctx); outcome.stop != nil {
 		return *outcome.stop
+	}
+	if t.Role == order.Enforce && order.Reported(t.Manifest) {
+		return outcome.with(t.reportAndJudge(ctx, source, manifest.Status))
 	}
 	var status configv1.ClusterOperatorStatus
 	if outcome.live != nil {
