@@ -101,6 +101,17 @@ spec:
         description: >-
           Risk {{`{{ $labels.risk }}`}} applies or could not be judged ({{`{{ $labels.reason }}`}}). Read it in status.conditionalUpdateRisks of the ClusterVersion before you update.
         runbook_url: https://github.com/clusterversionoperator/cluster-version-operator/blob/main/docs/alerts.md#openshiftupdateriskmightapply
+    - alert: ClusterVersionPaused
+      expr: |
+        max by (namespace) (cluster_operator_conditions{job="cluster-version-operator", name="version", condition="Paused"} == 1)
+      for: 24h
+      labels:
+        severity: warning
+      annotations:
+        summary: The cluster-version operator has been paused for a day.
+        description: >-
+          No update goes on, and drift is not repaired, until someone ends the pause.
+        runbook_url: https://github.com/clusterversionoperator/cluster-version-operator/blob/main/docs/alerts.md#clusterversionpaused
   - name: cluster-operators
     rules:
     - alert: ClusterNotUpgradeable

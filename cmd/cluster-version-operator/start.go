@@ -94,6 +94,7 @@ func (f *startFlags) options() (cvo.Options, error) {
 	case f.Prometheus.Namespace == "" || f.Prometheus.Service == "":
 		return options, errors.New("--metrics-namespace and --metrics-service are required without --use-dns-for-services")
 	}
+	options.Outside.UserAgent = "ClusterVersionOperator/" + version.String()
 	options.Namespace, options.Name, options.Identity = os.Getenv("CVO_NAMESPACE"), os.Getenv("CVO_NAME"), os.Getenv("POD_NAME")
 	options.PayloadDir, options.Exclude, options.Profile = os.Getenv("PAYLOAD_OVERRIDE"), os.Getenv("EXCLUDE_MANIFESTS"), clusterProfile()
 

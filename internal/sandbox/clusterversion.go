@@ -65,8 +65,14 @@ func (s *Sandbox) WaitFor(ctx context.Context, done func(*configv1.ClusterVersio
 	}
 	last := &configv1.ClusterVersion{}
 	for {
-		// A watch without a resource version begins with the present state.
-		if w, err := s.Config.ConfigV1().ClusterVersions().Watch(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + Name}); err == nil {
+		// With an older etcd, a watch that asks for the present state stays silent until the next write.
+		options := metav1.ListOptions{FieldSelector: "metadata.name=" + Name}
+		if list, err := s.Config.ConfigV1().ClusterVersions().List(ctx, options); err == nil && len(list.Items) > 0 {
+			if last, options.ResourceVersion = &list.Items[0], list.ResourceVersion; done(last) {
+				return last, nil
+			}
+		}
+		if w, err := s.Config.ConfigV1().ClusterVersions().Watch(ctx, options); err == nil {
 			for event := range w.ResultChan() {
 				if cv, ok := event.Object.(*configv1.ClusterVersion); ok {
 					if last = cv; done(cv) {

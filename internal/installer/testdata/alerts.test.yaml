@@ -160,3 +160,14 @@ tests:
     eval_time: 61m
     exp_samples:
     - {labels: '{condition="Recommended", version="2", status="Unknown", severity="warning"}', value: 1}
+- interval: 1m
+  input_series:
+  - series: 'cluster_operator_conditions{job="cluster-version-operator", name="version", condition="Paused"}'
+    values: '1+0x1450'
+  promql_expr_test:
+  - expr: count without (alertname, alertstate) (ALERTS{alertname="ClusterVersionPaused", alertstate="firing"})
+    eval_time: 1439m
+  - expr: count without (alertname, alertstate) (ALERTS{alertname="ClusterVersionPaused", alertstate="firing"})
+    eval_time: 1441m
+    exp_samples:
+    - {labels: '{severity="warning"}', value: 1}

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -105,7 +104,7 @@ func (p *pod) environment(image image) ([]string, error) {
 
 // token returns a token of the pod's service account, valid while the pod exists.
 func (p *pod) token(ctx context.Context) (string, error) {
-	accounts, name := p.node.kube.CoreV1().ServiceAccounts(p.object.Namespace), cmp.Or(p.object.Spec.ServiceAccountName, "default")
+	accounts, name := p.node.kube.CoreV1().ServiceAccounts(p.object.Namespace), p.object.Spec.ServiceAccountName
 	if name == "default" { // kube-controller-manager would have made it.
 		if _, err := accounts.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
 			return "", err

@@ -3,6 +3,7 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -164,7 +165,7 @@ func (n *Node) startPod(ctx context.Context, deployment *appsv1.Deployment, hash
 		Annotations:  template.Annotations,
 	}, Spec: template.Spec}
 	maps.Copy(object.Labels, template.Labels)
-	object.Spec.NodeName = Name
+	object.Spec.NodeName, object.Spec.ServiceAccountName = Name, cmp.Or(object.Spec.ServiceAccountName, "default")
 	object, err := n.kube.CoreV1().Pods(n.namespace).Create(ctx, object, metav1.CreateOptions{})
 	if err != nil {
 		return err
