@@ -36,6 +36,7 @@ spec:
         - --serving-cert-file=/etc/tls/serving-cert/tls.crt
         - --serving-key-file=/etc/tls/serving-cert/tls.key
         - --cache-dir=/var/cache/cluster-version-operator
+        - --flags-dir=/etc/cluster-version-operator/flags
         - --v=2
         - --always-enable-capabilities=Ingress
         env:
@@ -69,6 +70,8 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - {name: cache, mountPath: /var/cache/cluster-version-operator}
+        - {name: flags, mountPath: /etc/cluster-version-operator/flags, readOnly: true}
+        - {name: files, mountPath: /etc/cluster-version-operator/files, readOnly: true}
         - {name: serving-cert, mountPath: /etc/tls/serving-cert, readOnly: true}
         - {name: service-ca, mountPath: /etc/tls/service-ca, readOnly: true}
       securityContext:
@@ -90,6 +93,11 @@ spec:
       volumes:
       - name: cache
         emptyDir: {}
+      # These two are the administrator's: more flags, and the files that those name.
+      - name: flags
+        configMap: {name: cluster-version-operator-flags, optional: true}
+      - name: files
+        secret: {secretName: cluster-version-operator-files, optional: true}
       - name: serving-cert
         secret: {secretName: cluster-version-operator-serving-cert, optional: true}
       - name: service-ca

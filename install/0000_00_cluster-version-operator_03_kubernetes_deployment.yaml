@@ -32,6 +32,7 @@ spec:
         - --serving-cert-file=/etc/tls/serving-cert/tls.crt
         - --serving-key-file=/etc/tls/serving-cert/tls.key
         - --cache-dir=/var/cache/cluster-version-operator
+        - --flags-dir=/etc/cluster-version-operator/flags
         - --v=2
         - --serving-token-auth
         env:
@@ -65,6 +66,8 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - {name: cache, mountPath: /var/cache/cluster-version-operator}
+        - {name: flags, mountPath: /etc/cluster-version-operator/flags, readOnly: true}
+        - {name: files, mountPath: /etc/cluster-version-operator/files, readOnly: true}
         - {name: serving-cert, mountPath: /etc/tls/serving-cert, readOnly: true}
       securityContext:
         runAsNonRoot: true
@@ -90,5 +93,10 @@ spec:
       volumes:
       - name: cache
         emptyDir: {}
+      # These two are the administrator's: more flags, and the files that those name.
+      - name: flags
+        configMap: {name: cluster-version-operator-flags, optional: true}
+      - name: files
+        secret: {secretName: cluster-version-operator-files, optional: true}
       - name: serving-cert
         secret: {secretName: cluster-version-operator-serving-cert, optional: true}

@@ -20,8 +20,8 @@ import (
 
 type startFlags struct {
 	cvo.Options
-	kubeconfig, nodeName string
-	useDNS               bool
+	kubeconfig, nodeName, flagsDir string
+	useDNS                         bool
 }
 
 func startCommand() *cobra.Command {
@@ -33,6 +33,9 @@ func startCommand() *cobra.Command {
       --release-image=registry.example.com/platform/release@sha256:... --listen=`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := readFlagsDir(cmd.Flags(), f.flagsDir); err != nil {
+				return err
+			}
 			options, err := f.options()
 			if err != nil {
 				return err
@@ -49,6 +52,7 @@ func (f *startFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "kubeconfig file (default: $KUBECONFIG, ~/.kube/config, then the pod's service account)")
 	flags.StringVar(&f.ReleaseImage, "release-image", "", "pull spec that the payload on disk stands for (required)")
 	flags.StringVar(&f.nodeName, "node-name", os.Getenv("NODE_NAME"), "accepted for upstream's callers; releases are pulled without a pod")
+	flags.StringVar(&f.flagsDir, "flags-dir", "", "directory with a file for each flag to set, named after it; beats the command line")
 	flags.DurationVar(&f.LeaseDuration, "lease-duration", 0, "how long a dead leader holds the lease (default 137s, or 270s with a single control plane node)")
 	flags.StringSliceVar(&f.AlwaysEnableCapabilities, "always-enable-capabilities", nil, "capabilities that the spec cannot turn off")
 	flags.BoolVar(&f.HyperShift, "hypershift", false, "run for a hosted control plane")

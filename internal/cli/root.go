@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/version"
 )
 
 // New returns the root command.
@@ -17,6 +19,7 @@ func New() *cobra.Command {
 		Use:          "kubectl-cvo",
 		Short:        "Work with the cluster-version operator and its releases",
 		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl cvo"},
+		Version:      version.String(),
 		SilenceUsage: true,
 	}
 	root.AddCommand(

@@ -38,6 +38,7 @@ func TestLifeOnKubernetes(t *testing.T) {
 		{"install", c.install},
 		{"self-update", c.selfUpdate},
 		{"metrics", c.metrics},
+		{"flags", c.flags},
 		{"broken successor", c.brokenSuccessor},
 		{"emergency stop", c.emergencyStop},
 		{"uninstall", c.uninstall},
@@ -160,6 +161,18 @@ func (c *life) metrics(t *testing.T) {
 		`cluster_version_run_level_duration_seconds{version="1.1.0", level="20"} > 0`,
 		`cluster_version_drift_repairs_total{kind="ConfigMap"} == 1`,
 	)
+}
+
+func (c *life) flags(t *testing.T) {
+	outgoing := c.leader(t, c.current)
+	c.OC(t, "create", "-n", sandbox.Namespace, "configmap", "cluster-version-operator-flags", "--from-literal=tls-min-version=VersionTLS13")
+	c.OC(t, "rollout", "restart", "-n", sandbox.Namespace, "deployment/cluster-version-operator")
+	c.OC(t, "rollout", "status", "-n", sandbox.Namespace, "deployment/cluster-version-operator", "--timeout=1m")
+	restarted := c.leader(t, c.current)
+	_, _, err := getMetrics(restarted.Status.PodIP+":9099", "", &tls.Config{MaxVersion: tls.VersionTLS12})
+	if restarted.UID == outgoing.UID || err == nil || !strings.Contains(err.Error(), "protocol version") {
+		t.Errorf("after the restart, pod %s answers TLS 1.2 with the error %v", restarted.Name, err)
+	}
 }
 
 // deleteSomething deletes an object of the release, and returns a check that it is there.

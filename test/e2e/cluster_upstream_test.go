@@ -109,7 +109,7 @@ func TestMetricsCoverUpstream(t *testing.T) {
 	}
 	compared := map[string]bool{}
 	for line := range strings.SplitSeq(theirs, "\n") {
-		if line == "" || line[0] == '#' {
+		if line == "" || line[0] == '#' || line == "go_memstats_lookups_total 0" { // Newer client libraries lack this constant.
 			continue
 		}
 		shape := values.ReplaceAllString(line, "")
