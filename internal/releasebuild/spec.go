@@ -24,6 +24,8 @@ const (
 	specVersion   = "cvo.openshift.io/v1"
 	specKind      = "Release"
 	firstRunLevel = 50
+	// emptyStore is for a release whose signatures come only in ConfigMaps, as every verifier insists on a store.
+	emptyStore = "file:///var/empty/signatures"
 )
 
 // Spec is a release file.
@@ -202,7 +204,10 @@ func (s *Spec) check() []error {
 		c.unless(err == nil, root.Key("created"), "%q is neither a date such as 2026-01-31 nor an RFC 3339 time", s.Created)
 	}
 	if v := s.Verification; v != nil {
-		c.unless(len(v.Keys) > 0 && len(v.Stores) > 0, root.Key("verification"), "it needs at least one of keys and one of stores")
+		c.unless(len(v.Keys) > 0, root.Key("verification"), "it needs keys")
+		if len(v.Stores) == 0 {
+			v.Stores = []string{emptyStore}
+		}
 	}
 	names, imageNames, level := map[string]bool{}, map[string]bool{operatorTag: true}, firstRunLevel-1
 	for i := range s.Components {
