@@ -95,6 +95,7 @@ func (r *round[T]) run(ctx context.Context) error {
 	lw := &cache.ListWatch{ListWithContextFunc: r.list, WatchFuncWithContext: r.watch}
 	reflector := cache.NewReflectorWithOptions(cache.ToListWatcherWithWatchListSemantics(lw, r), nil, r, cache.ReflectorOptions{
 		Name:            "watch",
+		Logger:          new(klog.FromContext(ctx).V(2)),
 		TypeDescription: r.source.spec.Resource.GroupResource().String(),
 		MinWatchTimeout: 30 * time.Minute,
 		Backoff:         &wait.Backoff{Duration: 2 * firstRetry, Factor: 2, Jitter: 0.2, Steps: 5, Cap: 3 * time.Second},

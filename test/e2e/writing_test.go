@@ -204,7 +204,7 @@ func manifestWins(t *testing.T, w *world) {
 	first, second := map[string][]doc{}, map[string][]doc{}
 	for i, c := range all {
 		if c.legacy != "" {
-			w.create(t, kube.FieldManager, c.legacy)
+			w.create(t, kube.FieldManager, doc(w.manifests(t, c.legacy)))
 		}
 		if c.editBefore != "" {
 			w.patch(t, c.first, c.editBefore)
@@ -255,12 +255,12 @@ func refusals(t *testing.T, w *world) {
 	pairs := [][2]doc{
 		{"{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}", "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: []}}"},
 		{deploymentDoc("selector", "", "", ""), doc(strings.ReplaceAll(string(deploymentDoc("selector", "", "", "")), "{app: selector}", "{app: other}"))},
-		{jobDoc("job", "", "containers: [{name: a, image: one}]"), jobDoc("job", "", "containers: [{name: NOT_A_NAME, image: two}]")},
 		{bindingDoc("binding", "view", "{kind: User, name: ann}"), bindingDoc("binding", "edit", "{kind: Nobody, name: ann}")},
 		{"{apiVersion: v1, kind: Secret, metadata: {name: typed}, stringData: {a: hunter2}}", "{apiVersion: v1, kind: Secret, metadata: {name: typed}, data: {a: [hunter2]}}"},
 		{deploymentDoc("mistyped", "", "", ""), deploymentDoc("mistyped", "replicas: many,", "", "")},
 	}
-	first, second := map[string][]doc{}, map[string][]doc{"40_unserved": {customDoc("Unserved", "v1", "")}}
+	job := jobDoc("job", "", "containers: [{name: a, image: one}]")
+	first, second := map[string][]doc{"35_job": {job}}, map[string][]doc{"40_unserved": {customDoc("Unserved", "v1", "")}}
 	for i, pair := range pairs {
 		group := fmt.Sprintf("40_pair%d", i)
 		first[group], second[group] = pair[:1], pair[1:]
@@ -270,12 +270,15 @@ func refusals(t *testing.T, w *world) {
 	w.Force(t, w.variant(t, "1.1.1", second).Image)
 	cv := w.Condition(t, failing, yes, "MultipleErrors",
 		`service "sample-platform/web" (release-manifests/0000_40_pair0_objects.yaml:2): spec.ports: Required value`,
-		"spec.selector: Invalid value", "field is immutable", "NOT_A_NAME", "Nobody", `data["a"] is not text`, ".spec.replicas: expected numeric",
+		"spec.selector: Invalid value", "field is immutable", "Nobody", `data["a"] is not text`, ".spec.replicas: expected numeric",
 		"does not serve kind Unserved in test.example.com/v1")
 	if text := sandbox.Describe(cv); strings.Contains(text, "hunter2") {
 		t.Errorf("a Secret's value is in status:\n%s", text)
 	}
-	for _, pair := range pairs {
+	// A Job waits for everything before it, so it gets a release of its own.
+	w.Force(t, w.variant(t, "1.1.1", map[string][]doc{"40_job": {jobDoc("job", "", "containers: [{name: NOT_A_NAME, image: two}]")}}).Image)
+	w.Condition(t, failing, yes, "UpdatePayloadResourceInvalid", "NOT_A_NAME")
+	for _, pair := range append(pairs, [2]doc{job}) {
 		if deletes := w.writesTo(t, mark, pair[0].parse(t).GetName()).Where(func(r controlplane.Request) bool { return r.Verb == "delete" }); len(deletes) > 0 {
 			t.Errorf("deleted:\n%s", deletes)
 		}

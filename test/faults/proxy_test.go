@@ -1,0 +1,203 @@
+// Package faults updates the samples while a proxy between the operator and the API server
+// misbehaves, and judges each run by the audit log and the final state.
+package faults
+
+import (
+	"context"
+	"encoding/pem"
+	"fmt"
+	"io"
+	"log"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/sandboxtest"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+)
+
+type fault string
+
+const (
+	killBefore fault = "kill before"
+	killAfter  fault = "kill after"
+	conflict   fault = "409"
+	throttle   fault = "429"
+	internal   fault = "500"
+	breakOff   fault = "break off"
+	neverReply fault = "never reply"
+	loseReply  fault = "lose the reply"
+	cutWatches fault = "cut watches"
+	// expireWatches also refuses to resume them, as after a compaction.
+	expireWatches fault = "expire watches"
+)
+
+// schedule gives the fault for the nth write and the nth read, counted from 1 without leases and watches.
+type schedule struct{ writes, reads map[int]fault }
+
+func seeded(seed uint64, writes, reads int) schedule {
+	random := rand.New(rand.NewPCG(seed, 0))
+	faults := []fault{killBefore, killAfter, conflict, throttle, internal, breakOff, loseReply, loseReply, cutWatches, expireWatches}
+	s := schedule{map[int]fault{}, map[int]fault{}}
+	for range 2 + random.IntN(6) {
+		s.writes[1+random.IntN(writes+3)] = faults[random.IntN(len(faults))]
+	}
+	for range random.IntN(6) {
+		s.reads[1+random.IntN(2*reads)] = faults[random.IntN(len(faults))]
+	}
+	// The operator waits this one out for half a minute.
+	if seed%25 == 0 {
+		s.writes[1+random.IntN(writes)] = neverReply
+	}
+	return s
+}
+
+type proxy struct {
+	kubeconfig string
+	// kills gets a channel to close once the operator is dead.
+	kills chan chan struct{}
+	// refuseLeases makes renewals fail.
+	refuseLeases atomic.Bool
+	forward      *httputil.ReverseProxy
+
+	mu            sync.Mutex
+	schedule      schedule
+	writes, reads int
+	injected      []string
+	cut           chan struct{}
+	// expired is set after expireWatches, and holds the paths that have been listed since.
+	expired map[string]bool
+}
+
+func newProxy(t *testing.T, c *sandboxtest.Cluster, s schedule) *proxy {
+	config := c.Plane.Config(controlplane.Operator)
+	target, err := url.Parse(config.Host)
+	testenv.Must(t, err)
+	transport, err := rest.TransportFor(config)
+	testenv.Must(t, err)
+	quiet := log.New(io.Discard, "", 0)
+	p := &proxy{schedule: s, kills: make(chan chan struct{}), cut: make(chan struct{}), kubeconfig: c.Path("proxy.kubeconfig")}
+	p.forward = &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: transport, FlushInterval: -1, ErrorLog: quiet}
+	server := httptest.NewUnstartedServer(p)
+	server.EnableHTTP2, server.Config.ErrorLog = true, quiet
+	server.StartTLS()
+	t.Cleanup(func() {
+		c.Operator.Kill()
+		server.CloseClientConnections()
+		server.Close()
+	})
+	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	testenv.Must(t, controlplane.WriteKubeconfig(p.kubeconfig, &rest.Config{Host: server.URL, BearerToken: config.BearerToken, TLSClientConfig: rest.TLSClientConfig{CAData: ca}}))
+	return p
+}
+
+func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch {
+	case r.URL.Query().Get("watch") == "true":
+		p.watch(w, r)
+		return
+	case strings.Contains(r.URL.Path, "/leases") && p.refuseLeases.Load():
+		answer(w, http.StatusInternalServerError, "InternalError")
+		return
+	}
+	switch f := p.draw(r); f {
+	case killAfter, loseReply, killBefore, breakOff:
+		if f == killAfter || f == loseReply {
+			p.forward.ServeHTTP(httptest.NewRecorder(), r)
+		}
+		if dead := make(chan struct{}); f == killAfter || f == killBefore {
+			select {
+			case p.kills <- dead:
+				<-dead
+			case <-r.Context().Done():
+			}
+		}
+		panic(http.ErrAbortHandler)
+	case neverReply:
+		<-r.Context().Done()
+	case conflict:
+		answer(w, http.StatusConflict, "Conflict")
+	case throttle:
+		w.Header().Set("Retry-After", "1")
+		answer(w, http.StatusTooManyRequests, "TooManyRequests")
+	case internal:
+		answer(w, http.StatusInternalServerError, "InternalError")
+	default:
+		p.forward.ServeHTTP(w, r)
+	}
+}
+
+// draw counts a request and returns its fault, if any.
+func (p *proxy) draw(r *http.Request) (f fault) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.expired != nil && r.Method == http.MethodGet {
+		p.expired[r.URL.Path] = true
+	}
+	switch {
+	case strings.Contains(r.URL.Path, "/leases"):
+	case r.Method == http.MethodGet:
+		p.reads++
+		f = p.schedule.reads[p.reads]
+	default:
+		p.writes++
+		f = p.schedule.writes[p.writes]
+	}
+	if f != "" {
+		p.injected = append(p.injected, fmt.Sprintf("%s: %s %s", f, r.Method, r.URL.Path))
+	}
+	if f == expireWatches {
+		p.expired = map[string]bool{}
+	}
+	if f == cutWatches || f == expireWatches {
+		close(p.cut)
+		p.cut = make(chan struct{})
+	}
+	return f
+}
+
+func (p *proxy) watch(w http.ResponseWriter, r *http.Request) {
+	p.mu.Lock()
+	cut, expired := p.cut, p.expired != nil && !p.expired[r.URL.Path]
+	p.mu.Unlock()
+	if expired {
+		answer(w, http.StatusGone, "Expired")
+		return
+	}
+	ctx, cancel := contextUntil(r.Context(), cut)
+	defer cancel()
+	p.forward.ServeHTTP(w, r.WithContext(ctx))
+}
+
+func (p *proxy) counts() (writes, reads int, injected []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.writes, p.reads, p.injected
+}
+
+func answer(w http.ResponseWriter, code int, reason string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(code)
+	fmt.Fprintf(w, `{"kind":"Status","apiVersion":"v1","status":"Failure","code":%d,"reason":%q,"message":"injected by the proxy"}`, code, reason)
+}
+
+func contextUntil(parent context.Context, end <-chan struct{}) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(parent)
+	go func() {
+		select {
+		case <-end:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, cancel
+}
