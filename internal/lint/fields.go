@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
 	kjson "sigs.k8s.io/json"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fieldpath"
@@ -61,6 +62,13 @@ func (l *linter) checkFields(o *object, schemas crds) {
 	}
 	for _, f := range flaws {
 		l.report(Error, f.check, o, f.path, "%s", f.message)
+	}
+	// Other built-in groups allow more, as in system:reader.
+	if plain := slices.Contains([]string{"", "apps", "batch"}, gvk.Group) || len(schemas[gvk.GroupKind()]) > 0; plain && validation.IsDNS1123Subdomain(o.id.Name) != nil {
+		l.report(Error, "name", o, fieldpath.Path{"metadata", "name"}, "its name may have only lower-case letters, digits, hyphens and dots, and at most 253")
+	}
+	if o.id.Namespace != "" && validation.IsDNS1123Label(o.id.Namespace) != nil {
+		l.report(Error, "name", o, fieldpath.Path{"metadata", "namespace"}, "its namespace may have only lower-case letters, digits and hyphens, and at most 63")
 	}
 	if namespaced && o.id.Namespace == "" {
 		l.report(Error, "missing-field", o, fieldpath.Path{"metadata"}, "its kind is namespaced, but it has no metadata.namespace")

@@ -74,6 +74,7 @@ func TestChecks(t *testing.T) {
 		"wrong type":       {files: []string{deployment("name: app\n        env:\n        - {name: A, value: 1}")}, want: []string{"0:10 error wrong-type|env[0].value is of type number"}},
 		"custom resource":  {files: []string{crd, widget("spec:\n  colour: red")}, want: []string{"1:4 error missing-field|spec.size", "1:5 error unknown-field|spec.colour"}},
 		"no namespace":     {files: []string{configMap("a", "")}, want: []string{"0:3 error missing-field|metadata.namespace"}},
+		"names":            {files: []string{configMap("My_App/Grüße", ""), object("rbac.authorization.k8s.io/v1", "ClusterRole", "'system:reader'", "")}, want: []string{"0:3 error name|its name", "0:3 error name|its namespace"}},
 		"repeated key":     {files: []string{configMap("default/a", "data:\n  a: b\n  a: c")}, want: []string{`0:6 error duplicate|"a"`}},
 		"repeated env":     {files: []string{deployment("name: app\n        env:\n        - name: A\n        - name: A")}, want: []string{"0:11 error duplicate|variable A"}},
 		"repeated object":  {files: []string{configMap("default/a", ""), configMap("default/a", "data: {a: b}")}, want: []string{"1:1 error duplicate|0000_10_app_a.yaml:1"}},

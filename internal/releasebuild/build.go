@@ -144,11 +144,21 @@ func (r *Release) FS() fs.FS {
 
 func (r *Release) names() []string { return slices.Sorted(maps.Keys(r.files)) }
 
+// adds reports whether the sources give an object.
+func (r *Release) adds(id payload.ID) bool {
+	for _, objects := range r.objects {
+		if slices.ContainsFunc(objects, func(o *object) bool { return o.id() == id }) {
+			return true
+		}
+	}
+	return false
+}
+
 // Lint returns what lint finds in the objects that came from the sources, placed in the sources.
 func (r *Release) Lint(options lint.Options) []lint.Finding {
 	findings := slices.Clone(r.findings)
 	for _, f := range lint.Run(r.FS(), options).Findings {
-		if r.inherited[f.File] && f.Check != "unreadable" {
+		if r.inherited[f.File] && f.Check != "unreadable" && (f.Check != "duplicate" || !r.adds(f.ID)) {
 			continue
 		}
 		if i := slices.IndexFunc(r.objects[f.File], func(o *object) bool { return o.id() == f.ID }); i >= 0 {

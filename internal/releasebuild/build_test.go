@@ -261,6 +261,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		{"web/a.yaml", "replicas: 3", "web/a.yaml:1: the object has no kind"},
 		{"web/a.yaml", "kind: Job\napiVersion: batch/v1\nmetadata:\n  generateName: a-", "web/a.yaml:3: the Job needs a metadata.name"},
 		{"web/a.yaml", "kind: Namespace\napiVersion: v1\nmetadata:\n  name: a\n  annotations:\n    enabled: true", "web/a.yaml:6: the value of enabled is not text"},
+		{"web/a.yaml", "apiVersion: v1\nkind: LIST\nitems: []", "web/a.yaml:2: it has items"},
 		{"web/a.yaml", "a: b\n c: d", "web/a.yaml:2"},
 	} {
 		files := platform()
@@ -316,6 +317,19 @@ func TestFromAStockRelease(t *testing.T) {
 	for name, content := range contents(t, again.FS()) {
 		if (after[name] != content) != strings.Contains(name, "update-keys") {
 			t.Errorf("%s: changed is %v", name, after[name] != content)
+		}
+	}
+}
+
+func TestAnInheritedObjectGivenAgainIsAnError(t *testing.T) {
+	base, _ := load(t, platform(), nil)
+	for _, level := range []string{"10", "90"} {
+		built, _ := load(t, map[string]string{
+			"release.yaml": header + "components: [{name: patch, runLevel: " + level + "}]",
+			"patch/a.yaml": "{apiVersion: v1, kind: Namespace, metadata: {name: web, labels: {a: b}}}",
+		}, base.FS())
+		if findings := built.Lint(lint.Options{}); len(findings) != 1 || findings[0].Check != "duplicate" {
+			t.Errorf("at level %s: %v", level, findings)
 		}
 	}
 }

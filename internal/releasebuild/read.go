@@ -251,6 +251,8 @@ func (o *object) check() error {
 		return o.errorAt(nil, "the object has no kind")
 	case err != nil || gv.Version == "":
 		return o.errorAt(nil, "the %s has no valid apiVersion", o.GetKind())
+	case o.GetName() == "" && o.Object["items"] != nil:
+		return o.errorAt(fieldpath.Path{"kind"}, "it has items, but its kind %q does not end in List", o.GetKind())
 	case o.GetName() == "":
 		return o.errorAt(fieldpath.Path{"metadata", "name"}, "the %s needs a metadata.name, as text", o.GetKind())
 	}
