@@ -79,6 +79,8 @@ spec:
         runAsUser: 65532
         seccompProfile: {type: RuntimeDefault}
       priorityClassName: system-cluster-critical
+      # Upstream's Deployment turns this off.
+      automountServiceAccountToken: true
       terminationGracePeriodSeconds: 130
       # The node's resolver knows the API server's internal name, and works while cluster DNS does not.
       dnsPolicy: Default

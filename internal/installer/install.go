@@ -90,14 +90,16 @@ func bootstrapManifests(release *payload.Release) (first []*payload.Manifest, de
 // mayInstall refuses whatever would be an update without its checks.
 func mayInstall(s State, image string) error {
 	history := s.history()
+	known := slices.ContainsFunc(history, func(h configv1.UpdateHistory) bool { return h.Image == image })
+	installed := slices.ContainsFunc(history, func(h configv1.UpdateHistory) bool { return h.State == configv1.CompletedUpdate })
 	switch {
-	case !slices.ContainsFunc(history, func(h configv1.UpdateHistory) bool { return h.State == configv1.CompletedUpdate }):
+	case !installed && !known:
 		return nil // A first attempt that never finished may be corrected.
 	case history[0].Image == image:
 		return nil
 	case s.Deployment == nil:
 		return fmt.Errorf("this cluster is at release %s: install %s again, and then update", text.Line(history[0].Version, 100), text.Line(history[0].Image, 400))
-	case slices.ContainsFunc(history, func(h configv1.UpdateHistory) bool { return h.Image == image }):
+	case installed && known:
 		return fmt.Errorf("%w, to %s", ErrSuperseded, text.Line(history[0].Version, 100))
 	}
 	return fmt.Errorf("this cluster is at release %s already; to move it to another, request an update", text.Line(history[0].Version, 100))

@@ -27,13 +27,14 @@ func TestMayInstall(t *testing.T) {
 		state       State
 		image, want string
 	}{
-		"a bare cluster":              {State{}, "one", "<nil>"},
-		"a repeat":                    {state(true, one), "one", "<nil>"},
-		"a first attempt corrected":   {state(true, two), "one", "<nil>"},
-		"after an uninstall":          {state(false, two, one), "two", "<nil>"},
-		"an older one, uninstalled":   {state(false, two, one), "one", "install two again"},
-		"a repeat after an update":    {state(true, two, one), "one", ErrSuperseded.Error()},
-		"an update by the wrong door": {state(true, one), "two", "request an update"},
+		"a bare cluster":               {State{}, "one", "<nil>"},
+		"a repeat":                     {state(true, one), "one", "<nil>"},
+		"a first attempt corrected":    {state(true, two), "one", "<nil>"},
+		"back to an abandoned attempt": {state(true, two, configv1.UpdateHistory{Image: "one"}), "one", "request an update"},
+		"after an uninstall":           {state(false, two, one), "two", "<nil>"},
+		"an older one, uninstalled":    {state(false, two, one), "one", "install two again"},
+		"a repeat after an update":     {state(true, two, one), "one", ErrSuperseded.Error()},
+		"an update by the wrong door":  {state(true, one), "two", "request an update"},
 	} {
 		if got := fmt.Sprint(mayInstall(c.state, c.image)); !strings.Contains(got, c.want) {
 			t.Errorf("%s: %s, want %s", name, got, c.want)

@@ -48,6 +48,8 @@ func Connect(config *rest.Config, out io.Writer) (c *Cluster, err error) {
 	if c.kube, err = kubernetes.NewForConfig(config); err != nil {
 		return nil, err
 	}
+	// ClusterVersion's Go type has fields that only some feature sets serve, and the server would warn of those.
+	config.WarningHandler = rest.NoWarnings{}
 	c.config, err = configclient.NewForConfig(config)
 	return c, err
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -168,7 +169,7 @@ func (s scraper) finds(t *testing.T, queries ...string) {
 				return nil
 			}
 			targets, _ := s.Targets(t.Context())
-			return fmt.Errorf("%s has no result (error %v); the targets are %+v", query, err, targets.Active)
+			return errors.Join(fmt.Errorf("%s has no result; the targets are %+v", query, targets.Active), err)
 		})
 	}
 }

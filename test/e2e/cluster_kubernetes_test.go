@@ -29,12 +29,13 @@ import (
 // TestLifeOnKubernetes follows one cluster from a bare API server to the removal of the operator.
 func TestLifeOnKubernetes(t *testing.T) {
 	t.Parallel()
-	c := &life{bareCluster: newBareCluster(t)}
+	c := &life{bareCluster: newBareCluster(t), newer: operatorBuild(t, "v2-successor")}
 	for _, stage := range []struct {
 		name string
 		run  func(*testing.T)
 	}{
 		{"bad input writes nothing", c.badInput},
+		{"a first release that cannot start", c.brokenInstall},
 		{"install", c.install},
 		{"self-update", c.selfUpdate},
 		{"metrics", c.metrics},
@@ -51,6 +52,8 @@ func TestLifeOnKubernetes(t *testing.T) {
 
 type life struct {
 	bareCluster
+	// newer is another build of the operator.
+	newer string
 	// current is the release that the last stage left installed.
 	current *release.Release
 }
@@ -68,6 +71,24 @@ func (c *life) badInput(t *testing.T) {
 	if writes := c.Audit(t, mark).By(controlplane.Admin).Writes().Where(controlplane.Request.Succeeded); len(writes) > 0 {
 		t.Errorf("written:\n%s", writes)
 	}
+}
+
+func (c *life) brokenRelease(t *testing.T) *release.Release {
+	exits, err := exec.LookPath("false")
+	testenv.Must(t, err)
+	return c.releaseOn(t, "1.1.1", exits)
+}
+
+func (c *life) brokenInstall(t *testing.T) {
+	image := c.brokenRelease(t).Image
+	c.CVO(t, "install", image, "--wait=false")
+	testenv.Eventually(t, func() error {
+		out, err := c.CVOCommand(t, "install", image, "--timeout=500ms").CombinedOutput()
+		if err == nil || !strings.Contains(string(out), "keeps crashing") || !strings.Contains(string(out), "not installed yet") {
+			return errors.Join(fmt.Errorf("the install said:\n%s", out), err)
+		}
+		return nil
+	})
 }
 
 func (c *life) install(t *testing.T) {
@@ -90,7 +111,7 @@ func (c *life) install(t *testing.T) {
 }
 
 func (c *life) selfUpdate(t *testing.T) {
-	next := c.releaseOn(t, "1.1.0", operatorBuild(t, "v2-successor"))
+	next := c.releaseOn(t, "1.1.0", c.newer)
 	testenv.Must(t, c.Updates.Sign(next.Image))
 	// A change of channel makes the operator ask again, and so see the rebuilt release.
 	c.OC(t, "adm", "upgrade", "channel", "--allow-explicit-channel", "")
@@ -187,9 +208,7 @@ func (c *life) deleteSomething(t *testing.T) func() error {
 
 func (c *life) brokenSuccessor(t *testing.T) {
 	outgoing, before := c.leader(t, c.current), c.workloads(t)
-	exits, err := exec.LookPath("false")
-	testenv.Must(t, err)
-	broken := c.releaseOn(t, "1.1.1", exits)
+	broken := c.brokenRelease(t)
 	testenv.Must(t, c.Updates.Sign(broken.Image))
 	c.OC(t, "adm", "upgrade", "--allow-explicit-upgrade", "--to-image", broken.Image)
 	c.Until(t, "the cause to be named", func(cv *configv1.ClusterVersion) bool {
@@ -200,10 +219,7 @@ func (c *life) brokenSuccessor(t *testing.T) {
 	}
 	c.refuses(t, "--force", "uninstall")
 
-	unsigned := c.releaseOn(t, "1.1.1", testenv.Daemon(t))
-	testenv.Must(t, os.WriteFile(unsigned.Dir+"/release-manifests/README", []byte("corrected"), 0o600))
-	unsigned, err = c.AddRelease(t.Context(), unsigned.Dir)
-	testenv.Must(t, err)
+	unsigned := c.releaseOn(t, "1.1.1", c.newer)
 	c.OC(t, "adm", "upgrade", "--allow-explicit-upgrade", "--allow-upgrade-with-warnings", "--force", "--to-image", unsigned.Image)
 	history := c.Complete(t, unsigned).Status.History
 	if len(history) != 4 || history[0].Verified || history[0].AcceptedRisks == "" || history[1].State != configv1.PartialUpdate {

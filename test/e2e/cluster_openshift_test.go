@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -70,7 +71,7 @@ func TestLifeOnOpenShift(t *testing.T) {
 	answers := func(want int, token string, config *tls.Config) func() error {
 		return func() error {
 			if status, _, err := getMetrics(address, token, config); status != want {
-				return fmt.Errorf("status %d and error %v, want %d", status, err, want)
+				return errors.Join(fmt.Errorf("status %d, want %d", status, want), err)
 			}
 			return nil
 		}
