@@ -2,8 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -140,6 +142,11 @@ func (f *releaseNewFlags) input(cmd *cobra.Command, dir string) (in releasebuild
 		}
 		f.operatorImage = cmp.Or(f.operatorImage, in.Spec.OperatorImage)
 	}
+	if f.fromRelease != "" {
+		if in.From, err = f.openBase(cmd.Context()); err != nil {
+			return in, nil, fmt.Errorf("--from-release: %w", err)
+		}
+	}
 	if f.operatorImage != "" {
 		if base, err = releasebuild.FetchBase(cmd.Context(), f.Client, f.operatorImage, f.arch); err != nil {
 			return in, nil, fmt.Errorf("the operator's image: %w", err)
@@ -148,10 +155,21 @@ func (f *releaseNewFlags) input(cmd *cobra.Command, dir string) (in releasebuild
 	} else if f.toImage != "" {
 		return in, nil, errors.New("a release image also runs the operator, so --to-image needs --operator-image, or operatorImage in the release file")
 	}
-	if f.fromRelease != "" {
-		if in.From, _, err = f.Payload(cmd.Context(), f.fromRelease); err != nil {
-			return in, nil, fmt.Errorf("--from-release: %w", err)
-		}
-	}
 	return in, base, nil
+}
+
+// openBase opens --from-release. One for a single architecture decides --arch, as its components are for that.
+func (f *releaseNewFlags) openBase(ctx context.Context) (fs.FS, error) {
+	files, image, err := f.Payload(ctx, f.fromRelease)
+	if err != nil || image == "" {
+		return files, err
+	}
+	architecture, err := f.Architecture(ctx, image)
+	if err != nil {
+		return nil, err
+	}
+	if f.arch = cmp.Or(f.arch, architecture); architecture != "" && f.arch != architecture {
+		return nil, fmt.Errorf("it is for %s, but --arch is %s", architecture, f.arch)
+	}
+	return files, nil
 }

@@ -175,18 +175,31 @@ func TestReleaseImages(t *testing.T) {
 			})
 		}
 		base := push("cvo:multi", list)
-		for flag, wantMulti := range map[string]bool{"--arch=": true, "--arch=arm64": false} {
-			rebuilt := mustRelease(t, "new", "--from-release", image, "--operator-image", base, "--to-image", server.Host+"/multi", flag)
-			pulled, _, err := registryclient.Client{}.Pull(t.Context(), rebuilt, "arm64")
+		multi := mustRelease(t, "new", sources, "--operator-image", base, "--to-image", server.Host+"/multi")
+		for _, c := range []struct {
+			args         []string
+			architecture string
+			multi        bool
+		}{
+			{[]string{sources, "--arch=arm64"}, "arm64", false},
+			{[]string{"--from-release", multi}, "arm64", true},
+			{[]string{"--from-release", multi, "--arch=arm64"}, "arm64", false},
+			{[]string{"--from-release", image}, "amd64", false},
+		} {
+			built := mustRelease(t, append([]string{"new", "--operator-image", base, "--to-image", server.Host + "/rebuilt"}, c.args...)...)
+			pulled, _, err := registryclient.Client{}.Pull(t.Context(), built, c.architecture)
 			testenv.Must(t, err)
-			release, err := payload.Load(pulled, payload.Options{Image: rebuilt})
+			release, err := payload.Load(pulled, payload.Options{Image: built})
 			testenv.Must(t, err)
-			if own, _ := release.Images.Named("cluster-version-operator"); release.MultiArch != wantMulti || len(release.Images) != 2 || !strings.Contains(own.PullSpec, "/cvo@") {
-				t.Errorf("%s: %+v with %v", flag, release.Metadata, release.Images)
+			if own, _ := release.Images.Named("cluster-version-operator"); release.MultiArch != c.multi || len(release.Images) != 2 || !strings.Contains(own.PullSpec, "/cvo@") {
+				t.Errorf("%s: %+v with %v", c.args, release.Metadata, release.Images)
 			}
-			if info := string(oc(t, "info", "--filter-by-os=linux/arm64", rebuilt)); !strings.Contains(info, "linux/arm64") {
-				t.Errorf("%s: %s", flag, info)
+			if info := string(oc(t, "info", "--filter-by-os=linux/"+c.architecture, built)); !strings.Contains(info, "linux/"+c.architecture) {
+				t.Errorf("%s: %s", c.args, info)
 			}
+		}
+		if _, stderr, err := runRelease(t, "new", "--from-release", out, "--operator-image", base, "--dry-run"); err == nil || !strings.Contains(stderr, "pick one with --arch") {
+			t.Errorf("a release for one architecture became one for several: %s", stderr)
 		}
 	})
 	t.Run("refusals write nothing", func(t *testing.T) {
@@ -198,6 +211,7 @@ func TestReleaseImages(t *testing.T) {
 			"needs --operator-image":                             {sources, "--to-image", server.Host + "/refused"},
 			"has no /manifests":                                  {sources, "--operator-image", push("other:1", withPlatform(t, app))},
 			"no image for linux/s390x":                           {sources, "--operator-image", operator, "--arch", "s390x"},
+			"it is for amd64":                                    {"--from-release", image, "--arch", "arm64"},
 			"neither a directory nor a pull spec":                {"--from-release", "releases/mistyped"},
 		} {
 			_, stderr, err := runRelease(t, append([]string{"new", "--to-dir", target}, args...)...)

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// ReportAnnotation, when "true", has the operator write a ClusterOperator's status.
+	// ReportAnnotation has the operator write a ClusterOperator's status, if it is "true".
 	ReportAnnotation = "cvo.openshift.io/report"
 	// Operator names the version that stands for the component as a whole.
 	Operator = "operator"

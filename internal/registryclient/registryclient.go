@@ -89,6 +89,27 @@ func (c Client) Pin(ctx context.Context, image string) (string, error) {
 	return Repository(ref) + "@" + got.Digest.String(), nil
 }
 
+// Architecture returns the one that an image is for, or "" for a manifest list.
+func (c Client) Architecture(ctx context.Context, image string) (string, error) {
+	ref, err := c.Parse(image)
+	if err != nil {
+		return "", err
+	}
+	top, err := remote.Get(ref, c.Options(ctx)...)
+	if err != nil || top.MediaType.IsIndex() {
+		return "", err
+	}
+	single, err := top.Image()
+	if err != nil {
+		return "", err
+	}
+	config, err := single.ConfigFile()
+	if err != nil {
+		return "", err
+	}
+	return config.Architecture, nil
+}
+
 // Pull returns the payload directories of an image, and its pull spec by digest. architecture
 // picks from a manifest list, and defaults to this program's.
 func (c Client) Pull(ctx context.Context, image, architecture string) (fs.FS, string, error) {

@@ -2,6 +2,7 @@ package releasebuild
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -32,6 +33,9 @@ func (b *builder) inheritFrom(from fs.FS) (err error) {
 	options := payload.Options{Image: "release.invalid/release", Profile: payload.DefaultProfile}
 	if b.base, err = payload.Load(from, options); err != nil {
 		return err
+	}
+	if b.MultiArch && !b.base.MultiArch {
+		return errors.New("it is for one architecture, but the operator's image is for several; pick one with --arch")
 	}
 	var references imagev1.ImageStream
 	if err := readJSON(from, referencesFile, &references); err != nil {
