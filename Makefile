@@ -35,6 +35,10 @@ dist:
 .tools/prometheus/bin/promtool: | tools
 	hack/promtool.sh $(@D)
 
+# The walk-through in docs/releases.md makes its key with GnuPG. Without it, that test skips.
+.tools/gnupg/bin/gpg:
+	-micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/gnupg" --override-channels --channel conda-forge gnupg
+
 tools: build
 	@bin/kubectl-cvo sandbox tools
 
@@ -50,7 +54,7 @@ lint: $(GOLANGCI_LINT)
 	fi
 
 # The end-to-end tests run programs whose sources Go's test cache does not know of, hence -count=1.
-test: tools $(if $(shell command -v promtool),,.tools/prometheus/bin/promtool)
+test: tools $(if $(shell command -v promtool),,.tools/prometheus/bin/promtool) $(if $(shell command -v gpg),,.tools/gnupg/bin/gpg)
 	@GO="$(GO)" hack/test.sh -count=1 -timeout=20m $(ARGS) ./...
 
 demo: build

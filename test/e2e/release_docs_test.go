@@ -19,8 +19,9 @@ import (
 
 // TestTheReleasesPage runs the commands of docs/releases.md, but for the first block, which sets variables.
 func TestTheReleasesPage(t *testing.T) {
+	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Join(testenv.Root(t), ".tools", "gnupg", "bin"))
 	if _, err := exec.LookPath("gpg"); err != nil {
-		testenv.Missing(t, "gpg")
+		testenv.Missing(t, "gpg: put it on PATH, or install micromamba and run `make test`")
 	}
 	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "releases.md"))
 	testenv.Must(t, err)
@@ -40,7 +41,7 @@ func TestTheReleasesPage(t *testing.T) {
 	home, bin := t.TempDir(), t.TempDir()
 	testenv.Must(t, os.Symlink(testenv.OC(t), filepath.Join(bin, "kubectl"))) // Under that name, oc is kubectl.
 	testenv.Must(t, os.Symlink(testenv.Program(t, "kubectl-cvo"), filepath.Join(bin, "kubectl-cvo")))
-	script := "trap 'gpgconf --kill gpg-agent' EXIT\n" + strings.Join(blocks["sh"][1:], "\n")
+	script := "trap 'gpgconf --kill all' EXIT\n" + strings.Join(blocks["sh"][1:], "\n")
 	cmd := exec.CommandContext(t.Context(), "bash", "-euxo", "pipefail", "-c", script)
 	cmd.Dir = t.TempDir()
 	cmd.Env = []string{
