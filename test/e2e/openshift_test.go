@@ -1,0 +1,80 @@
+package e2e
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/test/check"
+)
+
+func openShiftWorld(t *testing.T, releases ...string) *world {
+	t.Helper()
+	options := sandbox.Options{Delay: 200 * time.Millisecond}
+	for _, name := range releases {
+		options.Releases = append(options.Releases, testenv.Release(t, name))
+	}
+	w := newWorld(t, options)
+	w.Timeout = 8 * time.Minute
+	return w
+}
+
+func matches(t *testing.T, text, pattern string, want int) {
+	t.Helper()
+	if got := len(regexp.MustCompile("(?m)"+pattern).FindAllString(text, -1)); got != want {
+		t.Errorf("%d lines match %s, want %d:\n%s", got, pattern, want, text)
+	}
+}
+
+func TestOpenShiftWithOC(t *testing.T) {
+	t.Parallel()
+	testenv.OC(t)
+	w := openShiftWorld(t, "openshift-4.19", "openshift-4.20")
+	from, to := w.Releases[0], w.Releases[1]
+	old, next := regexp.QuoteMeta(from.Version), regexp.QuoteMeta(to.Version)
+	w.Start(t, sandbox.OperatorOptions{})
+	w.Complete(t, from)
+	w.Condition(t, failing, no)
+	operators := strings.Count(w.OC(t, "get", "clusteroperators", "-o", "name"), "\n")
+	if operators < 30 {
+		t.Fatalf("there are %d ClusterOperators", operators)
+	}
+	matches(t, w.OC(t, "get", "clusterversion"), `^version +`+old+` +True +False +\S+ +Cluster version is `+old+`$`, 1)
+	matches(t, w.OC(t, "get", "clusteroperators"), ` `+old+` +True +False +False`, operators)
+	contains(t, w.upgrade(t), "Cluster version is "+from.Version)
+	contains(t, w.upgrade(t, "status"), "The cluster is not updating")
+
+	mark := w.Plane.Mark()
+	w.Behave(t, "kube-apiserver", standin.StallOperand("kube-apiserver"))
+	w.upgrade(t, "--to-image", to.Image, "--allow-explicit-upgrade", "--force")
+	w.Condition(t, progressing, yes, "waiting on kube-apiserver (kube-apiserver is at ")
+	matches(t, w.OC(t, "get", "clusterversion"), `^version +`+old+` +True +True +\S+ +Working towards `+next+`: \d+ of \d+ done`, 1)
+	listed := w.OC(t, "get", "clusteroperators")
+	matches(t, listed, `^etcd +`+next+` +True +False`, 1)
+	matches(t, listed, `^machine-config +`+old+` +True +False`, 1)
+	contains(t, w.upgrade(t), "An upgrade is in progress. Working towards "+to.Version, "waiting on kube-apiserver")
+	contains(t, w.upgrade(t, "status"), "Assessment:      Progressing", "Target Version:  "+to.Version+" (from "+from.Version+")", "Updating:        kube-apiserver")
+
+	testenv.Must(t, w.KillOperator(t.Context()))
+	w.Start(t, sandbox.OperatorOptions{Release: to})
+	w.event(t, "PayloadLoaded", to.Version)
+	w.Leading(t)
+	w.Behave(t, "kube-apiserver", standin.Healthy)
+	cv := w.Complete(t, to)
+	update, err := check.Record(w.Sandbox, from, to, mark)
+	testenv.Must(t, errors.Join(err, update.All(), check.History(cv, from, to)))
+	t.Logf("the update took %d requests, with a restart", len(update.Log.By(controlplane.Operator).Work()))
+
+	matches(t, w.OC(t, "get", "clusterversion"), `^version +`+next+` +True +False +\S+ +Cluster version is `+next+`$`, 1)
+	matches(t, w.OC(t, "get", "clusteroperators"), ` `+old+` `, 0)
+	contains(t, w.upgrade(t), "Cluster version is "+to.Version)
+	contains(t, w.upgrade(t, "status"), "The cluster is not updating")
+	w.Condition(t, failing, no)
+	w.silent(t, 4*time.Second)
+}
