@@ -59,7 +59,7 @@ func TestOpenShiftWithOC(t *testing.T) {
 	matches(t, listed, `^etcd +`+next+` +True +False`, 1)
 	matches(t, listed, `^machine-config +`+old+` +True +False`, 1)
 	contains(t, w.upgrade(t), "An upgrade is in progress. Working towards "+to.Version, "waiting on kube-apiserver")
-	contains(t, w.upgrade(t, "status"), "Assessment:      Progressing", "Target Version:  "+to.Version+" (from "+from.Version+")", "Updating:        kube-apiserver")
+	contains(t, w.upgrade(t, "status"), "Assessment:      Progressing", "Target Version:  "+to.Version+" (from "+from.Version+")", "operators updated")
 
 	testenv.Must(t, w.KillOperator(t.Context()))
 	w.Start(t, sandbox.OperatorOptions{Release: to})

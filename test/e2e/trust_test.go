@@ -146,8 +146,7 @@ func TestTrust(t *testing.T) {
 			if body := reply.Load(); body != nil {
 				fmt.Fprint(out, *body)
 			} else {
-				r.URL.Path = ""
-				forwarder(t, w.UpdateService)(out, r)
+				http.Redirect(out, r, w.UpdateService+"?"+r.URL.RawQuery, http.StatusFound)
 			}
 		})
 		w.resume(t, sandbox.OperatorOptions{Args: []string{"--update-service= " + serve(t, http.NotFound).URL + ", ," + service.URL, "--update-check-interval=100ms"}})
