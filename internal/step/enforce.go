@@ -14,7 +14,6 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/shape"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 )
 
 const (
@@ -75,17 +74,15 @@ func (t *task) enforce(ctx context.Context) enforced {
 	digest := shape.Digest(t.Manifest, inputs)
 	// asWritten means that any difference is someone else's doing.
 	asWritten, own := known && entry.Manifest == digest && !entry.Deleting, t.id == shape.OperatorID
-	intact := func(live *objects.Summary) bool {
-		return asWritten && live != nil && live.UID == entry.UID && live.Digest == entry.Live && !live.Impure
-	}
+	due := func(live *objects.Summary) bool { return Due(t.Manifest, digest, entry, live) }
 
 	live, believed := t.cached(source)
 	switch {
 	case t.Paused, own && t.Self.wrote(digest):
 		return enforced{live: live}
-	case believed && intact(live):
+	case believed && live != nil && !due(live):
 		return t.standing(live, digest)
-	case believed && live == nil && asWritten && entry.Finished && t.expires():
+	case believed && live == nil && !due(nil):
 		return enforced{}
 	case asWritten && !own:
 		if outcome := t.standing(live, digest); t.backingOff(digest) {
@@ -102,7 +99,7 @@ func (t *task) enforce(ctx context.Context) enforced {
 		if before, err = t.writer.Get(ctx, t.id.Name); err != nil {
 			return stop(t.fail(ctx, err, desired))
 		}
-		if before != nil && asWritten && intact(objects.Summarize(before)) {
+		if before != nil && asWritten && !due(objects.Summarize(before)) {
 			return t.standing(source.Observe(before), digest)
 		}
 	}
@@ -134,16 +131,6 @@ func (t *task) standing(live *objects.Summary, digest string) enforced {
 	outcome := enforced{live: live}
 	outcome.rival, outcome.retry = t.rivalry(digest).problem(time.Now())
 	return outcome
-}
-
-// expires reports whether the manifest is a Job that the cluster deletes once it has finished.
-func (t *task) expires() bool {
-	object, err := t.Manifest.Object()
-	if err != nil || t.id.GroupKind() != workload.Job {
-		return false
-	}
-	_, found, _ := unstructured.NestedInt64(object.Object, "spec", "ttlSecondsAfterFinished")
-	return found
 }
 
 // repaired reports what a write undid, if anything, and counts it against a rival.
