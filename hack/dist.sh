@@ -11,6 +11,7 @@ rm -f dist/cluster-version-operator_*.tar.gz dist/SHA256SUMS
 for platform; do
 	name=cluster-version-operator_${VERSION}_${platform%/*}_${platform#*/}
 	CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} "$GO" build -ldflags "-s -w $LDFLAGS" -o "$work/$name/" ./cmd/...
+	ln -s kubectl-cvo "$work/$name/kubectl_complete-cvo"
 	cp -R docs "$work/$name/"
 	for file in README.md LICENSE; do
 		[ ! -f $file ] || cp $file "$work/$name/"

@@ -41,6 +41,42 @@ spec:
                   Takes the newest recommended update without being asked, as the operator's
                   --enable-auto-update does.
                 type: boolean
+              maintenanceWindows:
+                description: >-
+                  An update starts only while one of these is open, and then runs to its end.
+                  With none, it starts at once.
+                type: array
+                maxItems: 32
+                x-kubernetes-list-type: atomic
+                items:
+                  type: object
+                  required: [start, end, timeZone]
+                  properties:
+                    days:
+                      description: The days on which the window opens. Leave it out for every day.
+                      type: array
+                      minItems: 1
+                      maxItems: 7
+                      x-kubernetes-list-type: set
+                      items:
+                        type: string
+                        enum: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
+                    start:
+                      description: When it opens, as "HH:MM" on a 24-hour clock.
+                      type: string
+                      pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                    end:
+                      description: When it closes, as "HH:MM". A time that is not after start is on the next day.
+                      type: string
+                      pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                    timeZone:
+                      description: The IANA time zone whose clocks the window follows, such as Europe/Berlin or UTC.
+                      type: string
+                      maxLength: 64
+                      pattern: ^[A-Za-z][A-Za-z0-9/_+-]*$
+                      x-kubernetes-validations:
+                      - rule: self != 'Local' && timestamp('2000-01-01T00:00:00Z').getHours(self) >= 0
+                        message: must be a time zone such as Europe/Berlin or UTC
               paused:
                 description: >-
                   Holds an update before its next run level, starts no other, and stops repairs.

@@ -12,7 +12,9 @@ import (
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	err := cli.New().ExecuteContext(ctx)
+	root := cli.New()
+	root.SetArgs(cli.Arguments(os.Args))
+	err := root.ExecuteContext(ctx)
 	stop()
 	if err != nil {
 		os.Exit(1)

@@ -39,7 +39,7 @@ func newInstallCommand() *cobra.Command {
 A tag is resolved to its digest. The release is trusted as given: its signature is not checked.
 The command is safe to interrupt and to repeat, and never moves a cluster to another release.`,
 		Example: `  kubectl cvo install registry.example.com/platform/release:1.0.0
-  kubectl cvo install registry.example.com/platform/release:1.0.0 --pull-secret auth.json \\
+  kubectl cvo install registry.example.com/platform/release:1.0.0 --pull-secret auth.json \
     --channel stable --upstream https://updates.example.com/graph`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), cmd.OutOrStdout(), args[0]) },

@@ -40,7 +40,8 @@ Wanted versions and most images come from the release image, which is pulled fro
 
   # What would another release change?
   kubectl cvo operands --release registry.example.com/platform/release:1.2.0`,
-		RunE: f.run,
+		ValidArgsFunction: f.cluster.complete(operatorNames),
+		RunE:              f.run,
 	}
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "Output format: json, or wide for whole digests")
 	cmd.Flags().StringVar(&f.release, "release", "", "Release image or directory that gives the wanted versions (default: the one that the cluster is at or heading for)")

@@ -9,7 +9,9 @@ import (
 
 func newReleaseCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "release",
+		Use: "release",
+		Example: `  kubectl cvo release new ./platform --to-dir ./payload
+  kubectl cvo release lint ./payload`,
 		Short: "Build, check and sign releases",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },

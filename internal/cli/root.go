@@ -16,13 +16,21 @@ import (
 // New returns the root command.
 func New() *cobra.Command {
 	root := &cobra.Command{
-		Use:          "kubectl-cvo",
-		Short:        "Work with the cluster-version operator and its releases",
+		Use:   "kubectl-cvo",
+		Short: "Work with the cluster-version operator and its releases",
+		Example: `  kubectl cvo plan 1.1.0
+  kubectl cvo update --to 1.1.0
+  kubectl cvo status --watch`,
 		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl cvo"},
 		Version:      version.String(),
 		SilenceUsage: true,
 	}
 	root.AddCommand(
+		newStatusCommand(),
+		newUpdateCommand(),
+		newTimelineCommand(),
+		newPauseCommand(),
+		newResumeCommand(),
 		newOperandsCommand(),
 		newReleaseCommand(),
 		newInstallCommand(),
@@ -30,6 +38,7 @@ func New() *cobra.Command {
 		newAlertsCommand(),
 		newSandboxCommand(),
 	)
+	addCompletion(root)
 	return root
 }
 

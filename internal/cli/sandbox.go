@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -34,7 +35,7 @@ Nothing is kept after the sandbox ends.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return flags.run(cmd, func(s *sandbox.Sandbox) error {
-				printInstructions(cmd.OutOrStdout(), s, flags.Tools.OC)
+				printInstructions(cmd.OutOrStdout(), s, flags.Tools.OC, len(flags.Releases) == 0)
 				return supervise(cmd.Context(), s, newProgress(cmd.OutOrStdout()))
 			})
 		},
@@ -65,6 +66,9 @@ func (f *sandboxFlags) run(cmd *cobra.Command, use func(*sandbox.Sandbox) error)
 	}
 	if f.Tools, err = ensureTools(cmd); err != nil {
 		return err
+	}
+	if len(f.Releases) == 0 {
+		f.Channel = sandbox.SampleChannel
 	}
 	klog.SetLogger(klog.Logger{}) // The stand-ins' informers have nothing to tell the user.
 	fmt.Fprintln(cmd.OutOrStdout(), "Starting etcd, kube-apiserver and a registry on loopback.")
@@ -126,25 +130,46 @@ func supervise(ctx context.Context, s *sandbox.Sandbox, p *progress) error {
 	}
 }
 
-func printInstructions(w io.Writer, s *sandbox.Sandbox, oc string) {
+// printInstructions prints commands to try. Only the samples are in a channel and trust the sandbox's key.
+func printInstructions(w io.Writer, s *sandbox.Sandbox, oc string, samples bool) {
 	fmt.Fprintf(w, "\nThe sandbox is running; Ctrl-C ends it. In another terminal:\n\n  export KUBECONFIG=%s\n", process.Quote(s.Kubeconfig()))
-	if oc == "" {
-		fmt.Fprintln(w, "  # oc was not found; install it, or use kubectl for the get commands")
-	} else if _, err := exec.LookPath("oc"); err != nil {
-		fmt.Fprintf(w, "  alias oc=%s\n", process.Quote(process.Quote(oc)))
+	var dirs []string
+	if self, err := os.Executable(); err == nil {
+		if found, _ := exec.LookPath("kubectl-cvo"); found != self {
+			dirs = append(dirs, filepath.Dir(self))
+		}
 	}
-	fmt.Fprint(w, "  oc get clusterversion\n  oc get clusteroperators\n  oc adm upgrade\n  oc adm upgrade status\n")
-	for _, r := range s.Releases[1:] {
-		fmt.Fprintf(w, "\n  # Update to %s\n  oc adm upgrade --allow-explicit-upgrade --force --to-image %s\n", r.Version, r.Image)
+	if _, err := exec.LookPath("oc"); err != nil && oc != "" {
+		dirs = append(dirs, filepath.Dir(oc))
 	}
-	self, err := os.Executable()
-	if err != nil {
-		self = "kubectl-cvo"
+	if len(dirs) > 0 {
+		fmt.Fprintf(w, "  export PATH=%s:\"$PATH\"\n", process.Quote(strings.Join(dirs, ":")))
 	}
+	plugin := "kubectl cvo"
+	if _, err := exec.LookPath("kubectl"); err != nil {
+		plugin = "kubectl-cvo"
+	}
+	update := plugin + " update"
+	if oc != "" {
+		update = "oc adm upgrade"
+		fmt.Fprint(w, "  oc get clusterversion\n  oc get clusteroperators\n  oc adm upgrade\n")
+	}
+	fmt.Fprintf(w, "  %s status\n", plugin)
+	for i, r := range s.Releases[1:] {
+		source, target := r.Version, "--to "+r.Version
+		if !samples {
+			source, target = process.Quote(r.Dir), "--allow-explicit-upgrade --force --to-image "+r.Image
+		}
+		if i == 0 {
+			fmt.Fprintf(w, "\n  # See an update, run it, follow it and draw it\n  %[1]s plan %[2]s\n  %[3]s %[4]s\n  %[1]s status --watch\n  %[1]s timeline -o update.svg\n", plugin, source, update, target)
+		} else {
+			fmt.Fprintf(w, "\n  # Then update to %s\n  %s %s\n", r.Version, update, target)
+		}
+	}
+	fmt.Fprintf(w, "\n  # Hold an update between run levels\n  %[1]s pause\n  %[1]s resume\n", plugin)
 	for _, o := range s.Releases[0].Objects {
 		if o.Kind == "ClusterOperator" {
-			fmt.Fprintf(w, "\n  # Hold up an update, then let it go on\n  %[1]s sandbox operator %[2]s stall\n  %[1]s sandbox operator %[2]s recover\n",
-				process.Quote(self), process.Quote(o.Name))
+			fmt.Fprintf(w, "\n  # Make an operator hold it up\n  %[1]s sandbox operator %[2]s stall\n  %[1]s sandbox operator %[2]s recover\n", plugin, process.Quote(o.Name))
 			break
 		}
 	}

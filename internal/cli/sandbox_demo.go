@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/exec"
+	"slices"
 	"text/tabwriter"
 	"time"
 
@@ -12,46 +15,64 @@ import (
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/request"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
 )
 
+type demoFlags struct {
+	sandboxFlags
+	timeout  time.Duration
+	timeline string
+}
+
 func newSandboxDemoCommand() *cobra.Command {
-	var flags sandboxFlags
-	var timeout time.Duration
+	var f demoFlags
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Install the first release in a sandbox, update to the second, and exit",
-		Args:  cobra.NoArgs,
+		Example: `  kubectl cvo sandbox demo
+  kubectl cvo sandbox demo --timeline update.svg`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if len(flags.Releases) == 1 {
+			if len(f.Releases) == 1 {
 				return errors.New("the demo needs a release to update to: give --release twice")
 			}
-			return flags.run(cmd, func(s *sandbox.Sandbox) error {
-				ctx, cancel := context.WithTimeout(cmd.Context(), timeout)
+			if err := checkTimelineFile("--timeline", f.timeline); f.timeline != "" && err != nil {
+				return err
+			}
+			return f.run(cmd, func(s *sandbox.Sandbox) error {
+				ctx, cancel := context.WithTimeout(cmd.Context(), f.timeout)
 				defer cancel()
-				return demo(ctx, cmd.OutOrStdout(), s)
+				return f.demo(ctx, cmd.OutOrStdout(), s)
 			})
 		},
 	}
-	flags.bind(cmd, time.Second)
-	cmd.Flags().DurationVar(&timeout, "timeout", 5*time.Minute, "How long the install and the update may take together")
+	f.bind(cmd, time.Second)
+	cmd.Flags().DurationVar(&f.timeout, "timeout", 5*time.Minute, "How long the install and the update may take together")
+	cmd.Flags().StringVar(&f.timeline, "timeline", "", "SVG file in which to draw the update")
 	return cmd
 }
 
-func demo(ctx context.Context, out io.Writer, s *sandbox.Sandbox) error {
+func (f *demoFlags) demo(ctx context.Context, out io.Writer, s *sandbox.Sandbox) error {
 	from, to := s.Releases[0], s.Releases[1]
 	p := newProgress(out)
 	fmt.Fprintf(out, "\nInstalling %s. Stand-ins act for its workloads and operators.\n", from.Version)
-	if err := follow(ctx, s, p, from); err != nil {
+	if err := showUntilComplete(ctx, s, p, from); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "\nUpdating to %s, one run level at a time.\n", to.Version)
-	if err := s.RequestUpdate(ctx, configv1.Update{Image: to.Image, Force: true}); err != nil {
+	if err := f.request(ctx, out, s, to); err != nil {
 		return err
 	}
-	if err := follow(ctx, s, p, to); err != nil {
+	if err := showUntilComplete(ctx, s, p, to); err != nil {
 		return err
+	}
+	if f.timeline != "" {
+		chart := timelineFlags{cluster: clusterFlags{kubeconfig: s.Kubeconfig()}, output: f.timeline}
+		if err := chart.run(ctx, out, to.Version); err != nil {
+			return err
+		}
 	}
 	operators, err := s.Config.ConfigV1().ClusterOperators().List(ctx, metav1.ListOptions{})
 	if err != nil {
@@ -61,8 +82,34 @@ func demo(ctx context.Context, out io.Writer, s *sandbox.Sandbox) error {
 	return printOperands(out, operators.Items)
 }
 
-// follow shows progress until a release is complete.
-func follow(ctx context.Context, s *sandbox.Sandbox, p *progress, r *release.Release) error {
+// request asks for the update as an administrator would.
+func (f *demoFlags) request(ctx context.Context, out io.Writer, s *sandbox.Sandbox, to *release.Release) error {
+	update := updateFlags{cluster: clusterFlags{kubeconfig: s.Kubeconfig()}, ask: request.Ask{Version: to.Version}}
+	if len(f.Releases) > 0 {
+		// Other payloads are in no channel of the sandbox, and do not trust its key.
+		update.ask = request.Ask{Image: to.Image, AllowExplicit: true, Force: true}
+		fmt.Fprintf(out, "$ kubectl cvo update --allow-explicit-upgrade --force --to-image %s\n", to.Image)
+		return update.run(ctx, io.Discard, out)
+	}
+	if _, err := s.WaitFor(ctx, func(cv *configv1.ClusterVersion) bool {
+		return slices.ContainsFunc(cv.Status.AvailableUpdates, func(r configv1.Release) bool { return r.Version == to.Version })
+	}); err != nil {
+		return fmt.Errorf("channel %s did not offer %s: %w", f.Channel, to.Version, err)
+	}
+	if f.Tools.OC == "" {
+		fmt.Fprintf(out, "$ kubectl cvo update --to %s\n", to.Version)
+		return update.run(ctx, io.Discard, out)
+	}
+	fmt.Fprintf(out, "$ oc adm upgrade --to %s\n", to.Version)
+	oc := exec.CommandContext(ctx, f.Tools.OC, "adm", "upgrade", "--to", to.Version)
+	oc.Env, oc.Stdout, oc.Stderr = append(os.Environ(), "KUBECONFIG="+s.Kubeconfig(), "KUBECACHEDIR="+s.Path("oc-cache")), out, out
+	if err := oc.Run(); err != nil {
+		return fmt.Errorf("oc adm upgrade: %w", err)
+	}
+	return nil
+}
+
+func showUntilComplete(ctx context.Context, s *sandbox.Sandbox, p *progress, r *release.Release) error {
 	_, err := s.WaitFor(ctx, func(cv *configv1.ClusterVersion) bool {
 		p.show(cv)
 		return sandbox.Completed(cv, r)

@@ -28,6 +28,15 @@ func newSandboxOperatorCommand() *cobra.Command {
   recover      be healthy again`,
 		Example: "  kubectl cvo sandbox operator database stall --operand postgres",
 		Args:    cobra.ExactArgs(2),
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			switch len(args) {
+			case 0:
+				return cluster.complete(operatorNames)(cmd, args, typed)
+			case 1:
+				return []string{"stall", "degrade", "unavailable", "manual", "recover"}, cobra.ShellCompDirectiveNoFileComp
+			}
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name := args[0]
 			behavior, err := parseBehavior(args[1], operand)

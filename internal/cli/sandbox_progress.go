@@ -14,6 +14,7 @@ import (
 type progress struct {
 	out   io.Writer
 	began time.Time
+	blind bool
 	said  map[configv1.ClusterStatusConditionType]string
 }
 
@@ -22,6 +23,7 @@ func newProgress(out io.Writer) *progress {
 }
 
 func (p *progress) show(cv *configv1.ClusterVersion) {
+	p.blind = false
 	for _, c := range []struct {
 		name configv1.ClusterStatusConditionType
 		// quiet is the status in which the condition is not worth a line.
@@ -39,6 +41,14 @@ func (p *progress) show(cv *configv1.ClusterVersion) {
 		}
 		p.said[c.name] = text
 	}
+}
+
+// trouble says that the cluster cannot be read, once for each outage.
+func (p *progress) trouble(err error) {
+	if !p.blind {
+		p.line("Still trying: " + err.Error())
+	}
+	p.blind = true
 }
 
 func (p *progress) line(text string) {

@@ -11,9 +11,10 @@ import (
 
 func newSandboxToolsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "tools",
-		Short: "Get etcd, kube-apiserver, oc and Prometheus if they are missing, and print where they are",
-		Args:  cobra.NoArgs,
+		Use:     "tools",
+		Short:   "Get etcd, kube-apiserver, oc and Prometheus if they are missing, and print where they are",
+		Example: "  kubectl cvo sandbox tools",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			set, err := ensureTools(cmd)
 			if err != nil {

@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,9 +21,10 @@ import (
 const (
 	keptUpdates = 6
 	// maxBytes is reached only by releases with thousands of components, which keep fewer updates.
-	maxBytes = 700 << 10
-	maxWaits = 1000
-	maxTexts = 50
+	maxBytes  = 700 << 10
+	maxWaits  = 1000
+	maxTexts  = 50
+	maxWaited = 200
 )
 
 // Log keeps the record. One goroutine may change it, and any may read it. Its Flusher saves it.
@@ -64,7 +66,8 @@ func (l *Log) Begin(update Update) {
 	update.Started = stamp(update.Started)
 	updates := append([]Update{update}, l.current.Load().Updates...)
 	if len(updates) > 1 {
-		updates[1].Waits = nil
+		updates[1].setWaits(nil, update.Started)
+		updates[1].endPause(update.Started)
 	}
 	l.current.Store(&Record{Updates: updates[:min(len(updates), keptUpdates)]})
 	l.Changed()
@@ -90,20 +93,48 @@ func (u Update) after(report *rollout.Report, now time.Time) Update {
 	if len(report.Groups) > 0 {
 		u.Groups = mergeGroups(u.Groups, report.Groups)
 	}
-	if report.Mode == order.Reconcile {
-		u.Finished, u.Waits = stamp(now), nil
+	if now = stamp(now); report.Mode == order.Reconcile {
+		u.Finished = now
+		u.setWaits(nil, now)
 	} else if report.Settled {
-		u.Waits = waits(report.Problems)
+		u.setWaits(waits(report.Problems), now)
 	}
-	last := len(u.Pauses) - 1
-	switch open := last >= 0 && u.Pauses[last].Finished.IsZero(); {
-	case report.Held != nil && !open:
-		u.Pauses = append(slices.Clone(u.Pauses[max(0, last-100):]), Span{Started: stamp(now)})
-	case report.Held == nil && open && report.Settled:
-		u.Pauses = slices.Clone(u.Pauses)
-		u.Pauses[last].Finished = stamp(now)
+	if report.Held != nil && !u.Held() {
+		u.Pauses = append(slices.Clone(u.Pauses[max(0, len(u.Pauses)-100):]), Span{Started: now})
+	} else if report.Held == nil && (report.Settled || report.Mode == order.Reconcile) {
+		u.endPause(now)
 	}
 	return u
+}
+
+// Held reports whether a pause is keeping the next run level from starting.
+func (u Update) Held() bool { return len(u.Pauses) > 0 && u.Pauses[len(u.Pauses)-1].Finished.IsZero() }
+
+func (u *Update) endPause(now time.Time) {
+	if u.Held() {
+		u.Pauses = slices.Clone(u.Pauses)
+		u.Pauses[len(u.Pauses)-1].Finished = now
+	}
+}
+
+// setWaits replaces the waits, and keeps the longest of those that have thereby ended.
+func (u *Update) setWaits(waits []Wait, now time.Time) {
+	since := make(map[payload.ID]time.Time, len(waits))
+	for _, wait := range waits {
+		since[wait.ID()] = wait.Since
+	}
+	waited := slices.Clip(u.Waited)
+	for _, wait := range u.Waits {
+		if !since[wait.ID()].Equal(wait.Since) {
+			wait.Until, wait.Message, wait.Cause = now, "", ""
+			waited = append(waited, wait)
+		}
+	}
+	if len(waited) > maxWaited {
+		slices.SortStableFunc(waited, func(a, b Wait) int { return cmp.Compare(b.Until.Sub(b.Since), a.Until.Sub(a.Since)) })
+		waited = waited[:maxWaited]
+	}
+	u.Waits, u.Waited = waits, waited
 }
 
 func mergeGroups(recorded []Group, reported []rollout.Group) []Group {

@@ -35,6 +35,8 @@ type Update struct {
 	Groups   []Group   `json:"groups"`
 	// Waits are the steps that hold it up now.
 	Waits []Wait `json:"waits,omitempty"`
+	// Waited are the longest waits that have ended.
+	Waited []Wait `json:"waited,omitempty"`
 	// Pauses are the times for which it was held. The last may have no end.
 	Pauses []Span `json:"pauses,omitempty"`
 }
@@ -57,7 +59,7 @@ type Span struct {
 	Finished time.Time `json:"finished,omitzero"`
 }
 
-// Wait is a step that is not done.
+// Wait is a step that is not done, or was not until a time.
 type Wait struct {
 	Group     string    `json:"group,omitempty"`
 	Kind      string    `json:"kind"`
@@ -66,6 +68,7 @@ type Wait struct {
 	Level     string    `json:"level,omitempty"`
 	Component string    `json:"component,omitempty"`
 	Since     time.Time `json:"since"`
+	Until     time.Time `json:"until,omitzero"`
 	Reason    string    `json:"reason,omitempty"`
 	// Message says what is awaited, and Cause what lies underneath. Only the first waits have them.
 	Message string `json:"message,omitempty"`

@@ -34,6 +34,8 @@ type UpdateSettings struct {
 type Spec struct {
 	// Paused holds an update before its next run level, starts no other, and stops repairs.
 	Paused bool `json:"paused,omitempty"`
+	// MaintenanceWindows are when an update may start. None means at any time.
+	MaintenanceWindows []Window `json:"maintenanceWindows,omitempty"`
 	// AutoUpdate does what --enable-auto-update does, for a cluster whose release sets the operator's flags.
 	AutoUpdate bool  `json:"autoUpdate,omitempty"`
 	Trust      Trust `json:"trust,omitzero"`

@@ -11,6 +11,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/precondition"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/request"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
@@ -182,11 +183,30 @@ func (l *loop) droppedVersions(next *selected) precondition.Findings {
 
 // hold keeps an acceptable release waiting at the administrator's wish.
 func (p *pass) hold(release *payload.Release) verdict {
-	if _, installed := status.LastCompleted(p.Version.Status.History); !installed || !p.Settings.Paused {
+	history := p.Version.Status.History
+	if _, installed := status.LastCompleted(history); !installed {
 		return verdict{}
 	}
-	return verdict{condition: &status.Condition{
-		Type: status.ReleaseAccepted, Status: configv1.ConditionUnknown, Reason: string(status.Paused),
-		Message: "The update to " + release.Version + " is ready, and starts after: kubectl cvo resume",
-	}}
+	held := &status.Condition{Type: status.ReleaseAccepted, Status: configv1.ConditionUnknown}
+	ready := "The update to " + release.Version + " is ready, and starts "
+	if p.Settings.Paused {
+		held.Reason, held.Message = string(status.Paused), ready+"after: kubectl cvo resume"
+		return verdict{condition: held}
+	}
+	if history[0].State != configv1.CompletedUpdate {
+		return verdict{} // The way out of an unfinished update is never closed.
+	}
+	opening, err := settings.NextOpening(p.Settings.MaintenanceWindows, p.now)
+	switch {
+	case err != nil:
+		held.Status, held.Reason = configv1.ConditionFalse, settings.ReasonInvalidWindow
+		held.Message = "The update to " + release.Version + " cannot start: " + err.Error()
+		return verdict{condition: held}
+	case opening.Open:
+		return verdict{}
+	}
+	held.Reason = settings.ReasonOutsideWindow
+	held.Message = ready + "when the next maintenance window opens: " + settings.Clock(opening.Opens) + " (" + opening.Opens.UTC().Format(time.RFC3339) + ")"
+	// Timers follow neither a suspended machine nor a clock that is set, so a long wait is taken in parts.
+	return verdict{condition: held, recheck: sooner(opening.Opens, p.now.Add(time.Minute))}
 }

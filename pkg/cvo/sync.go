@@ -67,6 +67,8 @@ func (l *loop) sync(ctx context.Context, now time.Time) (time.Time, error) {
 		l.progress.Observe(r.Release.Image, in.Report, now)
 		if in.Report.Mode == order.Reconcile && r.mode != order.Reconcile {
 			_ = l.progress.Flush(ctx) // So that whoever sees the update complete finds its record complete. A failure is retried.
+		} else if p.Settings.Paused && (in.Report.Held != nil || status.Find(p.Version.Status, status.Paused).Status == "") {
+			_ = l.progress.Flush(ctx) // So that a successor holds where status says that this process did.
 		}
 	}
 
