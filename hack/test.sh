@@ -4,6 +4,8 @@
 set -u
 TESTENV_SKIPS=$(mktemp)
 export TESTENV_SKIPS
+# Property tests try the same cases each time. RAPID_SEED=0 draws new ones.
+export RAPID_SEED="${RAPID_SEED-1}"
 trap 'rm -f "$TESTENV_SKIPS"' EXIT
 
 "${GO:-go}" test "$@"

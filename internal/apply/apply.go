@@ -53,6 +53,18 @@ func (w Writer) Create(ctx context.Context, object *unstructured.Unstructured) (
 	return w.Client.Create(ctx, object, metav1.CreateOptions{FieldManager: kube.FieldManager, DryRun: w.dryRun()})
 }
 
+// Seed is Create for an object whose CRD may be new. The server stalls a create for two seconds
+// then, but not an apply, which a version that no object has keeps from touching one that exists.
+func (w Writer) Seed(ctx context.Context, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	guarded := object.DeepCopy()
+	guarded.SetResourceVersion("1")
+	created, err := w.apply(ctx, guarded)
+	if apierrors.IsConflict(err) || apierrors.IsBadRequest(err) || isServerError(err) {
+		return w.Create(ctx, object)
+	}
+	return created, err
+}
+
 // Delete deletes an object, if it has the given UID or none is given, and reports whether there was one.
 func (w Writer) Delete(ctx context.Context, name string, uid types.UID) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -41,10 +42,21 @@ func (s *Sandbox) StartOperator(opts OperatorOptions) error {
 		"--update-service=" + s.UpdateService,
 		"--v=2",
 	}
+	program := s.opts.Operator
 	if opts.Upstream == "" {
 		args = append(args, "--cache-dir="+s.Path(string(user)+"-cache"))
+	} else {
+		// Upstream's field manager is the name that it is run by.
+		program = s.Path("cluster-version-operator")
+		target, err := filepath.Abs(opts.Upstream)
+		if err == nil {
+			err = os.Symlink(target, program)
+		}
+		if err != nil && !os.IsExist(err) {
+			return err
+		}
 	}
-	cmd := exec.Command(cmp.Or(opts.Upstream, s.opts.Operator), append(args, opts.Args...)...)
+	cmd := exec.Command(program, append(args, opts.Args...)...)
 	cmd.Env = append(append(os.Environ(), "PAYLOAD_OVERRIDE="+r.Dir, "CLUSTER_PROFILE="+release.Profile), opts.Env...)
 	child, err := s.Plane.Group.Start(string(user), cmd)
 	if err == nil {

@@ -152,7 +152,8 @@ func (s *Sandbox) startStandIns(ctx context.Context) (err error) {
 	return s.standIns.ServeWebhooks(s.Plane.Services)
 }
 
-func (s *Sandbox) stopStandIns() {
+// StopStandIns leaves the status of workloads and operators for the caller to write.
+func (s *Sandbox) StopStandIns() {
 	if s.standIns != nil {
 		s.standIns.Stop()
 		s.standIns = nil
@@ -164,7 +165,7 @@ func (s *Sandbox) Close() error {
 	if s.Node != nil {
 		s.Node.Stop()
 	}
-	s.stopStandIns()
+	s.StopStandIns()
 	var errs []error
 	if s.Plane != nil {
 		errs = append(errs, s.Plane.Stop())
@@ -219,7 +220,7 @@ func (s *Sandbox) Restore(ctx context.Context, snapshot controlplane.Snapshot) e
 	if s.Operator != nil {
 		s.Operator.Kill()
 	}
-	s.stopStandIns()
+	s.StopStandIns()
 	if err := s.Plane.Restore(ctx, snapshot); err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ func normalize(object *unstructured.Unstructured) error {
 	if template := workload.TemplatePath(kind); template != nil {
 		pod, _, _ := unstructured.NestedFieldNoCopy(fields, append(template, "spec")...)
 		aliasServiceAccount(pod)
+		fillHostPorts(object, pod)
 	}
 
 	switch kind.String() {
@@ -63,6 +64,21 @@ func aliasServiceAccount(pod any) {
 		if account, _ := fields[name].(string); account != "" {
 			fields["serviceAccountName"], fields["serviceAccount"] = account, account
 			return
+		}
+	}
+}
+
+// fillHostPorts gives a pod on the host's network the host ports that the server would give it.
+// Upstream writes them into the template, so leaving them out would restart the pod at takeover.
+func fillHostPorts(object *unstructured.Unstructured, pod any) {
+	if fields, _ := pod.(map[string]any); fields["hostNetwork"] != true {
+		return
+	}
+	for _, container := range workload.Containers(object) {
+		for _, port := range workload.Maps(container, "ports") {
+			if number := port["containerPort"]; number != nil {
+				fill(port, number, "hostPort")
+			}
 		}
 	}
 }

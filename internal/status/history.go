@@ -2,6 +2,7 @@ package status
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
@@ -31,7 +32,9 @@ func advance(history []configv1.UpdateHistory, release Release, complete bool, n
 		if len(history) > 0 && history[0].CompletionTime == nil {
 			history[0].CompletionTime = &now
 		}
-		history = slices.Insert(history, 0, configv1.UpdateHistory{State: configv1.PartialUpdate, StartedTime: now, Image: release.Image})
+		// What a digest holds cannot change, so a return to one that was verified is verified.
+		verified := strings.Contains(release.Image, "@") && slices.ContainsFunc(history, func(h configv1.UpdateHistory) bool { return h.Image == release.Image && h.Verified })
+		history = slices.Insert(history, 0, configv1.UpdateHistory{State: configv1.PartialUpdate, StartedTime: now, Image: release.Image, Verified: verified})
 	}
 	entry := &history[0]
 	entry.Version, entry.Verified = release.Version, entry.Verified || release.Verified

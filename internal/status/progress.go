@@ -18,7 +18,7 @@ const workingTowards = "Working towards "
 
 // countPattern finds the progress that was last shown. The message is its only record, so that it
 // is stored in the same write that shows it, and no crash can make it fall.
-var countPattern = regexp.MustCompile(`^Working towards \S+ (\d+) of \d+ done \((\d+)% complete\)|; (\d+) of \d+ done \((\d+)% complete\)$`)
+var countPattern = regexp.MustCompile(`^Working towards \S+ (\d+) of \d+ done \((\d+)% complete\)|^(?:Unable to apply|Reconciling) .*; (\d+) of \d+ done \((\d+)% complete\)$`)
 
 // Shown returns the progress that a status shows.
 func Shown(status configv1.ClusterVersionStatus) (done, percent int) {
@@ -31,8 +31,8 @@ func Shown(status configv1.ClusterVersionStatus) (done, percent int) {
 	return done, percent
 }
 
-// count says how far an update has come, or is empty if nothing is done.
-func count(old configv1.ClusterVersionStatus, in Input) string {
+// count says how far an update has come.
+func count(old configv1.ClusterVersionStatus, in Input) (text string, begun bool) {
 	total := in.Release.Total
 	done := max(0, min(in.Report.Done, total-1))
 	percent := done * 100 / max(total, 1)
@@ -40,10 +40,7 @@ func count(old configv1.ClusterVersionStatus, in Input) string {
 		shownDone, shownPercent := Shown(old)
 		done, percent = max(done, min(shownDone, total-1)), max(percent, min(shownPercent, 99))
 	}
-	if done == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d of %d done (%d%% complete)", done, total, percent)
+	return fmt.Sprintf("%d of %d done (%d%% complete)", done, total, percent), done > 0
 }
 
 // ahead returns the operators with a given trouble that an update has not reached.
@@ -81,11 +78,14 @@ func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.
 		if in.Paused {
 			progressing.Message += "; updates and repairs are paused"
 		}
-	} else if count := count(old, in); failed != nil {
+	} else if count, begun := count(old, in); failed != nil {
 		progressing.Message = joined(joined(fmt.Sprintf("Unable to apply %s: %s", version, failed.summary), "; ", pause(in)), "; ", count)
 	} else if in.Invalid != nil {
 		progressing.Message = joined(joined(fmt.Sprintf("Reconciling %s: the cluster version is invalid", version), "; ", pause(in)), "; ", count)
 	} else {
+		if !begun {
+			count = ""
+		}
 		waits := problems.describeWaits()
 		clause := joined(joined(count, ", ", waits.clause), ", ", pause(in))
 		for _, finding := range clusteroperator.Aggregate(ahead(in, clusteroperator.Degraded)) {

@@ -69,7 +69,7 @@ func (t *task) ensure(ctx context.Context) (object *unstructured.Unstructured, c
 		object, err = t.writer.Get(ctx, t.id.Name)
 	}
 	if err == nil && object == nil {
-		object, err = t.writer.Create(ctx, desired)
+		object, err = t.writer.Seed(ctx, desired)
 		created = true
 	}
 	if err != nil {

@@ -28,7 +28,7 @@ import (
 const (
 	// failureGrace lets a conflict or a dropped connection pass without a word in status.
 	failureGrace = 2 * time.Second
-	// installGrace is for a namespace or CRD that another component is about to install.
+	// installGrace is for a namespace, CRD or webhook that another component is about to install.
 	installGrace = 30 * time.Second
 )
 
@@ -261,7 +261,8 @@ func (t *task) fail(ctx context.Context, err error, sent *unstructured.Unstructu
 	case refusal.Reason == apply.ReasonClusterDown:
 		t.view.Topics = append(t.view.Topics, payload.ID{Group: t.id.Group})
 	}
-	if lacks && t.Mode == order.Install {
+	// A webhook that cannot be called yet is an internal error.
+	if (lacks || refusal.Reason == apply.ReasonClusterError) && t.Mode == order.Install {
 		grace = installGrace
 	}
 	if ctx.Err() == nil {

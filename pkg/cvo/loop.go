@@ -113,6 +113,7 @@ func (l *loop) lead(ctx context.Context) error {
 	l.fetchCurrent, l.fetchNext = job.New(ctx, fetcher.Fetch, l.enqueue), job.New(ctx, fetcher.Fetch, l.enqueue)
 	defer l.shutDown(ctx)
 
+	var memory tidier
 	timer, retry := time.NewTimer(0), firstRetry
 	for {
 		select {
@@ -135,6 +136,7 @@ func (l *loop) lead(ctx context.Context) error {
 		if timer.Stop(); !next.IsZero() {
 			timer.Reset(time.Until(next))
 		}
+		memory.busy()
 		time.Sleep(syncSpacing - time.Since(started))
 	}
 }

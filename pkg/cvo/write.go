@@ -54,6 +54,7 @@ func (l *loop) writeStatus(ctx context.Context, p *pass, next configv1.ClusterVe
 	if err != nil {
 		return time.Time{}, err
 	}
+	delete(content, "spec") // The server ignores it, but would warn of fields that its schema lacks.
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	stored, err := l.client.Dynamic.Resource(cluster.Resource("clusterversions")).

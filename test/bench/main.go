@@ -23,7 +23,8 @@ import (
 type settings struct {
 	from, to, operator, upstream               string
 	runs, upstreamRuns, drifts, upstreamDrifts int
-	delay, idle                                time.Duration
+	delay, idle, churn                         time.Duration
+	scale                                      bool
 }
 
 func main() {
@@ -37,7 +38,9 @@ func main() {
 	flag.IntVar(&s.drifts, "drifts", 10, "objects to delete in each run of our operator")
 	flag.IntVar(&s.upstreamDrifts, "upstream-drifts", 3, "objects to delete in each run of upstream's, which takes minutes over each")
 	flag.DurationVar(&s.delay, "delay", 200*time.Millisecond, "how long each second-level operator takes to report")
-	flag.DurationVar(&s.idle, "idle", 30*time.Second, "how long to watch each operator's first run idling; upstream needs 10m for a fair figure")
+	flag.DurationVar(&s.idle, "idle", 30*time.Second, "how long to watch one run of each operator idling; upstream needs 10m for a fair figure")
+	flag.BoolVar(&s.scale, "scale", false, "measure how our operator's cost grows with the work, instead")
+	flag.DurationVar(&s.churn, "churn", 10*time.Minute, "with -scale, how long every operator rewrites its status each second")
 	flag.Parse()
 	klog.SetLogger(klog.Logger{})
 
@@ -56,43 +59,57 @@ func run(ctx context.Context, s settings) error {
 		return err
 	}
 	opts := sandbox.Options{Tools: tools.Find(dir), Operator: s.operator, Releases: []string{s.from, s.to}, Delay: s.delay}
+	if s.scale {
+		return scale(ctx, opts, s.churn)
+	}
 	if s.upstream == "" {
 		s.upstreamRuns = 0
 		fmt.Fprintln(os.Stderr, "UPSTREAM_CVO is not set, so upstream is left out.")
 	}
 	ours, upstream, floor := figures{}, figures{}, figures{}
-	// Taking turns spreads the machine's noise over all three.
-	for i := range max(s.runs, s.upstreamRuns) {
-		idle := s.idle
-		if i > 0 {
-			idle = 0
+	theirs := func() error {
+		for i := range s.upstreamRuns {
+			run := operatorRun{figures: upstream, upstream: s.upstream, drifts: s.upstreamDrifts}
+			if i == 0 {
+				run.idle = s.idle
+			}
+			if err := inSandbox(ctx, "upstream", opts, run.measure); err != nil {
+				return err
+			}
 		}
-		for _, subject := range []struct {
-			name    string
-			runs    int
-			measure func(context.Context, *sandbox.Sandbox) error
-		}{
-			{"ours", s.runs, operatorRun{figures: ours, idle: idle, drifts: s.drifts}.measure},
-			{"the floor", s.runs, floorRun{figures: floor, delay: s.delay}.measure},
-			{"upstream", s.upstreamRuns, operatorRun{figures: upstream, upstream: s.upstream, idle: idle, drifts: s.upstreamDrifts}.measure},
-		} {
-			if i >= subject.runs {
-				continue
-			}
-			fmt.Fprintf(os.Stderr, "Run %d of %d: %s\n", i+1, subject.runs, subject.name)
-			box, err := sandbox.New(ctx, opts)
-			if err != nil {
-				return err
-			}
-			if err = subject.measure(ctx, box); err != nil {
-				err = fmt.Errorf("%s: %w\n%s", subject.name, err, box.OperatorLog(20))
-			}
-			if err := errors.Join(err, box.Close()); err != nil {
-				return err
-			}
+		upstream[slowUpdateTime] = upstream[updateTime]
+		return nil
+	}
+	if err := inSandbox(ctx, "ours, with latency", opts, slowRun{ours}.measure); err != nil {
+		return err
+	}
+	// Taking turns spreads the machine's noise over both.
+	for i := range s.runs {
+		run := operatorRun{figures: ours, drifts: s.drifts}
+		if i == s.runs-1 {
+			run.idle, run.meanwhile = s.idle, theirs
+		}
+		if err := inSandbox(ctx, fmt.Sprintf("the floor, %d of %d", i+1, s.runs), opts, floorRun{figures: floor, delay: s.delay}.measure); err != nil {
+			return err
+		}
+		if err := inSandbox(ctx, fmt.Sprintf("ours, %d of %d", i+1, s.runs), opts, run.measure); err != nil {
+			return err
 		}
 	}
 	fmt.Printf("\n%s to %s on %d cores. Operators report after %s; idle for %s.\n", s.from, s.to, runtime.NumCPU(), s.delay, s.idle)
 	fmt.Print("Medians, with the range and the number of samples. Times run from process start; requests leave out leases and watches.\n\n")
 	return printTable(os.Stdout, ours, upstream, floor)
+}
+
+// inSandbox takes one measurement on a new control plane.
+func inSandbox(ctx context.Context, name string, opts sandbox.Options, measure func(context.Context, *sandbox.Sandbox) error) error {
+	fmt.Fprintln(os.Stderr, "Running", name)
+	box, err := sandbox.New(ctx, opts)
+	if err != nil {
+		return err
+	}
+	if err = measure(ctx, box); err != nil {
+		err = fmt.Errorf("%s: %w\n%s", name, err, box.OperatorLog(20))
+	}
+	return errors.Join(err, box.Close())
 }

@@ -30,6 +30,8 @@ type operatorRun struct {
 	upstream string
 	idle     time.Duration
 	drifts   int
+	// meanwhile, if set, runs while the operator idles, as neither needs the machine to itself.
+	meanwhile func() error
 }
 
 func (o operatorRun) measure(ctx context.Context, s *sandbox.Sandbox) error {
@@ -82,16 +84,12 @@ func (o operatorRun) measure(ctx context.Context, s *sandbox.Sandbox) error {
 
 // moveTo starts the operator on a release and waits for it to complete.
 func (o operatorRun) moveTo(ctx context.Context, s *sandbox.Sandbox, r *release.Release, seconds, requests measure) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	mark, began := s.Plane.Mark(), time.Now()
-	if err := s.StartOperator(sandbox.OperatorOptions{Release: r, Upstream: o.upstream}); err != nil {
+	mark := s.Plane.Mark()
+	took, err := timeMove(ctx, s, sandbox.OperatorOptions{Release: r, Upstream: o.upstream})
+	if err != nil {
 		return err
 	}
-	if err := s.WaitCompleted(ctx, r); err != nil {
-		return err
-	}
-	o.figures.add(seconds, time.Since(began).Seconds())
+	o.figures.add(seconds, took.Seconds())
 	if err := sleep(ctx, settle); err != nil {
 		return err
 	}
@@ -110,9 +108,18 @@ func (o operatorRun) addHandoffs(levels []check.Level) {
 	}
 }
 
-func (o operatorRun) measureIdle(ctx context.Context, s *sandbox.Sandbox) error {
+func (o operatorRun) measureIdle(ctx context.Context, s *sandbox.Sandbox) (err error) {
+	if o.meanwhile != nil {
+		other := make(chan error, 1)
+		go func() { other <- o.meanwhile() }()
+		defer func() { err = errors.Join(err, <-other) }()
+	}
 	if o.idle == 0 {
 		return nil
+	}
+	// The operator's housekeeping after a rollout is not idling.
+	if err := sleep(ctx, 3*settle); err != nil {
+		return err
 	}
 	pid, mark := s.Operator.PID(), s.Plane.Mark()
 	before, err := cpuTime(pid)
@@ -121,11 +128,13 @@ func (o operatorRun) measureIdle(ctx context.Context, s *sandbox.Sandbox) error 
 	}
 	after, cpuErr := cpuTime(pid)
 	resident, memoryErr := memory(pid, "VmRSS")
+	anonymous, anonymousErr := memory(pid, "RssAnon")
 	requests, auditErr := countRequests(s, mark)
 	o.figures.add(idleCPU, (after-before).Seconds()/o.idle.Hours())
 	o.figures.add(idleMemory, resident)
+	o.figures.add(idleAnonymous, anonymous)
 	o.figures.add(idleRequests, requests/o.idle.Hours())
-	return errors.Join(cpuErr, memoryErr, auditErr)
+	return errors.Join(cpuErr, memoryErr, anonymousErr, auditErr)
 }
 
 // measureRestart deletes one object while no operator runs, and sees what the next one does.

@@ -14,6 +14,7 @@ const (
 	installTime     measure = "Install time (s)"
 	installRequests measure = "Install requests"
 	updateTime      measure = "Update time (s)"
+	slowUpdateTime  measure = "Update time, ours with 20 ms added (s)"
 	updateRequests  measure = "Update requests"
 	reportToWrite   measure = "Report to next write (ms)"
 	driftToRepair   measure = "Drift to repair (ms)"
@@ -22,6 +23,7 @@ const (
 	idleRequests    measure = "Idle requests an hour"
 	idleCPU         measure = "Idle CPU seconds an hour"
 	idleMemory      measure = "Idle memory (MiB)"
+	idleAnonymous   measure = "Idle memory without file pages (MiB)"
 	peakMemory      measure = "Peak memory (MiB)"
 )
 
@@ -63,8 +65,8 @@ func printTable(out io.Writer, ours, upstream, floor figures) error {
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "MEASURE\tOURS\tUPSTREAM\tFLOOR\tUPSTREAM/OURS\tOURS/FLOOR")
 	for _, m := range []measure{
-		installTime, installRequests, updateTime, updateRequests, reportToWrite, driftToRepair,
-		restartWrites, restartRepair, idleRequests, idleCPU, idleMemory, peakMemory,
+		installTime, installRequests, updateTime, slowUpdateTime, updateRequests, reportToWrite, driftToRepair,
+		restartWrites, restartRepair, idleRequests, idleCPU, idleMemory, idleAnonymous, peakMemory,
 	} {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", m, summary(ours[m]), summary(upstream[m]), summary(floor[m]), ratio(upstream[m], ours[m]), ratio(ours[m], floor[m]))
 	}

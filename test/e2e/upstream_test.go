@@ -87,7 +87,7 @@ func TestTakeoverFromAndToUpstream(t *testing.T) {
 	fresh.silent(t, 4*time.Second)
 	differences := check.Diff(updated, fresh.capture(t))
 	for _, d := range differences {
-		if _, shipped := to.Find(d.ID); shipped && d.Path != ".metadata.generation" && listed(d, to) {
+		if object, shipped := to.Find(d.ID); shipped && d.Path != ".metadata.generation" && !object.CreateOnly && listed(d, to) {
 			t.Log("listed: ", d)
 		}
 	}
@@ -95,7 +95,7 @@ func TestTakeoverFromAndToUpstream(t *testing.T) {
 		t.Errorf("against a fresh install: %v", err)
 	}
 
-	// Upstream has finished a pass once it has read the last object, and says so by clearing this.
+	// Only upstream itself can then set this to False.
 	w.patch(t, version, "{status: {conditions: [{type: Failing, status: Unknown, lastTransitionTime: '2026-01-01T00:00:00Z'}]}}", "status")
 	mark := w.Plane.Mark()
 	w.Start(t, sandbox.OperatorOptions{Upstream: upstream, Release: to})

@@ -78,8 +78,8 @@ func changes(bundle string) []change {
 		want: map[string]string{app + ".lifecycle": "", ".metadata.generation": "2"},
 	}, {
 		name:   "takeover restarts no pod",
-		legacy: deploymentDoc("same", "replicas: 2,", "serviceAccountName: x,", "ports: [{containerPort: 80}], env: [{name: A, value: '1'}, {name: A, value: '2'}],"),
-		first:  deploymentDoc("same", "replicas: 2,", "serviceAccountName: x,", "ports: [{containerPort: 80}], env: [{name: A, value: '1'}, {name: A, value: '2'}],"),
+		legacy: deploymentDoc("same", "replicas: 2,", "serviceAccountName: x, hostNetwork: true,", "ports: [{containerPort: 80, hostPort: 80}], env: [{name: A, value: '1'}, {name: A, value: '2'}],"),
+		first:  deploymentDoc("same", "replicas: 2,", "serviceAccountName: x, hostNetwork: true,", "ports: [{containerPort: 80}], env: [{name: A, value: '1'}, {name: A, value: '2'}],"),
 		want:   map[string]string{".metadata.generation": "1"},
 	}, {
 		name:   "keys and labels that upstream left behind stay",

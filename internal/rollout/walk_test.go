@@ -1,0 +1,142 @@
+package rollout
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv/fixture"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+func anyManifests(t *rapid.T) []*payload.Manifest {
+	lines := make([]string, rapid.IntRange(0, 14).Draw(t, "manifests"))
+	for i := range lines {
+		file := rapid.SampledFrom([]string{"0000_10_a_", "0000_10_b_", "0000_20_a_", "0000_20_c_", "0000_30_a_", "odd"}).Draw(t, "file")
+		kind := rapid.SampledFrom([]string{"ConfigMap", "ConfigMap", "ConfigMap", "ClusterOperator", "Job"}).Draw(t, "kind")
+		lines[i] = fmt.Sprintf("%s%02d %s o%d", file, i, kind, i)
+	}
+	return fixture.Manifests(lines...)
+}
+
+// precedes says, from the manifests alone, whether one must be done before a later one starts.
+func precedes(manifests []*payload.Manifest, i, j int) bool {
+	level, component := manifests[i].RunLevel()
+	sameGroup := true
+	for _, m := range manifests[i : j+1] {
+		l, c := m.RunLevel()
+		if l != level || l == "" || m.ID.GroupKind() == workload.Job {
+			return true
+		}
+		sameGroup = sameGroup && c == component
+	}
+	return sameGroup
+}
+
+// Whatever the steps answer, and whenever they are woken or paused, an update keeps its order,
+// its progress never falls, and it ends once every step is willing.
+func TestAnUpdateKeepsItsOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		manifests := anyManifests(t)
+		w, now := newWalk(order.Arrange(manifests, order.Update), order.Update, Resume{}), time.Unix(0, 0)
+		seenDone, shown := map[*payload.Manifest]bool{}, 0
+		pump := func() {
+			started := w.started
+			w.advance(now)
+			if w.paused && w.started > started && (started == 0 || w.heads[started][0].group.Level != w.heads[started-1][0].group.Level) {
+				t.Fatal("a run level started in a pause")
+			}
+			w.tick(now)
+			for n, _, ok := w.take(4, now); ok; n, _, ok = w.take(4, now) {
+				for i, j := 0, slices.Index(manifests, n.Manifest); i < j && n.Role.Counts(); i++ {
+					if precedes(manifests, i, j) && !seenDone[manifests[i]] {
+						t.Fatalf("%s ran before %s was done", n.Manifest, manifests[i])
+					}
+				}
+			}
+			done := w.report().Done
+			if done < shown || done != len(seenDone) || w.finished() && done != len(manifests) {
+				t.Fatalf("progress is %d after %d, with %d of %d seen done", done, shown, len(seenDone), len(manifests))
+			}
+			shown = done
+		}
+		settle := func(pick int, state State) {
+			running := slices.SortedFunc(maps.Keys(w.running), func(a, b *node) int { return slices.Index(w.nodes, a) - slices.Index(w.nodes, b) })
+			if len(running) > 0 {
+				n := running[pick%len(running)]
+				if state == Done && n.Role.Counts() {
+					seenDone[n.Manifest] = true
+				}
+				w.settle(n, Result{State: state, Topics: []payload.ID{n.Manifest.ID}}, now)
+			}
+		}
+
+		for _, event := range rapid.SliceOfN(rapid.IntRange(0, 999), 0, 150).Draw(t, "events") {
+			pump()
+			switch pick := event / 10; event % 10 {
+			case 0:
+				settle(pick, Waiting)
+			case 1:
+				settle(pick, Failed)
+			case 2:
+				now = now.Add(time.Duration(pick) * time.Millisecond)
+			case 3:
+				w.paused = pick%3 == 0
+			case 4:
+				if len(manifests) > 0 {
+					w.wake(manifests[pick%len(manifests)].ID)
+				}
+			default:
+				settle(pick, Done)
+			}
+		}
+		w.paused, now = false, now.Add(lastRetry)
+		for _, m := range manifests {
+			w.wake(m.ID)
+		}
+		for range 10 * len(w.nodes) {
+			pump()
+			settle(0, Done)
+		}
+		if !w.finished() {
+			t.Fatal("the update did not finish")
+		}
+	})
+}
+
+func TestAWakeDuringATurnIsNotLost(t *testing.T) {
+	manifests, now := fixture.Manifests("0000_10_a_1 ConfigMap a"), time.Unix(0, 0)
+	namespace := payload.ID{Kind: "Namespace", Name: "n"}
+	for topic, want := range map[payload.ID]bool{namespace: true, {Kind: "Secret"}: false} {
+		w := newWalk(order.Arrange(manifests, order.Install), order.Install, Resume{})
+		w.advance(now)
+		n, _, _ := w.take(1, now)
+		w.wake(topic)
+		w.settle(n, Result{State: Waiting, Topics: []payload.ID{namespace}}, now)
+		if _, _, again := w.take(1, now); again != want {
+			t.Errorf("after a wake for %s, running again is %t", topic, again)
+		}
+	}
+}
+
+func TestFailingStepsLeaveWorkersForRepairs(t *testing.T) {
+	manifests, now := fixture.Manifests("a ConfigMap a", "b ConfigMap b", "c ConfigMap c"), time.Unix(0, 0)
+	w := newWalk(order.Arrange(manifests, order.Reconcile), order.Reconcile, Resume{})
+	w.advance(now)
+	for _, state := range []State{Failed, Failed, Done} {
+		n, _, _ := w.take(2, now)
+		w.settle(n, Result{State: state, Topics: []payload.ID{n.Manifest.ID}}, now)
+	}
+	w.tick(now.Add(firstRetry))
+	w.take(2, now)
+	w.wake(manifests[2].ID)
+	if n, _, ok := w.take(2, now); !ok || n.Manifest != manifests[2] {
+		t.Errorf("the last worker went to %v", n)
+	}
+}
