@@ -1,0 +1,231 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	configv1 "github.com/openshift/api/config/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/installation"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/orphans"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/registryclient"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Options say which update of which cluster to plan.
+type Options struct {
+	Config   *rest.Config
+	Registry registryclient.Client
+	// Target is a version, an image or a directory. Current, if set, is a copy of the cluster's release.
+	Target, Current string
+	// Force plans an update that waives the signature and the preconditions.
+	Force bool
+	// Profile, Exclude and As, if set, replace what the operator's Deployment says.
+	Profile, Exclude, As string
+}
+
+// planner holds what is known while one plan is made.
+type planner struct {
+	Options
+	plan      *Plan
+	client    *kube.Client
+	installed installation.Installation
+	snapshot  cluster.Snapshot
+	reach     cluster.Reach
+	policy    cluster.Policy
+
+	target    Source
+	selection cluster.Selection
+	// current is the cluster's release and held its selection, unless currentErr is set.
+	current    Source
+	held       cluster.Selection
+	currentErr error
+}
+
+// Make plans an update of a cluster. It changes nothing.
+func Make(ctx context.Context, options Options) (*Plan, error) {
+	p := &planner{Options: options}
+	for _, stage := range []func(context.Context) error{p.read, p.load, p.choose, p.check, p.rehearse, p.operands, p.leftBehind} {
+		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	p.plan.conclude()
+	return p.plan, nil
+}
+
+func (p *planner) warn(format string, args ...any) {
+	p.plan.Warnings = append(p.plan.Warnings, fmt.Sprintf(format, args...))
+}
+
+// read gathers the operator's inputs, through the watches that it uses itself.
+func (p *planner) read(ctx context.Context) (err error) {
+	if p.client, err = kube.New(p.Config); err != nil {
+		return err
+	}
+	if p.installed, err = installation.Read(ctx, p.client); err != nil {
+		return err
+	}
+	flags, env := p.installed.Flags, p.installed.Env
+	p.policy = cluster.Policy{Profile: cmp.Or(p.Profile, env["CLUSTER_PROFILE"], payload.DefaultProfile), Exclude: cmp.Or(p.Exclude, env["EXCLUDE_MANIFESTS"])}
+	if p.policy.AlwaysEnabled, err = capability.Parse(strings.Split(flags["always-enable-capabilities"], ",")); err != nil {
+		return fmt.Errorf("the operator's --always-enable-capabilities: %w", err)
+	}
+	given := pull.Config{Insecure: strings.FieldsFunc(flags["insecure-registries"], func(r rune) bool { return r == ',' || r == ' ' })}
+	for item := range strings.SplitSeq(flags["mirrors"], ",") {
+		if rule, insecure, err := pull.ParseMirror(item); err == nil && strings.TrimSpace(item) != "" {
+			given.Mirrors, given.Insecure = append(given.Mirrors, rule), append(given.Insecure, insecure...)
+		}
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
+	hub, changed := watch.NewHub(ctx, p.client, func(string) {}), make(chan struct{}, 1)
+	defer hub.Wait()
+	defer cancel()
+	notify := func() {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}
+	watches, outside := cluster.Watch(hub, installation.VersionName, notify), cluster.WatchOutside(hub, notify)
+	for {
+		switch p.snapshot = watches.Snapshot(); {
+		case p.snapshot.Err != nil:
+			return p.snapshot.Err
+		case !p.snapshot.Known:
+		case p.snapshot.Version == nil || len(p.snapshot.Version.Status.History) == 0:
+			return errors.New("no release is installed in the cluster yet")
+		default:
+			// The cluster's proxy is for its own network, and not for this machine's.
+			unproxied := p.snapshot
+			unproxied.Proxy = configv1.ProxyStatus{}
+			if p.reach = outside.Reach(unproxied, given); p.reach.Known || p.reach.Err != nil {
+				return nil
+			}
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return fmt.Errorf("reading the cluster's configuration: %w", ctx.Err())
+		}
+	}
+}
+
+// load gets the target, and the cluster's release, which holds the keys that the target must be signed with.
+func (p *planner) load(ctx context.Context) error {
+	status := p.snapshot.Version.Status
+	source, version, err := resolve(p.Target, status)
+	if err != nil {
+		return err
+	}
+	loader, from := Loader{Registry: p.Registry, Profile: p.policy.Profile, cluster: &p.reach.Pull}, status.History[0]
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var wg sync.WaitGroup
+	wg.Go(func() { p.current, p.currentErr = loader.Load(ctx, cmp.Or(p.Current, from.Image)) })
+	if p.target, err = loader.Load(ctx, source); err != nil {
+		cancel()
+	}
+	wg.Wait()
+	switch {
+	case err != nil:
+		return err
+	case p.Current != "" && p.currentErr != nil:
+		return fmt.Errorf("--current: %w", p.currentErr)
+	case p.Current != "" && p.current.Version != from.Version:
+		return fmt.Errorf("--current is release %s, but the cluster has %s", p.current.Version, from.Version)
+	}
+	p.plan = newPlan(Release{Version: from.Version, Image: from.Image}, p.target.name())
+	if version != "" && version != p.target.Version {
+		p.plan.Checks = append(p.plan.Checks, Check{Name: "Version", Verdict: Fails, Message: "the image on offer as " + version + " holds " + p.target.Version})
+	}
+	if !p.target.Directory && pull.Digest(source) == "" {
+		p.warn("A tag cannot be verified, so this plan is for its digest: update to %s.", p.target.Image)
+	}
+	if p.currentErr != nil {
+		p.warn("The cluster's own release cannot be read; give a copy with --current. %v", p.currentErr)
+	}
+	return nil
+}
+
+// choose selects the target's manifests as the operator would.
+func (p *planner) choose(context.Context) error {
+	policy := p.policy
+	if p.currentErr == nil {
+		p.held = p.snapshot.Select(p.current.Release, policy, nil)
+		policy.AlwaysEnabled = slices.Concat(policy.AlwaysEnabled, p.held.Capabilities.Enabled)
+	}
+	held := standing(p.held.Applied)
+	holds := func(id payload.ID) bool { return held[id] != nil }
+	p.plan.Operator.From = Upstream
+	if inventory := p.installed.Inventory; inventory != nil {
+		holds, p.plan.Operator.From = inventory.Holds, Ours
+	} else if p.installed.User != "" && !p.installed.Upstream {
+		p.plan.Operator.From = Ours
+	}
+	p.selection = p.snapshot.Select(p.target.Release, policy, holds)
+	if len(p.selection.Selected) == 0 {
+		return fmt.Errorf("release %s has no manifest for the profile %q", p.target.Version, policy.Profile)
+	}
+	p.plan.Operator.To = operatorAfter(p.plan.Operator.From, p.selection.Applied)
+	p.plan.Capabilities = without(needed(p.selection.Applied), slices.Concat(p.snapshot.Version.Status.Capabilities.EnabledCapabilities, needed(p.held.Applied)))
+	for _, err := range p.installed.Unreadable {
+		p.warn("A part of the inventory cannot be read: %v.", err)
+	}
+	for _, m := range p.selection.Selected {
+		if m.Unmanaged(p.snapshot.Version.Spec.Overrides) {
+			p.warn("spec.overrides keeps %s out of the update.", m.ID)
+		}
+	}
+	return nil
+}
+
+func (p *planner) operands(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
+	defer cancel()
+	list, err := p.client.Dynamic.Resource(cluster.Resource("clusteroperators")).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return fmt.Errorf("listing ClusterOperators: %w", err)
+	}
+	var operators []configv1.ClusterOperator
+	for i := range list.Items {
+		operators = append(operators, *watch.Typed[configv1.ClusterOperator](&list.Items[i]))
+	}
+	var earlier payload.Images
+	if p.currentErr == nil {
+		earlier = p.current.Images
+	}
+	p.plan.Operands = moving(operand.Table(operators, p.selection.Applied, p.target.Images, earlier))
+	p.warnOfHealth(operators)
+	return nil
+}
+
+func (p *planner) leftBehind(ctx context.Context) (err error) {
+	inventory := p.installed.Inventory
+	entries := entriesOf(standing(p.held.Applied), p.selection.Selected, p.target.Version)
+	if inventory != nil {
+		inventory.MarkDropped(p.target.Version, p.selection.Selected) // This copy is never saved.
+		entries = inventory.All()
+	}
+	p.plan.LeftBehind, err = orphans.Find(ctx, p.client, p.snapshot.Version, entries)
+	for i := range p.plan.LeftBehind {
+		if inventory == nil {
+			p.plan.LeftBehind[i].Kept = "it is in no inventory"
+		}
+	}
+	return err
+}
