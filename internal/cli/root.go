@@ -31,6 +31,8 @@ func New() *cobra.Command {
 		newTimelineCommand(),
 		newPauseCommand(),
 		newResumeCommand(),
+		newPlanCommand(),
+		newOrphansCommand(),
 		newOperandsCommand(),
 		newReleaseCommand(),
 		newInstallCommand(),
