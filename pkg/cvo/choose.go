@@ -111,8 +111,11 @@ func (l *loop) consider(ctx context.Context, p *pass, choice accept.Choice, curr
 	}
 
 	// The preconditions read status, which must first take in whatever came with the request.
-	cv := *p.Version
-	cv.Status, _ = status.Compute(p.Version, l.statusInput(p, l.running), p.now)
+	cv, from := *p.Version, l.running
+	if from != nil && from.selected == next {
+		from = nil // It was accepted a moment ago, but the status that said so was not stored.
+	}
+	cv.Status, _ = status.Compute(p.Version, l.statusInput(p, from), p.now)
 	next.findings = l.droppedVersions(next)
 	if !choice.Unchecked {
 		next.findings = slices.Concat(precondition.Check(&cv, next.Release.Version), next.findings)

@@ -47,14 +47,7 @@ func samePods(t *testing.T, after, before check.State) {
 // listed reports whether a difference from a fresh install is one that docs/switching.md lists.
 func listed(d check.Difference, to *release.Release) bool {
 	object, shipped := to.Find(d.ID)
-	switch {
-	case !shipped, object.CreateOnly, d.Path == ".metadata.generation":
-		return true
-	case d.ID.Kind == "ClusterOperator" && strings.HasPrefix(d.Path, ".status.relatedObjects"):
-		return true
-	}
-	leftBehind := strings.Contains(d.Path, "metadata.labels.") || strings.Contains(d.Path, "metadata.annotations.") || d.ID.Kind == "ConfigMap" && strings.HasPrefix(d.Path, ".data.")
-	return leftBehind && d.Want == check.Absent
+	return !shipped || object.CreateOnly || d.Path == ".metadata.generation"
 }
 
 func TestTakeoverFromAndToUpstream(t *testing.T) {
@@ -86,11 +79,6 @@ func TestTakeoverFromAndToUpstream(t *testing.T) {
 	fresh.moveTo(t, fresh.Releases[0])
 	fresh.silent(t, 4*time.Second)
 	differences := check.Diff(updated, fresh.capture(t))
-	for _, d := range differences {
-		if object, shipped := to.Find(d.ID); shipped && d.Path != ".metadata.generation" && !object.CreateOnly && listed(d, to) {
-			t.Log("listed: ", d)
-		}
-	}
 	if err := check.Same(slices.DeleteFunc(differences, func(d check.Difference) bool { return listed(d, to) })); err != nil {
 		t.Errorf("against a fresh install: %v", err)
 	}
