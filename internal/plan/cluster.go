@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -35,6 +36,8 @@ type Options struct {
 	Force bool
 	// Profile, Exclude and As, if set, replace what the operator's Deployment says.
 	Profile, Exclude, As string
+	// AsGroups are the groups of the user As.
+	AsGroups []string
 }
 
 // planner holds what is known while one plan is made.
@@ -53,11 +56,15 @@ type planner struct {
 	current    Source
 	held       cluster.Selection
 	currentErr error
+	// standing holds the manifest of each object that the cluster has from it.
+	standing map[payload.ID]*payload.Manifest
 }
 
 // Make plans an update of a cluster. It changes nothing.
 func Make(ctx context.Context, options Options) (*Plan, error) {
 	p := &planner{Options: options}
+	p.Config = rest.CopyConfig(p.Config)
+	p.Config.Wrap(func(next http.RoundTripper) http.RoundTripper { return markDryRuns{next} })
 	for _, stage := range []func(context.Context) error{p.read, p.load, p.choose, p.check, p.rehearse, p.operands, p.leftBehind} {
 		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
 			return nil, err
@@ -169,8 +176,8 @@ func (p *planner) choose(context.Context) error {
 		p.held = p.snapshot.Select(p.current.Release, policy, nil)
 		policy.AlwaysEnabled = slices.Concat(policy.AlwaysEnabled, p.held.Capabilities.Enabled)
 	}
-	held := standing(p.held.Applied)
-	holds := func(id payload.ID) bool { return held[id] != nil }
+	p.standing = standing(p.held.Applied)
+	holds := func(id payload.ID) bool { return p.standing[id] != nil }
 	p.plan.Operator.From = Upstream
 	if inventory := p.installed.Inventory; inventory != nil {
 		holds, p.plan.Operator.From = inventory.Holds, Ours
@@ -216,7 +223,7 @@ func (p *planner) operands(ctx context.Context) error {
 
 func (p *planner) leftBehind(ctx context.Context) (err error) {
 	inventory := p.installed.Inventory
-	entries := entriesOf(standing(p.held.Applied), p.selection.Selected, p.target.Version)
+	entries := entriesOf(p.standing, p.selection.Selected, p.target.Version)
 	if inventory != nil {
 		inventory.MarkDropped(p.target.Version, p.selection.Selected) // This copy is never saved.
 		entries = inventory.All()

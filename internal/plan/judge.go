@@ -41,8 +41,8 @@ type definition struct {
 	served []string
 }
 
-func newJudge(all []*rehearsal, images payload.Images, impersonating bool) *judge {
-	j := &judge{all: all, definitions: map[schema.GroupKind]definition{}, impersonating: impersonating}
+func newJudge(all []*rehearsal, images payload.Images, admission *admission, impersonating bool) *judge {
+	j := &judge{all: all, admission: admission, definitions: map[schema.GroupKind]definition{}, impersonating: impersonating}
 	for _, image := range images {
 		if version, err := semver.ParseTolerant(image.Versions["kubernetes"]); err == nil && version.Major == 1 && version.Minor <= kinds.NewestMinor {
 			j.minor = int(version.Minor)
@@ -143,6 +143,9 @@ func (j *judge) byAPI(r *rehearsal) (Verdict, string) {
 	missing := r.refusal != nil && r.refusal.Reason == apply.ReasonTypeMissing
 	if d, defined := j.definitions[gvk.GroupKind()]; defined {
 		reshaped := d.Action != Adopt && d.precedes(r) && (d.Action == Create || touches(d.Fields, "spec.versions") || touches(d.asked, "spec.versions"))
+		if reshaped && r.Action == Adopt && len(r.asked) > 0 {
+			r.Action = Change // Today's schema dropped what is new in it.
+		}
 		switch {
 		case !slices.Contains(d.served, gvk.Version):
 			return Fails, fmt.Sprintf("the release's %s does not serve %s", d.ID(), gvk.Version)

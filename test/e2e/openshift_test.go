@@ -50,6 +50,7 @@ func TestOpenShiftWithOC(t *testing.T) {
 	contains(t, w.upgrade(t), "Cluster version is "+from.Version)
 	contains(t, w.upgrade(t, "status"), "The cluster is not updating")
 
+	planned := w.planOpenShift(t)
 	mark := w.Plane.Mark()
 	w.Behave(t, "kube-apiserver", standin.StallOperand("kube-apiserver"))
 	w.upgrade(t, "--to-image", to.Image, "--allow-explicit-upgrade", "--force")
@@ -77,4 +78,6 @@ func TestOpenShiftWithOC(t *testing.T) {
 	contains(t, w.upgrade(t, "status"), "The cluster is not updating")
 	w.Condition(t, failing, no)
 	w.silent(t, 4*time.Second)
+	w.carriedOut(t, planned, mark)
+	w.pruneOpenShift(t, planned)
 }

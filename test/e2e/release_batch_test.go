@@ -134,6 +134,7 @@ func TestKueueAndAppWrapperAsOneRelease(t *testing.T) {
 	t.Log("Kueue rolls out, and the update finishes.")
 	setStatus("kueue-system", kueue, ready)
 	c.Complete(t, c.Releases[1])
+	kueueOrphans(t, c)
 	awaitReported(t, c, "kueue", "operator=1.1.0 kueue=0.11.0 Available")
 	awaitReported(t, c, "appwrapper", "operator=1.1.0 appwrapper=1.1.1 Available")
 	if table := strings.Join(strings.Fields(c.CVO(t, "operands")), " "); !strings.Contains(table, "appwrapper appwrapper 1.1.1 1.1.1 Current registry.example.com/") {
