@@ -23,6 +23,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 build:
 	$(GO) build -o bin/ ./cmd/...
 	@ln -sf kubectl-cvo bin/kubectl_complete-cvo
+	@ln -sf kubectl-cvo bin/oc_complete-cvo
 
 image:
 	$(if $(BASE),,$(error Give the base image, as in: make image BASE=redhat/ubi9-minimal))

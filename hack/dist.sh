@@ -12,6 +12,7 @@ for platform; do
 	name=cluster-version-operator_${VERSION}_${platform%/*}_${platform#*/}
 	CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} "$GO" build -ldflags "-s -w $LDFLAGS" -o "$work/$name/" ./cmd/...
 	ln -s kubectl-cvo "$work/$name/kubectl_complete-cvo"
+	ln -s kubectl-cvo "$work/$name/oc_complete-cvo"
 	cp -R docs "$work/$name/"
 	for file in README.md LICENSE; do
 		[ ! -f $file ] || cp $file "$work/$name/"

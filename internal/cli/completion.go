@@ -18,7 +18,7 @@ import (
 const completionTimeout = 3 * time.Second
 
 // Arguments returns the command line of a process. kubectl and oc complete a plugin's arguments by
-// running kubectl_complete-cvo, which is a link to this program.
+// running kubectl_complete-cvo or oc_complete-cvo, each a link to this program.
 func Arguments(argv []string) []string {
 	if strings.HasSuffix(strings.TrimSuffix(filepath.Base(argv[0]), ".exe"), "_complete-cvo") {
 		return append([]string{cobra.ShellCompRequestCmd}, argv[1:]...)
@@ -37,7 +37,7 @@ func addCompletion(root *cobra.Command) {
 		cmd.Long = `Print a script that completes kubectl-cvo when it is run by that name.
 
 For "kubectl cvo" and "oc cvo", their own completion does the work. It needs a link to this
-program, named kubectl_complete-cvo, on PATH.`
+program, named kubectl_complete-cvo or oc_complete-cvo, on PATH.`
 		cmd.Example = `  ln -s kubectl-cvo "$(dirname "$(command -v kubectl-cvo)")/kubectl_complete-cvo"
   source <(kubectl cvo completion bash)`
 		for _, shell := range cmd.Commands() {

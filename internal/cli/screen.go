@@ -44,8 +44,12 @@ func (s screen) enter() { _, _ = io.WriteString(s.out, "\x1b[?1049h") }
 
 func (s screen) leave() { _, _ = io.WriteString(s.out, "\x1b[?1049l") }
 
-// draw replaces the screen's content in one write, so that it does not flicker.
+// draw replaces the screen's content line by line and in one write, so that it does not flicker.
 func (s screen) draw(lines []string) error {
-	_, err := io.WriteString(s.out, "\x1b[H\x1b[J"+strings.Join(lines, "\r\n"))
+	frame := "\x1b[H\x1b[K" + strings.Join(lines, "\r\n\x1b[K")
+	if len(lines) < s.style().Height {
+		frame += "\r\n\x1b[J"
+	}
+	_, err := io.WriteString(s.out, frame)
 	return err
 }

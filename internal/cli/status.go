@@ -3,8 +3,10 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"reflect"
 	"slices"
 	"time"
@@ -128,9 +130,12 @@ func watchStatus(ctx context.Context, cluster *follow.Cluster, state follow.Stat
 			good = state
 			continue
 		}
+		if request, ok := errors.AsType[*url.Error](err); ok {
+			err = request.Err // The URL would push the cause off the screen.
+		}
 		state = good
 		state.Time = time.Now()
-		state.Missing = append(slices.Clip(good.Missing), fmt.Errorf("showing the state at %s, and still trying: %w", good.Time.Format("15:04:05 MST"), err))
+		state.Missing = append(slices.Clip(good.Missing), fmt.Errorf("the cluster cannot be read, so this is from %s: %w", good.Time.Format("15:04:05 MST"), err))
 	}
 	return nil
 }

@@ -96,11 +96,14 @@ func (v view) notes() {
 		case v.State == Installing:
 			effect = "The install goes on, but repairs do not start"
 		case v.Paused.Holding:
-			effect = "The update holds between run levels"
+			effect = "The update is holding"
+			if i := slices.IndexFunc(v.RunLevels, func(l RunLevel) bool { return l.State == Pending }); i >= 0 && v.RunLevels[i].Level != "" {
+				effect += " before run level " + v.RunLevels[i].Level
+			}
 		case v.State == Updating:
 			effect = "The update will hold after this run level"
 		}
-		v.field(yellow, "Paused", "since "+v.at(v.Paused.Since)+"\n"+effect+" until: kubectl cvo resume", 3)
+		v.field(yellow, "Paused", "since "+v.at(v.Paused.Since)+"; to go on: kubectl cvo resume\n"+effect, 3)
 	}
 	if q := v.Requested; q != nil && q.State == Refused {
 		v.field(red, "Refused", q.Message, 6)
@@ -139,7 +142,7 @@ func (v view) blocking() {
 	v.gap()
 	v.add(bold, "WAITING ON", "", 1)
 	shown := v.Blocking
-	if limit := max(1, v.Height/10); v.Height > 0 && len(shown) > limit {
+	if limit := max(1, v.Height/8); v.Height > 0 && len(shown) > limit {
 		shown = shown[:limit]
 	}
 	for _, w := range shown {
@@ -256,7 +259,9 @@ func tally(operators []Operator) string {
 	}
 	var parts []string
 	for _, state := range []string{"Unhealthy", Updating, Pending, Complete} {
-		if counts[state] > 0 {
+		if counts[state] == len(operators) {
+			parts = []string{"all " + strings.ToLower(state)}
+		} else if counts[state] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[state], strings.ToLower(state)))
 		}
 	}

@@ -61,8 +61,8 @@ func outlasts(elapsed, took time.Duration) bool { return elapsed > took*3/2+5*ti
 // remainder never reaches zero, as what is still running is not done.
 func remainder(elapsed, took time.Duration) time.Duration { return max(took-elapsed, took/10) }
 
-// atPaceOf adds up each unfinished stage's slowest group. late says that a group has already run
-// far longer than it did then.
+// atPaceOf adds up each unfinished stage's slowest group. late says that a stage has already run
+// far longer than it did then, by enough to matter to the whole.
 func (u Update) atPaceOf(earlier Update, now time.Time) (left time.Duration, late bool) {
 	// A Job splits a component into several groups, which are matched in turn.
 	type component struct{ level, name string }
@@ -71,25 +71,28 @@ func (u Update) atPaceOf(earlier Update, now time.Time) (left time.Duration, lat
 		key := component{g.Level, g.Component}
 		durations[key] = append(durations[key], max(g.Finished.Sub(g.Started), 0))
 	}
-	stages := map[int]time.Duration{}
+	type stage struct{ took, elapsed, left time.Duration }
+	stages := map[int]stage{}
 	for _, g := range u.Groups {
 		var took, elapsed time.Duration
 		if key := (component{g.Level, g.Component}); len(durations[key]) > 0 {
 			took, durations[key] = durations[key][0], durations[key][1:]
 		}
-		if !g.Finished.IsZero() {
-			continue
+		s := stages[g.Stage]
+		if s.took = max(s.took, took); g.Finished.IsZero() {
+			if !g.Started.IsZero() {
+				elapsed = now.Sub(g.Started)
+			}
+			s.elapsed, s.left = max(s.elapsed, elapsed), max(s.left, remainder(elapsed, took))
 		}
-		if !g.Started.IsZero() {
-			elapsed = now.Sub(g.Started)
-		}
-		if outlasts(elapsed, took) {
-			return 0, true
-		}
-		stages[g.Stage] = max(stages[g.Stage], remainder(elapsed, took))
+		stages[g.Stage] = s
 	}
-	for _, slowest := range stages {
-		left += slowest
+	var whole time.Duration
+	for _, s := range stages {
+		left, whole = left+s.left, whole+s.took
 	}
-	return left, false
+	for _, s := range stages {
+		late = late || outlasts(s.elapsed-whole/10, s.took)
+	}
+	return left, late
 }

@@ -201,8 +201,9 @@ func (d *drawing) row(r row, y float64) {
 		if len(b.waits) > 0 {
 			longest := slices.MaxFunc(b.waits, func(a, b progress.Wait) int { return cmp.Compare(a.Until.Sub(a.Since), b.Until.Sub(b.Since)) })
 			room := d.x(longest.Until) - d.x(longest.Since) - 8
-			if label := longest.Kind + " " + longest.Name; 5.6*float64(len(label)) < room && !r.folded {
-				d.text(d.x(longest.Since)+4, y+13.5, ink, `font-size="10" pointer-events="none"`, label)
+			labels := []string{"on " + longest.Kind + " " + longest.Name, "on " + longest.Name}
+			if i := slices.IndexFunc(labels, func(label string) bool { return 5.6*float64(len(label)) < room }); i >= 0 && !r.folded {
+				d.text(d.x(longest.Since)+4, y+13.5, ink, `font-size="10" pointer-events="none"`, labels[i])
 			}
 		}
 		if b.critical {
@@ -218,6 +219,8 @@ func (d *drawing) row(r row, y float64) {
 // short rounds a duration to about three digits.
 func short(d time.Duration) string {
 	switch {
+	case d < time.Millisecond:
+		return "<1ms"
 	case d < time.Second:
 		return d.Round(time.Millisecond).String()
 	case d < time.Minute:
