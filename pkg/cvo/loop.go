@@ -27,10 +27,8 @@ import (
 )
 
 const (
-	// syncSpacing makes one sync of a burst of events.
-	syncSpacing = 10 * time.Millisecond
-	firstRetry  = 50 * time.Millisecond
-	lastRetry   = 5 * time.Second
+	firstRetry = 50 * time.Millisecond
+	lastRetry  = 5 * time.Second
 	// shutdownTimeout bounds the last writes.
 	shutdownTimeout = 20 * time.Second
 )
@@ -137,8 +135,18 @@ func (l *loop) lead(ctx context.Context) error {
 			timer.Reset(time.Until(next))
 		}
 		memory.busy()
-		time.Sleep(syncSpacing - time.Since(started))
+		time.Sleep(l.spacing() - time.Since(started))
 	}
+}
+
+// spacing makes one sync of a burst of events. A sync's cost grows with the release, so this does
+// too. No repair or run level waits for it.
+func (l *loop) spacing() time.Duration {
+	spacing := 10 * time.Millisecond
+	if l.running != nil {
+		spacing += time.Duration(len(l.running.applied)) * 15 * time.Microsecond
+	}
+	return spacing
 }
 
 // shutDown stops all work, and saves what a successor would otherwise have to find out again.

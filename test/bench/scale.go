@@ -45,6 +45,11 @@ func scale(ctx context.Context, opts sandbox.Options, churn time.Duration) error
 				return err
 			}
 		}
+		floor := figures{}
+		if err := inSandbox(ctx, fmt.Sprintf("the floor, with %d operators", components), opts, floorRun{figures: floor, delay: opts.Delay}.measure); err != nil {
+			return err
+		}
+		fmt.Printf("%d operators, the floor: install %s s, update %s s\n", components, summary(floor[installTime]), summary(floor[updateTime]))
 		err := inSandbox(ctx, fmt.Sprintf("ours, with %d operators", components), opts, func(ctx context.Context, s *sandbox.Sandbox) error {
 			if err := grown(ctx, s); err != nil || components == operators {
 				return err
