@@ -46,6 +46,15 @@ whose CRD is new, does not count as failing.`,
   kubectl cvo plan ./payload --from registry.example.com/platform/release:1.0.0 --diff`,
 		Args: cobra.ExactArgs(1),
 		RunE: f.run,
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			if versions, directive := f.cluster.complete(updateVersions)(cmd, args, typed); len(versions) > 0 && f.from == "" {
+				return versions, directive
+			}
+			return nil, cobra.ShellCompDirectiveFilterDirs
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "", "Output format: json")

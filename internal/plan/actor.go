@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 
@@ -19,6 +20,9 @@ type actor struct {
 
 func (p *planner) impersonate(ctx context.Context, user string) (actor, error) {
 	config := rest.CopyConfig(p.Config)
+	if config.Impersonate.UserName != "" && p.As == "" {
+		return actor{}, errors.New("your kubeconfig impersonates someone already")
+	}
 	config.Impersonate = rest.ImpersonationConfig{UserName: user, Groups: p.AsGroups}
 	client, err := kube.New(config)
 	if err == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/precondition"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
@@ -32,8 +33,13 @@ func (p *planner) check(ctx context.Context) error {
 	verdict, message := p.verify(ctx)
 	p.waivable(Check{Name: "Signature", Verdict: verdict, Message: message})
 	p.findings("Preconditions", precondition.Check(cv, p.target.Version))
-	if current.State != configv1.CompletedUpdate {
+	switch opening, err := settings.NextOpening(p.snapshot.Settings.MaintenanceWindows, time.Now()); {
+	case current.State != configv1.CompletedUpdate:
 		p.warn("The cluster is still moving to %s, so this plan will soon be out of date.", current.Version)
+	case err != nil:
+		p.plan.Checks = append(p.plan.Checks, Check{Name: "Windows", Verdict: Fails, Message: err.Error()})
+	case !opening.Open:
+		p.warn("The update would wait for the next maintenance window: %s.", settings.Clock(opening.Opens))
 	}
 	if p.snapshot.Settings.Paused {
 		p.warn("The cluster is paused, so the update would wait for: kubectl cvo resume")

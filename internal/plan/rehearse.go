@@ -80,7 +80,10 @@ func (p *planner) rehearse(ctx context.Context) error {
 	j := newJudge(all, p.target.Images, &admission{client: p.client}, first.user != "")
 	for _, r := range all {
 		if r.Verdict, r.Message = j.verdict(ctx, r); r.Verdict != Passes && r.asked != nil {
-			r.Fields, r.Warnings = r.asked, nil
+			r.Fields = r.asked
+		}
+		if r.Verdict == Unchecked {
+			r.Warnings = nil // They are about today's schema.
 		}
 		if r.Action == Adopt && p.plan.Operator.To == Upstream && p.installed.Inventory == nil {
 			r.Action = None
