@@ -143,6 +143,7 @@ func TestFollowingAndHolding(t *testing.T) {
 		if out := w.CVO(t, "__complete", "status", "-o", ""); !strings.HasPrefix(out, "json\n:4") {
 			t.Errorf("-o is completed with %q", out)
 		}
+		contains(t, w.CVO(t, "__complete", "plan", "1."), "1.1.0\n")
 		dir := t.TempDir()
 		for _, name := range []string{"kubectl-cvo", "kubectl_complete-cvo", "oc_complete-cvo"} {
 			testenv.Must(t, os.Symlink(testenv.Program(t, "kubectl-cvo"), filepath.Join(dir, name)))
