@@ -25,6 +25,8 @@ type Writer struct {
 	DryRun bool
 	// Warn, if set, is told of each flaw in a manifest that was worked around.
 	Warn func(string)
+	// MayDrop, if set, is asked before a field that the server does not know is left out.
+	MayDrop func() bool
 }
 
 // Written is the outcome of a write.
@@ -162,7 +164,7 @@ func (w Writer) apply(ctx context.Context, desired *unstructured.Unstructured) (
 		cancel()
 		dropped := false
 		for _, path := range unknownFields(err) {
-			if dropField(desired.Object, path) {
+			if (w.MayDrop == nil || w.MayDrop()) && dropField(desired.Object, path) {
 				dropped = true
 				w.warn(fmt.Sprintf("the field %s is unknown to the server, and is left out", path[1:]))
 			}

@@ -39,6 +39,8 @@ type Entry struct {
 	// Manifest is the digest of what was sent, and Live that of our fields in the server's reply.
 	Manifest string `json:"manifest,omitempty"`
 	Live     string `json:"live,omitempty"`
+	// Schema is set if fields were left out, and identifies the CRD's content that lacked them.
+	Schema string `json:"schema,omitempty"`
 	// CreateOnly is set if the object's content belongs to someone else.
 	CreateOnly bool `json:"createOnly,omitempty"`
 	// Unlabelled is set for a create-only object that lacks our label.

@@ -17,7 +17,7 @@ import (
 )
 
 // format1 is stored in clusters. It must open whole for good.
-const format1 = `[{"kind":"ConfigMap","name":"kept","version":"v1","uid":"1","manifest":"m","live":"l"},
+const format1 = `[{"kind":"ConfigMap","name":"kept","version":"v1","uid":"1","manifest":"m","live":"l","schema":"s"},
 {"group":"batch","kind":"Job","namespace":"n","name":"j","version":"v1","uid":"2","createOnly":true,"unlabelled":true,"finished":true,"deleting":true,"droppedIn":"1.0.0"}]`
 
 func TestStoredForms(t *testing.T) {
@@ -38,7 +38,7 @@ func TestStoredForms(t *testing.T) {
 
 	inv := open()
 	want := []Entry{
-		{Kind: "ConfigMap", Name: "kept", Version: "v1", UID: "1", Manifest: "m", Live: "l"},
+		{Kind: "ConfigMap", Name: "kept", Version: "v1", UID: "1", Manifest: "m", Live: "l", Schema: "s"},
 		{Group: "batch", Kind: "Job", Namespace: "n", Name: "j", Version: "v1", UID: "2", CreateOnly: true, Unlabelled: true, Finished: true, Deleting: true, DroppedIn: "1.0.0"},
 	}
 	if got := inv.All(); !slices.Equal(got, want) {

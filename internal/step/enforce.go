@@ -14,6 +14,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/shape"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 const (
@@ -70,6 +71,12 @@ func (t *task) enforce(ctx context.Context) enforced {
 	if known && source.State().Phase == watch.Pending {
 		return stop(unsure)
 	}
+	if entry.Schema != "" {
+		t.view.Topics = append(t.view.Topics, payload.ID{Group: t.id.Group})
+		if id := t.Hub.Schema(t.resource.GroupResource()).ID; id != "" && id != entry.Schema {
+			entry.Manifest = "" // The CRD may have gained the fields that were left out.
+		}
+	}
 	inputs := *t.inputs.Load()
 	digest := shape.Digest(t.Manifest, inputs)
 	// asWritten means that any difference is someone else's doing.
@@ -110,6 +117,9 @@ func (t *task) enforce(ctx context.Context) enforced {
 	live = source.Observe(written.Object)
 	next := inventory.For(t.id, t.Manifest.Version)
 	next.UID, next.Manifest, next.Live, next.Finished = live.UID, digest, live.Digest, entry.Finished && entry.UID == live.UID
+	if next.Schema = t.lacking; next.Schema != "" {
+		t.view.Topics = append(t.view.Topics, payload.ID{Group: t.id.Group})
+	}
 	t.Inventory.Put(next)
 
 	switch {

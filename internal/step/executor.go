@@ -21,6 +21,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/shape"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -30,6 +31,8 @@ const (
 	failureGrace = 2 * time.Second
 	// installGrace is for a namespace, CRD or webhook that another component is about to install.
 	installGrace = 30 * time.Second
+	// schemaLag is how long an API server may take to use a changed CRD.
+	schemaLag = time.Second
 )
 
 // Observer is told what steps do. Its methods must not block.
@@ -43,6 +46,7 @@ type Observer interface {
 // Cluster is what outlives one rollout.
 type Cluster struct {
 	Client    *kube.Client
+	Hub       *watch.Hub
 	Objects   *objects.Store
 	Inventory *inventory.Inventory
 	Observer  Observer
@@ -137,6 +141,8 @@ type task struct {
 	id       payload.ID
 	resource kube.Resource
 	writer   apply.Writer
+	// lacking is the schema that made a write leave fields out, if one did.
+	lacking string
 	// recheck, if set, is when to look again because no watch will tell.
 	recheck time.Duration
 }
@@ -208,8 +214,15 @@ func (t *task) locate(ctx context.Context, find func(context.Context, schema.Gro
 	} else if t.id.Namespace == "" {
 		return flaw{errors.New("it has no metadata.namespace, which its kind requires")}
 	}
-	t.writer = apply.Writer{Client: t.Client.In(t.resource, t.id.Namespace), Warn: func(message string) { t.warn(ctx, message) }}
+	t.writer = apply.Writer{Client: t.Client.In(t.resource, t.id.Namespace), Warn: func(message string) { t.warn(ctx, message) }, MayDrop: t.mayDrop}
 	return nil
+}
+
+// mayDrop lets unknown fields be left out, unless the server may still be using a CRD's last schema.
+func (t *task) mayDrop() bool {
+	schema := t.Hub.Schema(t.resource.GroupResource())
+	t.lacking = schema.ID
+	return time.Since(schema.Changed) > schemaLag
 }
 
 // desired returns the object to write.

@@ -4,8 +4,10 @@ package watch
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -23,17 +25,25 @@ type Hub struct {
 
 	mu      sync.Mutex
 	waiting map[chan struct{}]schema.GroupVersionResource
+	schemas map[string]Schema
+}
+
+// Schema identifies what a CRD's spec holds. It is zero for a resource that no CRD defines.
+type Schema struct {
+	ID string
+	// Changed is when it was seen to replace another, or zero.
+	Changed time.Time
 }
 
 // NewHub starts a hub whose sources run until ctx ends. apiChanged gets the name of each API
 // group whose kinds may have changed, and must not block.
 func NewHub(ctx context.Context, client *kube.Client, apiChanged func(group string)) *Hub {
-	h := &Hub{client: client, ctx: ctx, waiting: map[chan struct{}]schema.GroupVersionResource{}}
+	h := &Hub{client: client, ctx: ctx, waiting: map[chan struct{}]schema.GroupVersionResource{}, schemas: map[string]Schema{}}
 	for _, resource := range []schema.GroupVersionResource{
 		{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"},
 		{Group: "apiregistration.k8s.io", Version: "v1", Resource: "apiservices"},
 	} {
-		registry := Start(h, Spec{Resource: resource, MetadataOnly: true}, (*unstructured.Unstructured).GetResourceVersion, func(key Key) {
+		registry := Start(h, Spec{Resource: resource, MetadataOnly: true}, h.note, func(key Key) {
 			if first, group, ok := strings.Cut(key.Name, "."); ok {
 				h.wake(first, group)
 				apiChanged(group)
@@ -44,6 +54,27 @@ func NewHub(ctx context.Context, client *kube.Client, apiChanged func(group stri
 		h.mu.Unlock()
 	}
 	return h
+}
+
+// note keeps a CRD's schema current, and summarizes it so that every change notifies.
+func (h *Hub) note(object *unstructured.Unstructured) string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	next := Schema{ID: fmt.Sprintf("%s/%d", object.GetUID(), object.GetGeneration())}
+	if old, known := h.schemas[object.GetName()]; old.ID != next.ID {
+		if known {
+			next.Changed = time.Now()
+		}
+		h.schemas[object.GetName()] = next
+	}
+	return object.GetResourceVersion()
+}
+
+// Schema returns the schema of a resource, as far as the hub has seen.
+func (h *Hub) Schema(resource schema.GroupResource) Schema {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.schemas[resource.String()]
 }
 
 // Wait returns once the hub's context has ended and every source has stopped.

@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -62,7 +64,11 @@ func TestChangingAPIs(t *testing.T) {
 		testenv.Must(t, w.Updates.Sign(last.Image))
 		testenv.Must(t, w.RequestUpdate(t.Context(), configv1.Update{Image: last.Image}))
 		w.Condition(t, accepted, no, "PreconditionChecks", "widgets.test.example.com", "drops version v1alpha1")
-		w.expect(t, releaseNote, ".data.version", "1.1.0")
+		testenv.Consistently(t, 300*time.Millisecond, func() error {
+			// The object is rewritten in the storage version, once the server has switched to that.
+			w.patch(t, customDoc("Widget", "v1alpha1", ""), fmt.Sprintf("{metadata: {labels: {rewritten: '%d'}}}", time.Now().UnixNano()))
+			return w.is(t, releaseNote, ".data.version", "1.1.0")
+		})
 		w.patch(t, crd, "{status: {storedVersions: [v1]}}", "status")
 		w.Complete(t, last)
 		w.expect(t, thing, ".spec", `{"size":2}`)
@@ -76,6 +82,22 @@ func TestChangingAPIs(t *testing.T) {
 		}
 		w.patch(t, thing, "{spec: {size: 9}}")
 		w.await(t, thing, ".spec.size", "2")
+	})
+
+	w.scenario(t, "a field is written as soon as its CRD has it", func(t *testing.T) {
+		with := func(kind, field string) doc {
+			return doc(strings.Replace(string(crdDoc(kind, "", "v1")), "size: {", field+": {type: string}, size: {", 1))
+		}
+		theirs, early := crdDoc("Theirs", "", "v1"), customDoc("Theirs", "v1", "size: 1, colour: red")
+		w.create(t, "someone", theirs)
+		w.moveTo(t, w.variant(t, "1.1.0", map[string][]doc{"40_a": {crdDoc("Gadget", "", "v1"), customDoc("Gadget", "v1", "size: 1"), early}}))
+		w.expect(t, early, ".spec", `{"size":1}`)
+		w.patch(t, theirs, string(with("Theirs", "colour")))
+		w.await(t, early, ".spec.colour", "red")
+
+		next := customDoc("Gadget", "v1", "size: 1, shape: round")
+		w.moveTo(t, w.variant(t, "1.1.1", map[string][]doc{"40_a": {with("Gadget", "shape"), next}}))
+		w.await(t, next, ".spec.shape", "round")
 	})
 
 	w.scenario(t, "a dead aggregated API fails only its own objects", func(t *testing.T) {
