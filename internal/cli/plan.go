@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/go-logr/logr"
@@ -86,6 +87,8 @@ func (f *planFlags) run(cmd *cobra.Command, args []string) error {
 	case f.from == "" && cmd.Flags().Changed("from"):
 		return errors.New("--from is empty")
 	}
+	// Nearly all that a plan allocates is garbage at once, and the process is short-lived.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	p, err := f.plan(klog.NewContext(cmd.Context(), logr.Discard()), args[0])
 	if err != nil {
 		return errors.New(text.Printable(err.Error()))
