@@ -143,7 +143,7 @@ func (j *judge) byAPI(r *rehearsal) (Verdict, string) {
 	missing := r.refusal != nil && r.refusal.Reason == apply.ReasonTypeMissing
 	if d, defined := j.definitions[gvk.GroupKind()]; defined {
 		reshaped := d.Action != Adopt && d.precedes(r) && (d.Action == Create || touches(d.Fields, "spec.versions") || touches(d.asked, "spec.versions"))
-		if reshaped && r.Action == Adopt && len(r.asked) > 0 {
+		if reshaped && (r.Action == Adopt && len(r.asked) > 0 || r.trimmed) {
 			r.Action = Change // Today's schema dropped what is new in it.
 		}
 		switch {

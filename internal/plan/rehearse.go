@@ -24,6 +24,8 @@ type rehearsal struct {
 	stage, group, index int
 	// vacated is set if an earlier step deletes the object.
 	vacated bool
+	// trimmed is set if its last write left out fields, so that a change to its CRD brings another.
+	trimmed bool
 
 	// refusal is set if the server refused it as things stand, and flawed if no server would take it.
 	refusal *apply.Refusal

@@ -92,7 +92,12 @@ func (t *trial) try(ctx context.Context) error {
 		entry, known = t.installed.Inventory.Get(t.ID())
 	}
 	if createOnly := t.manifest.CreateOnly(); createOnly && live != nil || !createOnly && !step.Due(t.manifest, shape.Digest(t.manifest, t.inputs), entry, live) {
-		t.Action = None
+		if t.Action, t.trimmed = None, entry.Schema != "" && !createOnly; t.trimmed {
+			err = t.shape()
+			if t.Action = None; err == nil {
+				t.ask()
+			}
+		}
 		return nil
 	}
 	if err := t.shape(); err != nil {

@@ -135,6 +135,8 @@ func planFailures(t *testing.T, w *world) {
 
 func planDependencies(t *testing.T, w *world) {
 	const deleted = "annotations: {release.openshift.io/delete: 'true'}"
+	grown := customDoc("Grown", "v1", "size: 1, colour: 2")
+	w.moveTo(t, w.variant(t, "1.0.0", map[string][]doc{"40_extra": {crdDoc("Grown", "", "v1")}, "60_extra": {grown}}))
 	w.create(t, "someone", refusingWebhook(t))
 	w.create(t, "someone", `{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: badge}, spec: {
   matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [configmaps], resourceNames: [badged]}]},
@@ -142,19 +144,21 @@ func planDependencies(t *testing.T, w *world) {
 	w.create(t, "someone", "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: badge}, spec: {policyName: badge, validationActions: [Deny]}}")
 	target := w.variant(t, "1.1.0", map[string][]doc{
 		"40_extra": {
+			doc(strings.Replace(string(crdDoc("Grown", "", "v1")), "size:", "colour: {type: integer}, size:", 1)),
 			crdDoc("Fresh", "", "v1"), "{apiVersion: v1, kind: Namespace, metadata: {name: fresh}}",
 			"{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: list, " + deleted + "}}",
 			`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: reader}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin},
   subjects: [{kind: ServiceAccount, namespace: sample-platform, name: reader}]}`,
 			"{apiVersion: v1, kind: ConfigMap, metadata: {name: never-was, " + deleted + "}}",
 		},
-		"60_extra": {customDoc("Fresh", "v1", "size: 1"), "{apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: fresh}}", guardedMap, configMapDoc("badged", "", "")},
+		"60_extra": {grown, customDoc("Fresh", "v1", "size: 1"), "{apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: fresh}}", guardedMap, configMapDoc("badged", "", "")},
 	})
 	p := w.refusedPlan(t, target.Image, "guarded", "badged")
 	if p.Verdict != plan.Unchecked {
 		t.Errorf("the verdict is %s:\n%s", p.Verdict, planText(t, p))
 	}
 	expectStep(t, p, "CustomResourceDefinition/freshs.test.example.com", plan.Create, plan.Passes)
+	expectStep(t, p, "Grown/thing", plan.Change, plan.Unchecked, "growns.test.example.com")
 	expectStep(t, p, "Fresh/thing", plan.Create, plan.Unchecked, "freshs.test.example.com")
 	expectStep(t, p, "ConfigMap/inside", plan.Create, plan.Unchecked, `creates namespace "fresh"`)
 	expectStep(t, p, "ConfigMap/guarded", plan.Create, plan.Unchecked, `deletes validatingwebhookconfiguration "list"`)
