@@ -123,6 +123,10 @@ func decodeJSON(data []byte) ([]Document, error) {
 }
 
 func decodeYAML(data []byte) ([]Document, error) {
+	if len(data) > 0 && data[len(data)-1] != '\n' {
+		// A block of text at the very end keeps its line break, as it does for upstream and kubectl.
+		data = append(data[:len(data):len(data)], '\n')
+	}
 	parts, err := split(data)
 	if err != nil {
 		return nil, err

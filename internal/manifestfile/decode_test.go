@@ -23,6 +23,7 @@ func TestDecode(t *testing.T) {
 		"empty documents":  {"---\n# note\n---\n\n--- # two\na: 1\n---\nnull\n---", `6 {"a":1}`},
 		"end markers":      {"%YAML 1.1\n---\na: 1\n...\nb: 2\n", `3 {"a":1}; 5 {"b":2}`},
 		"marker in text":   {"a: |\n  ---\n  x\n", `1 {"a":"---\nx\n"}`},
+		"no final newline": {"a: |\n  x", `1 {"a":"x\n"}`},
 		"repeated key":     {"a: 1\na: 2\n", `1 {"a":2}`},
 		"JSON stream":      {"\ufeff\n{\"a\": 1}\n{\"b\":2}", `2 {"a": 1}; 3 {"b":2}`},
 		"JSON with dashes": {"{\"a\": 1}\n---\n{\"b\":2}", `1 {"a":1}; 3 {"b":2}`},

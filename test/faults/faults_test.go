@@ -25,7 +25,7 @@ var (
 	soak      = flag.Bool("soak", false, "kill at every write, and run the long list of schedules")
 	firstSeed = flag.Uint64("first-seed", 1, "the first schedule's seed")
 	seeds     = flag.Uint64("seeds", 0, "how many schedules to run (default 6, or 200 with -soak)")
-	clusters  = flag.Int("clusters", 0, "how many sandboxes share the runs (default 1, or 3 with -soak)")
+	clusters  = flag.Int("clusters", 0, "how many sandboxes share the runs (default 1, or 2 with -soak)")
 )
 
 // bench is a sandbox with the first sample installed, and what an undisturbed update makes of it.
@@ -110,7 +110,7 @@ func TestFaults(t *testing.T) {
 	t.Parallel()
 	count, shards := uint64(6), 1
 	if *soak {
-		count, shards = 200, 3
+		count, shards = 200, 2
 	}
 	if *seeds > 0 {
 		count = *seeds
