@@ -89,6 +89,9 @@ func describe(err error) string {
 		}
 		parts = append(parts, message)
 	}
+	if isMisfit(err) {
+		return wrappedValue.ReplaceAllString(err.Error(), "$1, which needs quotes if it is text")
+	}
 	if !apierrors.IsInvalid(err) || len(parts) == 0 {
 		return err.Error()
 	}

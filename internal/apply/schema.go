@@ -11,6 +11,7 @@ const misfitPrefix = "failed to create typed patch object"
 
 var (
 	unknownField = regexp.MustCompile(`(?m)(?:\): |^\s+)(\..*): field not declared in schema$`)
+	wrappedValue = regexp.MustCompile(`&value\.valueUnstructured\{Value:([^{}]*)\}`)
 	listKey      = regexp.MustCompile(`^\[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\]`)
 )
 

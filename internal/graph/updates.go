@@ -35,6 +35,9 @@ type Updates struct {
 func (g *Graph) Updates(q Query) (Updates, error) {
 	from := g.find(q.Version)
 	if from < 0 {
+		if q.Migrating {
+			return Updates{}, noMulti(q)
+		}
 		return Updates{}, fail(VersionNotFound, "version %s is not in the channel %q", q.Version, q.Channel)
 	}
 	current, err := g.Nodes[from].release()
@@ -43,7 +46,7 @@ func (g *Graph) Updates(q Query) (Updates, error) {
 	}
 	if q.Migrating {
 		if current.Architecture != configv1.ClusterVersionArchitectureMulti {
-			return Updates{}, fail(VersionNotFound, "version %s has no multi-architecture release in the channel %q", q.Version, q.Channel)
+			return Updates{}, noMulti(q)
 		}
 		return Updates{Current: current, Plain: []configv1.Release{current}}, nil
 	}
@@ -145,4 +148,8 @@ func usableRisks(target string, risks []configv1.ConditionalUpdateRisk) ([]confi
 		usable = append(usable, risk)
 	}
 	return usable, nil
+}
+
+func noMulti(q Query) *Error {
+	return fail(VersionNotFound, "version %s has no multi-architecture release in the channel %q; no updates are listed until that request is cleared", q.Version, q.Channel)
 }

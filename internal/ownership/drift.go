@@ -59,7 +59,7 @@ func (d Drift) String() string {
 	}
 	subject = text.Line(subject, 600)
 	if len(d.Managers) == 0 {
-		return subject + " removed or reordered, for which the server records no author"
+		return subject + " changed or removed; the server has no record of by whom"
 	}
 	quoted := make([]string, len(d.Managers))
 	for i, manager := range d.Managers {

@@ -1,6 +1,8 @@
 package ownership
 
 import (
+	"maps"
+	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -98,4 +100,19 @@ func isEmptyMap(v any) bool {
 func isEmpty(v any) bool {
 	items, ok := v.([]any)
 	return ok && len(items) == 0 || isEmptyMap(v)
+}
+
+// SameContent reports whether two states of an object differ in no more than who owns its fields.
+func SameContent(a, b *unstructured.Unstructured) bool {
+	content := func(object *unstructured.Unstructured) map[string]any {
+		fields := maps.Clone(object.Object)
+		metadata, _ := fields["metadata"].(map[string]any)
+		metadata = maps.Clone(metadata)
+		delete(metadata, "managedFields")
+		delete(metadata, "resourceVersion")
+		fields["metadata"] = metadata
+		delete(fields, "status")
+		return fields
+	}
+	return reflect.DeepEqual(content(a), content(b))
 }

@@ -39,7 +39,7 @@ func rulesFor(object *unstructured.Unstructured) rules {
 		if kind != workload.Job { // Nobody can change a Job's template.
 			pod := append(slices.Clone(template), "spec")
 			r.whole = [][]string{pod, {"spec", "strategy"}}
-			r.exact = under(pod, "containers", "initContainers", "volumes", "securityContext", "hostNetwork", "hostPID", "hostIPC",
+			r.exact = under(pod, "containers", "initContainers", "volumes", "serviceAccountName", "serviceAccount", "securityContext", "hostNetwork", "hostPID", "hostIPC",
 				"hostUsers", "dnsPolicy", "priority", "shareProcessNamespace", "automountServiceAccountToken", "terminationGracePeriodSeconds")
 			r.exact = append(r.exact, []string{"spec", "paused"})
 		}

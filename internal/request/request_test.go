@@ -62,7 +62,7 @@ func TestAutomatic(t *testing.T) {
 	for title, tc := range map[string]struct {
 		conditions map[string]string
 		asked      *configv1.Update
-		want       string
+		left, want string
 	}{
 		"skips a giant hop":        {want: "1.1.0"},
 		"not upgradeable":          {conditions: map[string]string{"Upgradeable": "False"}, want: "1.0.10"},
@@ -72,11 +72,18 @@ func TestAutomatic(t *testing.T) {
 		"after a finished update":  {asked: &configv1.Update{Image: "r/1.0.1", Force: true}, want: "1.1.0"},
 		"a request being accepted": {asked: &configv1.Update{Version: "1.0.9"}},
 		"a refused request":        {asked: &configv1.Update{Version: "1.0.9"}, conditions: map[string]string{"ReleaseAccepted": "False"}, want: "1.1.0"},
+		"a refused image":          {asked: &configv1.Update{Image: "x"}, conditions: map[string]string{"ReleaseAccepted": "False"}},
+		"a refused later version":  {asked: &configv1.Update{Version: "1.1.9", Image: "x"}, conditions: map[string]string{"ReleaseAccepted": "False"}},
+		"after a rollback":         {left: "1.1.0"},
+		"after an older rollback":  {left: "1.0.10", want: "1.1.0"},
 		"already asked for":        {asked: &configv1.Update{Image: "r/1.1.0"}, conditions: map[string]string{"ReleaseAccepted": "False"}},
 		"a rehearsal":              {asked: &configv1.Update{Image: "x", Mode: configv1.UpdateModePreflight}},
 	} {
 		cv := idle()
 		cv.Spec.DesiredUpdate = tc.asked
+		if tc.left != "" {
+			cv.Status.History[1].Version = tc.left
+		}
 		conditions := map[string]string{}
 		for _, c := range cv.Status.Conditions {
 			conditions[string(c.Type)] = string(c.Status)

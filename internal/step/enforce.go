@@ -91,10 +91,10 @@ func (t *task) enforce(ctx context.Context) enforced {
 		return t.standing(live, digest)
 	case believed && live == nil && !due(nil):
 		return enforced{}
-	case asWritten && !own:
-		if outcome := t.standing(live, digest); t.backingOff(digest) {
-			return outcome
-		}
+	}
+	standing, backingOff := enforced{}, false
+	if asWritten && !own {
+		standing, backingOff = t.standing(live, digest), t.backingOff(digest)
 	}
 
 	desired, err := t.desired(inputs)
@@ -109,6 +109,10 @@ func (t *task) enforce(ctx context.Context) enforced {
 		if before != nil && asWritten && !due(objects.Summarize(before)) {
 			return t.standing(source.Observe(before), digest)
 		}
+	}
+	// An object that someone has put right need not sit out its rival's pause.
+	if backingOff && (before == nil || !ownership.SameContent(ownership.Merge(before, desired), before)) {
+		return standing
 	}
 	written, err := t.writer.Write(ctx, desired, before)
 	if err != nil {
@@ -147,7 +151,10 @@ func (t *task) standing(live *objects.Summary, digest string) enforced {
 func (t *task) repaired(ctx context.Context, digest string, before *unstructured.Unstructured, written apply.Written) {
 	what := "it was deleted"
 	if before != nil {
-		if before.GetResourceVersion() == written.Object.GetResourceVersion() {
+		if ownership.SameContent(before, written.Object) {
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			delete(t.rivals, t.id)
 			return
 		}
 		what = ownership.Undone(before, written.Object).String()

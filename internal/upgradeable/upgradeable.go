@@ -46,6 +46,8 @@ type Input struct {
 	// Updating says that the release is still being rolled out.
 	Updating  bool
 	Overrides []configv1.ComponentOverride
+	// Unmatched are those of them that name no manifest.
+	Unmatched []configv1.ComponentOverride
 	// Deleting names the objects that the release deletes and that still exist.
 	Deleting    []string
 	Operators   []*configv1.ClusterOperator
@@ -68,9 +70,14 @@ func Blockers(in Input) []Blocker {
 	}
 	var unmanaged []string
 	for _, override := range in.Overrides {
-		if override.Unmanaged {
-			unmanaged = append(unmanaged, override.Kind+" "+strings.TrimPrefix(override.Namespace+"/"+override.Name, "/"))
+		if !override.Unmanaged {
+			continue
 		}
+		name := override.Kind + " " + strings.TrimPrefix(override.Namespace+"/"+override.Name, "/")
+		if slices.Contains(in.Unmatched, override) {
+			name += fmt.Sprintf(" (with no effect: no manifest has this name in the group %q)", override.Group)
+		}
+		unmanaged = append(unmanaged, name)
 	}
 	if len(unmanaged) > 0 {
 		blockers = append(blockers, Blocker{"ClusterVersionOverrides", OverridesSet,

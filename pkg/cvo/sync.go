@@ -166,6 +166,11 @@ func (l *loop) upgradeableInput(p *pass, r *running) upgradeable.Input {
 	var applied []*payload.Manifest
 	if r != nil {
 		in.Version, in.Updating, applied = r.Release.Version, status.Updating(cv.Status, r.Release.Version, r.Release.Image, r.report()), r.applied
+		for i, override := range in.Overrides {
+			if override.Unmanaged && !slices.ContainsFunc(r.Selected, func(m *payload.Manifest) bool { return m.Unmanaged(in.Overrides[i : i+1]) }) {
+				in.Unmatched = append(in.Unmatched, override)
+			}
+		}
 		for _, id := range r.report().Deleting {
 			in.Deleting = append(in.Deleting, id.String())
 		}

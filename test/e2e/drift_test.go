@@ -33,6 +33,8 @@ func TestDrift(t *testing.T) {
 		w.patch(t, dnsOperator, "{spec: {replicas: 3}}", "scale")
 		w.await(t, dnsOperator, ".spec.replicas", "1")
 		w.event(t, `deployment "sample-platform/dns-operator": spec.replicas was changed by "someone"`)
+		w.patch(t, dnsOperator, "{spec: {template: {spec: {serviceAccountName: database-operator}}}}")
+		w.await(t, dnsOperator, ".spec.template.spec.serviceAccountName", "")
 		w.patch(t, releaseNote, "{metadata: {labels: null}, data: {version: x, extra: kept}}")
 		w.await(t, releaseNote, ".data", `{"extra":"kept","version":"1.0.0"}`)
 		w.expect(t, releaseNote, ".metadata.labels", `{"cvo.openshift.io/managed":"true"}`)
@@ -55,8 +57,10 @@ func TestDrift(t *testing.T) {
 
 	w.scenario(t, "is left where an override says", func(t *testing.T) {
 		w.resume(t, sandbox.OperatorOptions{})
+		w.patch(t, version, "{spec: {overrides: [{group: apps/v1, kind: Deployment, namespace: sample-platform, name: dns-operator, unmanaged: true}]}}")
+		w.Condition(t, "Upgradeable", no, `no manifest has this name in the group "apps/v1"`)
 		w.patch(t, version, "{spec: {overrides: [{group: apps, kind: Deployment, namespace: sample-platform, name: dns-operator, unmanaged: true}]}}")
-		w.Condition(t, "Upgradeable", no, "ClusterVersionOverridesSet")
+		w.Condition(t, "Upgradeable", no, "ClusterVersionOverridesSet", "dns-operator. Remove")
 		w.patch(t, dnsOperator, "{spec: {replicas: 3}}")
 		w.repairs(t)
 		testenv.Consistently(t, 300*time.Millisecond, func() error { return w.is(t, dnsOperator, ".spec.replicas", "3") })
@@ -82,6 +86,15 @@ func TestDrift(t *testing.T) {
 			t.Errorf("want 2 to 10:\n%s", writes)
 		}
 		w.Condition(t, failing, yes, "UpdatePayloadResourceConflict", `data.version was changed by "rival"`)
+		w.patch(t, releaseNote, "{data: {version: 1.0.0}}")
+		w.Condition(t, failing, no)
+		testenv.Eventually(t, func() error {
+			w.patch(t, releaseNote, "{data: {version: mine}}")
+			if c := sandbox.Condition(w.Get(t), failing); c.Status != yes {
+				return fmt.Errorf("a new rival is not reported: %v", c)
+			}
+			return nil
+		})
 		w.Force(t, w.Releases[1].Image)
 		w.Complete(t, w.Releases[1])
 		w.expect(t, releaseNote, ".data.version", "1.1.0")

@@ -257,6 +257,7 @@ func refusals(t *testing.T, w *world) {
 		{deploymentDoc("selector", "", "", ""), doc(strings.ReplaceAll(string(deploymentDoc("selector", "", "", "")), "{app: selector}", "{app: other}"))},
 		{bindingDoc("binding", "view", "{kind: User, name: ann}"), bindingDoc("binding", "edit", "{kind: Nobody, name: ann}")},
 		{"{apiVersion: v1, kind: Secret, metadata: {name: typed}, stringData: {a: hunter2}}", "{apiVersion: v1, kind: Secret, metadata: {name: typed}, data: {a: [hunter2]}}"},
+		{configMapDoc("unquoted", "", "port: '80'"), configMapDoc("unquoted", "", "port: 80")},
 		{deploymentDoc("mistyped", "", "", ""), deploymentDoc("mistyped", "replicas: many,", "", "")},
 	}
 	job := jobDoc("job", "", "containers: [{name: a, image: one}]")
@@ -270,7 +271,7 @@ func refusals(t *testing.T, w *world) {
 	w.Force(t, w.variant(t, "1.1.1", second).Image)
 	cv := w.Condition(t, failing, yes, "MultipleErrors",
 		`service "sample-platform/web" (release-manifests/0000_40_pair0_objects.yaml:2): spec.ports: Required value`,
-		"spec.selector: Invalid value", "field is immutable", "Nobody", `data["a"] is not text`, ".spec.replicas: expected numeric",
+		"spec.selector: Invalid value", "field is immutable", "Nobody", `data["a"] is not text`, ".spec.replicas: expected numeric", "got 80, which needs quotes",
 		"does not serve kind Unserved in test.example.com/v1")
 	if text := sandbox.Describe(cv); strings.Contains(text, "hunter2") {
 		t.Errorf("a Secret's value is in status:\n%s", text)
