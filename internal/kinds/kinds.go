@@ -119,11 +119,13 @@ func lifeOf(gvk schema.GroupVersionKind) (life, bool) {
 }
 
 // Unserved says why Kubernetes 1.minor does not serve a kind of a built-in group at its API
-// version, and what to use instead. It is empty if it does, and for other groups.
+// version, and what to use instead. It is empty if it does, and for the groups that a CRD can have.
 func Unserved(gvk schema.GroupVersionKind, minor int) string {
 	l, known := lifeOf(gvk)
 	var why string
 	switch name := gvk.GroupVersion().String() + " " + gvk.Kind; {
+	case !BuiltIn(gvk.Group) && !strings.Contains(gvk.Group, "."):
+		why = fmt.Sprintf("Kubernetes has no API group %q, and a CRD's group must contain a dot", gvk.Group)
 	case !BuiltIn(gvk.Group), known && l.serves(minor), !known && minor > NewestMinor:
 		return ""
 	case !known && minor < NewestMinor && strings.Contains(gvk.Version, "alpha"):
@@ -135,7 +137,15 @@ func Unserved(gvk schema.GroupVersionKind, minor int) string {
 	default:
 		why = fmt.Sprintf("%s is no longer served since Kubernetes 1.%d", name, l.removed)
 	}
-	for _, group := range []string{gvk.Group, l.group} {
+	groups := []string{gvk.Group, l.group}
+	if !known {
+		groups = append(groups, registrationGroup)
+		for _, gv := range scheme.PrioritizedVersionsAllGroups() {
+			groups = append(groups, gv.Group)
+		}
+		slices.Sort(groups[2:])
+	}
+	for _, group := range groups {
 		versions := []string{"v1"}
 		for _, gv := range scheme.PrioritizedVersionsForGroup(group) {
 			versions = append(versions, gv.Version)

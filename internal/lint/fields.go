@@ -76,25 +76,54 @@ func (l *linter) checkFields(o *object, schemas crds) {
 }
 
 func decodeStrictly(data []byte, into any, at fieldpath.Path) []flaw {
-	strict, err := kjson.UnmarshalStrict(data, into, kjson.DisallowUnknownFields)
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		got, _, _ := strings.Cut(mistyped.Value, " ") // A number's value follows, and may be a secret.
-		path := at.Key(fieldpath.At(data, mistyped.Offset)...)
-		if named := fieldpath.Parse(mistyped.Field); !slices.Contains(path, named[len(named)-1]) {
-			path = at.Key(named...) // A type with its own decoder counts the offset from its own start.
-		}
-		return []flaw{{"wrong-type", path, fmt.Sprintf("%s is of type %s, where %s is wanted", path, got, mistyped.Type)}}
-	}
-	if err != nil {
-		return []flaw{{"wrong-type", at, "a value is malformed: " + err.Error()}}
-	}
 	var flaws []flaw
+	strict, err := kjson.UnmarshalStrict(data, into, kjson.DisallowUnknownFields)
+	if err != nil {
+		// The decoder names only the first bad value, and then no unknown field.
+		var value any
+		_ = kjson.UnmarshalCaseSensitivePreserveInts(data, &value) // It is valid JSON.
+		value, flaws = withoutMistyped(value, at, func(v any) error {
+			data, _ := json.Marshal(v)
+			return kjson.UnmarshalCaseSensitivePreserveInts(data, into)
+		})
+		data, _ = json.Marshal(value)
+		strict, _ = kjson.UnmarshalStrict(data, into, kjson.DisallowUnknownFields)
+	}
 	for _, err := range strict {
 		if field, ok := errors.AsType[kjson.FieldError](err); ok {
 			flaws = append(flaws, unknownField(at.Key(fieldpath.Parse(field.FieldPath())...)))
 		}
 	}
 	return flaws
+}
+
+// withoutMistyped replaces each part of a value that cannot be decoded by null, and gives a flaw for it.
+// decode tries a value in this one's place, in an otherwise empty object.
+func withoutMistyped(value any, path fieldpath.Path, decode func(any) error) (any, []flaw) {
+	err := decode(value)
+	if err == nil {
+		return value, nil
+	}
+	var flaws, found []flaw
+	if fields, ok := value.(map[string]any); ok && decode(map[string]any{}) == nil {
+		for _, key := range slices.Sorted(maps.Keys(fields)) {
+			fields[key], found = withoutMistyped(fields[key], path.Key(key), func(v any) error { return decode(map[string]any{key: v}) })
+			flaws = append(flaws, found...)
+		}
+	} else if items, ok := value.([]any); ok && decode([]any{}) == nil {
+		for i := range items {
+			items[i], found = withoutMistyped(items[i], path.Index(i), func(v any) error { return decode([]any{v}) })
+			flaws = append(flaws, found...)
+		}
+	}
+	if len(flaws) > 0 {
+		return value, flaws
+	}
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		got, _, _ := strings.Cut(mistyped.Value, " ") // A number's value follows, and may be a secret.
+		return nil, []flaw{{"wrong-type", path, fmt.Sprintf("%s is of type %s, where %s is wanted", path, got, mistyped.Type)}}
+	}
+	return nil, []flaw{{"wrong-type", path, fmt.Sprintf("%s is malformed: %v", path, err)}}
 }
 
 func unknownField(path fieldpath.Path) flaw {

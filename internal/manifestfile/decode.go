@@ -3,6 +3,7 @@ package manifestfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -66,9 +67,10 @@ func Decode(data []byte) ([]Document, error) {
 		if docs, err := decodeYAML(data); err == nil {
 			return docs, nil
 		}
-		return nil, jsonErr
+		return nil, hintAtTemplate(jsonErr, data)
 	}
-	return decodeYAML(data)
+	docs, err := decodeYAML(data)
+	return docs, hintAtTemplate(err, data)
 }
 
 // Normalize returns text as UTF-8 with LF line ends and no byte order mark.
@@ -213,6 +215,9 @@ func problems(err error, doc Document) []Problem {
 	}
 	if found == nil {
 		found = append(found, Problem{Line: doc.Line, Message: strings.TrimPrefix(message, "yaml: ")})
+		if strings.Contains(message, "map key") {
+			found[0].Line = cmp.Or(nestedKeyLine(doc), doc.Line)
+		}
 	}
 	return found
 }

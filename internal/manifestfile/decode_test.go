@@ -55,6 +55,8 @@ func TestRefusals(t *testing.T) {
 	}
 	for name, c := range map[string]struct{ in, want string }{
 		"YAML syntax":   {"a: 1\n---\nb: 1\nc: d: e\n", "line 4: mapping values are not allowed"},
+		"template":      {"a: 1\n---\nb: '{{ x }}'\nc:\n  d: {{ .Values.y }}\n", "line 5: invalid map key; if the {{ on line 5"},
+		"template's if": {"a: 1\n{{- if .Values.y }}\nb: 1\n", "{{ on line 2"},
 		"JSON syntax":   {"{\n\"a\": 1,\n\"b\" \"c\"\n}", "line 3: invalid character"},
 		"JSON cut":      {"{\n\"a\": 1,", "line 2: the JSON ends early"},
 		"size":          {strings.Repeat("#", MaxFileBytes+1), "larger than the limit"},

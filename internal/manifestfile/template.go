@@ -1,0 +1,47 @@
+package manifestfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// nestedKeyLine returns the file's line of the first key that is not a scalar, or 0. To YAML,
+// {{ .Values.x }} is a mapping with such a key.
+func nestedKeyLine(doc Document) int {
+	var find func(*yaml.Node) int
+	find = func(node *yaml.Node) int {
+		for i, child := range node.Content {
+			if node.Kind == yaml.MappingNode && i%2 == 0 && (child.Kind == yaml.MappingNode || child.Kind == yaml.SequenceNode) {
+				return doc.SourceLine + child.Line - 1
+			}
+			if line := find(child); line > 0 {
+				return line
+			}
+		}
+		return 0
+	}
+	var root yaml.Node
+	if yaml.Unmarshal(doc.Source, &root) != nil {
+		return 0
+	}
+	return find(&root)
+}
+
+// hintAtTemplate adds to a Problem if a template's braces are on its line, or on one beside it,
+// which the parser often names instead.
+func hintAtTemplate(err error, data []byte) error {
+	problem, ok := errors.AsType[*Problem](err)
+	if !ok || problem.Line == 0 {
+		return err
+	}
+	lines := bytes.SplitN(data, []byte("\n"), problem.Line+2)
+	for _, number := range []int{problem.Line, problem.Line + 1, problem.Line - 1} {
+		if number >= 1 && number <= len(lines) && bytes.Contains(lines[number-1], []byte("{{")) {
+			return &Problem{Line: problem.Line, Message: fmt.Sprintf("%s; if the {{ on line %d is a template's, render the file first, as with helm template", problem.Message, number)}
+		}
+	}
+	return err
+}
