@@ -41,7 +41,7 @@ The command is safe to interrupt and to repeat, and never moves a cluster to ano
 		Example: `  kubectl cvo install registry.example.com/platform/release:1.0.0
   kubectl cvo install registry.example.com/platform/release:1.0.0 --pull-secret auth.json \
     --channel stable --upstream https://updates.example.com/graph`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), cmd.OutOrStdout(), args[0]) },
 	}
 	f.cluster.bind(cmd)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -78,8 +77,8 @@ func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
 		}
 	}
 	found, err := orphans.Find(cmd.Context(), client, installed.Version, installed.Inventory.All())
-	if err == nil {
-		found, err = namedOrphans(found, names)
+	if err == nil && len(names) > 0 {
+		found, err = orphans.Named(found, names, orphans.Aliases(config))
 	}
 	if err != nil {
 		return err
@@ -95,21 +94,6 @@ func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
 		}
 	}
 	return errors.Join(err, f.print(cmd.OutOrStdout(), installed.Version.Status.Desired.Version, found))
-}
-
-func namedOrphans(found []orphans.Orphan, names []string) ([]orphans.Orphan, error) {
-	matches := func(o orphans.Orphan, name string) bool {
-		kind, rest, _ := strings.Cut(name, "/")
-		return strings.EqualFold(kind, o.Kind) && (name == kind || rest == strings.TrimPrefix(o.Namespace+"/"+o.Name, "/"))
-	}
-	for _, name := range names {
-		if !slices.ContainsFunc(found, func(o orphans.Orphan) bool { return matches(o, name) }) {
-			return nil, fmt.Errorf("no orphan matches %q; name them as KIND, KIND/NAME or KIND/NAMESPACE/NAME", name)
-		}
-	}
-	return slices.DeleteFunc(found, func(o orphans.Orphan) bool {
-		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return matches(o, name) })
-	}), nil
 }
 
 func countOrphans(found []orphans.Orphan, match func(orphans.Orphan) bool) (count int) {

@@ -80,9 +80,11 @@ func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
 	} else {
 		confirming, cancel := context.WithTimeout(ctx, f.timeout)
 		defer cancel()
+		// A condition that was there before may have been left by an operator that has since stopped.
+		unchanged := isPaused(cv) == pause
 		if err := cluster.Await(confirming, p.trouble, func(latest *configv1.ClusterVersion) (bool, error) {
 			cv = latest
-			return isPaused(cv) == pause, nil
+			return isPaused(cv) == pause && (!unchanged || !cluster.Leaderless(ctx)), nil
 		}); err != nil {
 			return fmt.Errorf("the setting is saved, but the operator has not confirmed it; it may be down, or be upstream's, which has no pause: %w", err)
 		}

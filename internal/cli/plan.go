@@ -45,7 +45,7 @@ whose CRD is new, does not count as failing.`,
 
   # Compare two releases, with no cluster.
   kubectl cvo plan ./payload --from registry.example.com/platform/release:1.0.0 --diff`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 		RunE: f.run,
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {

@@ -25,7 +25,7 @@ DIR holds manifests/ and release-manifests/. The exit status is 1 if there is an
 		Example: `  kubectl cvo release lint ./payload
   kubectl cvo release lint registry.example.com/platform/release:1.1.0 --kubernetes-version 1.34
   kubectl cvo release lint ./payload -o json | jq '.findings[] | select(.check == "unserved-api")'`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if output != "" && output != "json" {
 				return fmt.Errorf("--output is %q, but the only format is json", output)

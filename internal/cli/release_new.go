@@ -46,7 +46,8 @@ component, such as the output of kustomize or helm template:
 
 It orders the objects, pins their images by digest, gives each component a ClusterOperator, and
 includes the operator. Nothing is written if lint finds an error. The same input gives the same
-digest. With --to-image, the only standard output is the release's pull spec.`,
+digest. With --to-image, the only standard output is the release's pull spec, and a tag that moves
+to another digest gets a warning.`,
 		Example: `  kubectl cvo release new ./platform --to-dir ./payload
   kubectl cvo release new ./platform --operator-image registry.example.com/cvo:1.0 \
     --to-image registry.example.com/platform/release
@@ -109,7 +110,9 @@ func (f *releaseNewFlags) run(cmd *cobra.Command, dir string) error {
 		cmd.PrintErrf("Wrote release %s to %s.\n", release.Version, f.toDir)
 	}
 	if f.toImage != "" {
-		image, err := release.Push(cmd.Context(), f.Client, base, f.toImage)
+		image, err := release.Push(cmd.Context(), f.Client, base, f.toImage, func(tag, from string) {
+			cmd.PrintErrf("Warning: the tag %s has moved from %s. Clusters, signatures and update graphs that name that digest still mean the earlier release.\n", tag, from)
+		})
 		if err != nil {
 			return fmt.Errorf("--to-image: %w", err)
 		}

@@ -36,7 +36,7 @@ no cluster-version operator could verify it.`,
   gpg --export-secret-keys releases@example.com |
     kubectl cvo release sign registry.example.com/platform/release:1.1.0 --key - --to-configmap - |
     kubectl apply -f -`,
-		Args: cobra.ExactArgs(1),
+		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	flags := cmd.Flags()

@@ -44,6 +44,17 @@ func New() *cobra.Command {
 	return root
 }
 
+// exactArgs is cobra.ExactArgs with an error that shows what is wanted.
+func exactArgs(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == n {
+			return nil
+		}
+		example, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(cmd.Example, "\\\n", "")), "\n")
+		return fmt.Errorf("%s takes %s, but got %d\nUsage:   %s\nExample: %s", cmd.Name(), counted(n, "argument"), len(args), cmd.UseLine(), example)
+	}
+}
+
 // clusterFlags say which cluster a command talks to, as kubectl's do.
 type clusterFlags struct{ kubeconfig, context string }
 

@@ -38,3 +38,19 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 	}
 	check(New())
 }
+
+func TestWrongArgumentsGetAHint(t *testing.T) {
+	for line, want := range map[string]string{
+		"plan":                  "kubectl cvo plan VERSION|IMAGE|DIR",
+		"update 1.1.0":          "--to 1.1.0",
+		"update example.com/re": "--to-image example.com/re",
+	} {
+		cmd, args, err := New().Find(strings.Fields(line))
+		if err == nil {
+			err = cmd.ValidateArgs(args)
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", line, err, want)
+		}
+	}
+}

@@ -27,7 +27,7 @@ func newSandboxOperatorCommand() *cobra.Command {
   manual       leave the status for you to write
   recover      be healthy again`,
 		Example: "  kubectl cvo sandbox operator database stall --operand postgres",
-		Args:    cobra.ExactArgs(2),
+		Args:    exactArgs(2),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			switch len(args) {
 			case 0:

@@ -19,6 +19,12 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
 )
 
+const (
+	// refusalGrace is how long the operator gets to take back a refusal that is older than the command.
+	refusalGrace = 5 * time.Second
+	noOperator   = "No operator is running, so nothing happens until one starts."
+)
+
 type updateFlags struct {
 	cluster     clusterFlags
 	ask         request.Ask
@@ -41,7 +47,16 @@ by another request, or outlasts --timeout. Interrupting the wait does not stop t
 
   # Withdraw a request that has not started
   kubectl cvo update --clear`,
-		Args: cobra.NoArgs,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			flag := "--to"
+			if strings.ContainsAny(args[0], "/@") {
+				flag = "--to-image"
+			}
+			return fmt.Errorf("update takes its target as a flag, as in: kubectl cvo update %s %s", flag, printable(args[0]))
+		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := f.run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr()); err != nil {
 				return errors.New(text.Printable(err.Error())) // It may quote the update service.
@@ -126,6 +141,8 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 		return nil
 	case answer.Current:
 		fmt.Fprintf(out, "The cluster is already on its way to %s.\n", target)
+	case answer.Standing:
+		fmt.Fprintf(out, "The update to %s is already requested.\n", target)
 	default:
 		if cv, err = sendUpdate(ctx, cluster, cv, answer.Target); err != nil {
 			return err
@@ -138,10 +155,17 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 		fmt.Fprintf(out, "It waits for the maintenance window that opens %s.\n", settings.Clock(w.Opens))
 	}
 	if !f.wait {
+		if state.Leaderless {
+			fmt.Fprintln(errOut, "Warning:", noOperator)
+		}
 		fmt.Fprintln(out, "Follow it with: kubectl cvo status --watch")
 		return nil
 	}
-	return awaitUpdate(ctx, out, cluster, answer.Target, cv.Generation, f.timeout)
+	var grace time.Duration
+	if old := report.Requested; old != nil && old.State == follow.Refused && old.Image == answer.Image {
+		grace = refusalGrace
+	}
+	return awaitUpdate(ctx, out, cluster, answer.Target, cv.Generation, f.timeout, grace)
 }
 
 func sendUpdate(ctx context.Context, cluster *follow.Cluster, cv *configv1.ClusterVersion, target request.Target) (*configv1.ClusterVersion, error) {
@@ -152,25 +176,37 @@ func sendUpdate(ctx context.Context, cluster *follow.Cluster, cv *configv1.Clust
 	return cluster.PatchVersion(ctx, patch)
 }
 
-func awaitUpdate(ctx context.Context, out io.Writer, cluster *follow.Cluster, target request.Target, generation int64, timeout time.Duration) error {
+// awaitUpdate believes a refusal only once grace has passed.
+func awaitUpdate(ctx context.Context, out io.Writer, cluster *follow.Cluster, target request.Target, generation int64, timeout, grace time.Duration) error {
 	if timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s has passed", timeout))
 		defer cancel()
 	}
 	p := newProgress(out)
-	err := cluster.Await(ctx, p.trouble, func(cv *configv1.ClusterVersion) (bool, error) {
+	var leaderless bool
+	var refusal error
+	err := cluster.Await(ctx, p.trouble, func(cv *configv1.ClusterVersion) (done bool, _ error) {
+		was := leaderless
+		if leaderless = cluster.Leaderless(ctx); leaderless && !was {
+			p.line(noOperator)
+		}
 		if cv.Status.ObservedGeneration < generation {
 			return false, nil // Its status is about an earlier request.
 		}
-		done, err := updateOutcome(cv, target)
-		if err == nil {
+		earlier := refusal
+		switch done, refusal = updateOutcome(cv, target); {
+		case refusal == nil:
 			p.show(cv)
+		case time.Since(p.began) >= grace:
+			return false, refusal
+		case earlier == nil:
+			p.line("It was refused earlier. Waiting to see whether that still stands.")
 		}
-		return done, err
+		return done, nil
 	})
 	if err != nil && ctx.Err() != nil {
-		return fmt.Errorf("the update to %s is not complete (%w); the request stands, and `kubectl cvo status` shows how", cmp.Or(target.Version, target.Image), err)
+		return cmp.Or(refusal, fmt.Errorf("the update to %s is not complete (%w), but the request stands. Follow it with: kubectl cvo status --watch", cmp.Or(target.Version, target.Image), err))
 	}
 	return err
 }

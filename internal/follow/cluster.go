@@ -83,10 +83,7 @@ func (c *Cluster) Read(ctx context.Context) (s State, err error) {
 	wg.Go(func() { s.Operators, errs[0] = c.Operators(ctx) })
 	wg.Go(func() { s.Record, errs[1] = c.Record(ctx) })
 	wg.Go(func() { s.Settings, errs[2] = c.readSettings(ctx) })
-	wg.Go(func() {
-		lease, err := c.leases.Get(ctx, name, metav1.GetOptions{})
-		s.Leaderless = apierrors.IsNotFound(err) || err == nil && lapsed(lease.Spec, time.Now())
-	})
+	wg.Go(func() { s.Leaderless = c.Leaderless(ctx) })
 	wg.Wait()
 	for _, err := range errs {
 		if err != nil {
@@ -95,6 +92,12 @@ func (c *Cluster) Read(ctx context.Context) (s State, err error) {
 	}
 	s.Time = time.Now()
 	return s, ctx.Err()
+}
+
+// Leaderless reports whether no operator is seen to hold the Lease. It is false if that cannot be read.
+func (c *Cluster) Leaderless(ctx context.Context) bool {
+	lease, err := c.leases.Get(ctx, name, metav1.GetOptions{})
+	return apierrors.IsNotFound(err) || err == nil && lapsed(lease.Spec, time.Now())
 }
 
 func lapsed(lease coordinationv1.LeaseSpec, now time.Time) bool {

@@ -103,7 +103,11 @@ func (v view) notes() {
 		case v.State == Updating:
 			effect = "The update will hold after this run level"
 		}
-		v.field(yellow, "Paused", "since "+v.at(v.Paused.Since)+"; to go on: kubectl cvo resume\n"+effect, 3)
+		next := "to go on: kubectl cvo resume"
+		if v.Paused.Ending {
+			next = "the operator has yet to take up the resume"
+		}
+		v.field(yellow, "Paused", "since "+v.at(v.Paused.Since)+"; "+next+"\n"+effect, 3)
 	}
 	if q := v.Requested; q != nil && q.State == Refused {
 		v.field(red, "Refused", q.Message, 6)

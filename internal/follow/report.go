@@ -78,6 +78,8 @@ type Pause struct {
 	Since time.Time `json:"since"`
 	// Holding is set once an update has stopped between run levels.
 	Holding bool `json:"holding"`
+	// Ending is set if a resume has been asked for, and the operator has not taken it up.
+	Ending bool `json:"ending,omitempty"`
 }
 
 // Requested is the spec's request, Pending or Refused.
@@ -148,7 +150,7 @@ func Summarize(s State) Report {
 		}
 	}
 	if paused := note(status.Find(cv, status.Paused), configv1.ConditionTrue); paused != nil {
-		r.Paused = &Pause{Since: paused.Since, Holding: progressing.Reason == string(status.Paused)}
+		r.Paused = &Pause{Since: paused.Since, Holding: progressing.Reason == string(status.Paused), Ending: !s.Settings.Paused && len(s.Missing) == 0}
 	}
 	for _, release := range cv.AvailableUpdates {
 		r.AvailableUpdates = append(r.AvailableUpdates, release.Version)

@@ -164,6 +164,12 @@ func (c *Cluster) ensureClusterVersion(ctx context.Context, exists bool, options
 		if err == nil {
 			_, err = client.Patch(ctx, clusterVersion, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
 		}
+		if err == nil && options.Channel != "" {
+			fmt.Fprintf(c.out, "Set the cluster's channel to %q\n", options.Channel)
+		}
+		if err == nil && options.Upstream != "" {
+			fmt.Fprintln(c.out, "Set the cluster's update service to that of --upstream") // The URL may hold a password.
+		}
 		return err
 	}
 	return onceServed(ctx, func() error {

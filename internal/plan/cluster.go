@@ -11,7 +11,9 @@ import (
 	"sync"
 
 	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/capability"
@@ -49,6 +51,8 @@ type planner struct {
 	snapshot  cluster.Snapshot
 	reach     cluster.Reach
 	policy    cluster.Policy
+	// profileGuessed is set if neither the user nor a Deployment names the profile.
+	profileGuessed bool
 
 	target    Source
 	selection cluster.Selection
@@ -88,6 +92,12 @@ func (p *planner) read(ctx context.Context) (err error) {
 	}
 	flags, env := p.installed.Flags, p.installed.Env
 	p.policy = cluster.Policy{Profile: cmp.Or(p.Profile, env["CLUSTER_PROFILE"], payload.DefaultProfile), Exclude: cmp.Or(p.Exclude, env["EXCLUDE_MANIFESTS"])}
+	if p.profileGuessed = p.Profile == "" && p.installed.User == ""; p.profileGuessed {
+		onlyOpenShift := schema.GroupVersionKind{Group: "security.openshift.io", Version: "v1", Kind: "SecurityContextConstraints"}
+		if _, err := p.client.Resource(ctx, onlyOpenShift); meta.IsNoMatchError(err) {
+			p.policy.Profile = payload.KubernetesProfile
+		}
+	}
 	if p.policy.AlwaysEnabled, err = capability.Parse(strings.Split(flags["always-enable-capabilities"], ",")); err != nil {
 		return fmt.Errorf("the operator's --always-enable-capabilities: %w", err)
 	}
@@ -157,6 +167,9 @@ func (p *planner) load(ctx context.Context) error {
 		return fmt.Errorf("--current is release %s, but the cluster has %s", p.current.Version, from.Version)
 	}
 	p.plan = newPlan(Release{Version: from.Version, Image: from.Image}, p.target.name())
+	if p.profileGuessed {
+		p.warn("The operator has no Deployment, so the profile %q is assumed from the cluster's APIs; --profile names another.", p.policy.Profile)
+	}
 	if version != "" && version != p.target.Version {
 		p.plan.Checks = append(p.plan.Checks, Check{Name: "Version", Verdict: Fails, Message: "the image on offer as " + version + " holds " + p.target.Version})
 	}

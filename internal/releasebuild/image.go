@@ -110,8 +110,8 @@ func (b *Base) addList(top *remote.Descriptor, architecture string) error {
 }
 
 // Push lays the release over its base, pushes it, and returns its pull spec by digest. A target
-// without a tag gets the version as its tag.
-func (r *Release) Push(ctx context.Context, client registryclient.Client, base *Base, target string) (string, error) {
+// without a tag gets the version as its tag. If the tag stood for another image, moved is told its digest.
+func (r *Release) Push(ctx context.Context, client registryclient.Client, base *Base, target string, moved func(tag, from string)) (string, error) {
 	tag, err := r.tag(client, target)
 	if err != nil {
 		return "", err
@@ -138,10 +138,14 @@ func (r *Release) Push(ctx context.Context, client registryclient.Client, base *
 	if base.MultiArch() {
 		top = mutate.AppendManifests(mutate.IndexMediaType(empty.Index, listType), list...)
 	}
+	old, unknown := remote.Head(tag, client.Options(ctx)...)
 	if err := remote.Push(tag, top, client.Options(ctx)...); err != nil {
 		return "", fmt.Errorf("pushing %s: %w", tag, err)
 	}
 	digest, err := top.Digest()
+	if err == nil && unknown == nil && old.Digest != digest {
+		moved(tag.String(), old.Digest.String())
+	}
 	return registryclient.Repository(tag) + "@" + digest.String(), err
 }
 

@@ -31,6 +31,8 @@ type Answer struct {
 	Target
 	// Current is set if the cluster is at the target or on its way there, so that nothing is to be sent.
 	Current bool
+	// Standing is set if the spec asks for just this already, so that nothing is to be sent either.
+	Standing bool
 	// Warnings are what the waived guards would have said.
 	Warnings []string
 }
@@ -52,7 +54,9 @@ func (a Ask) Resolve(cv *configv1.ClusterVersion) (Answer, error) {
 	}
 	answer := Answer{Target: Target{Force: a.Force}}
 	release, risk, listed := a.find(cv.Status)
-	switch {
+	switch old := cv.Spec.DesiredUpdate; {
+	case a.repeats(old, release):
+		return Answer{Target: Target{Version: old.Version, Image: old.Image, Force: old.Force}, Standing: true}, nil
 	case listed && risk != "" && !a.AllowNotRecommended:
 		return Answer{}, fmt.Errorf("%s is not recommended for this cluster; --allow-not-recommended takes it anyway.\n%s", release.Version, risk)
 	case listed:
@@ -61,13 +65,15 @@ func (a Ask) Resolve(cv *configv1.ClusterVersion) (Answer, error) {
 		}
 	case a.Latest && retrievalProblem(cv.Status) == "":
 		return current, nil
+	case a.Latest:
+		return Answer{}, errors.New("the latest version is not known: " + retrievalProblem(cv.Status))
 	case a.Image != "" && a.AllowExplicit:
 		answer.Image = a.Image
 		answer.Warnings = append(answer.Warnings, "The image is not among this cluster's updates, so nobody vouches for this step.")
 	case a.Image != "":
 		return Answer{}, fmt.Errorf("the image is not among this cluster's updates; --allow-explicit-upgrade takes it anyway.\n%s", offers(cv.Status))
 	default:
-		return Answer{}, fmt.Errorf("%s is not among this cluster's updates.\n%s", cmp.Or(a.Version, "a later version"), offers(cv.Status))
+		return Answer{}, fmt.Errorf("%s is not among this cluster's updates.\n%s", a.Version, offers(cv.Status))
 	}
 	var troubles []string
 	for _, c := range cv.Status.Conditions {
@@ -82,6 +88,17 @@ func (a Ask) Resolve(cv *configv1.ClusterVersion) (Answer, error) {
 		answer.Warnings = append(answer.Warnings, "--force skips the signature check and every precondition.")
 	}
 	return answer, nil
+}
+
+// repeats reports whether a spec's request is this one. The listed release that is meant may be zero.
+func (a Ask) repeats(old *configv1.Update, listed configv1.Release) bool {
+	if old == nil || old.Image == "" || old.Force != a.Force || old.Mode != "" || old.Architecture != "" {
+		return false
+	}
+	if image := cmp.Or(a.Image, listed.Image); image != "" {
+		return image == old.Image && (old.Version == "" || listed.Version == "" || old.Version == listed.Version)
+	}
+	return a.Version != "" && a.Version == old.Version
 }
 
 // find returns the listed release that is meant, and why it is not recommended if it is not.

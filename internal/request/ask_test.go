@@ -17,6 +17,7 @@ func TestAsk(t *testing.T) {
 		ask  Ask
 		// set is a condition that is True.
 		set         configv1.ClusterStatusConditionType
+		old         *configv1.Update
 		want, fails string
 	}{
 		{name: "listed", ask: Ask{Version: "1.2.0"}, want: "1.2.0 " + image("2")},
@@ -34,10 +35,13 @@ func TestAsk(t *testing.T) {
 		{name: "failing, forced", ask: Ask{Version: "1.2.0", Force: true}, set: "Failing", fails: "Failing=True"},
 		{name: "invalid", ask: Ask{Version: "1.2.0"}, set: Invalid, fails: "Invalid=True"},
 		{name: "updating", ask: Ask{Version: "1.2.0"}, set: configv1.OperatorProgressing, fails: "--allow-upgrade-with-warnings"},
+		{name: "repeated", ask: Ask{Image: image("5")}, old: &configv1.Update{Image: image("5")}, set: configv1.OperatorProgressing, want: " " + image("5") + " standing"},
+		{name: "repeated by version", ask: Ask{Version: "3.0.0"}, old: &configv1.Update{Version: "3.0.0", Image: image("5")}, want: "3.0.0 " + image("5") + " standing"},
+		{name: "repeated with force", ask: Ask{Version: "1.2.0", Force: true}, old: &configv1.Update{Image: image("2")}, want: "1.2.0 " + image("2") + " warned"},
 		{name: "updating, allowed", ask: Ask{Version: "1.2.0", AllowWarnings: true}, set: configv1.OperatorProgressing, want: "1.2.0 " + image("2") + " warned"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			answer, err := c.ask.Resolve(&configv1.ClusterVersion{Status: configv1.ClusterVersionStatus{
+			answer, err := c.ask.Resolve(&configv1.ClusterVersion{Spec: configv1.ClusterVersionSpec{DesiredUpdate: c.old}, Status: configv1.ClusterVersionStatus{
 				Desired:          configv1.Release{Version: "1.0.0", Image: image("1")},
 				AvailableUpdates: []configv1.Release{{Version: "1.2.0", Image: image("2")}, {Version: "1.10.0", Image: image("3")}},
 				ConditionalUpdates: []configv1.ConditionalUpdate{{
@@ -49,6 +53,9 @@ func TestAsk(t *testing.T) {
 			got := answer.Version + " " + answer.Image
 			if answer.Current {
 				got += " current"
+			}
+			if answer.Standing {
+				got += " standing"
 			}
 			if len(answer.Warnings) > 0 {
 				got += " warned"

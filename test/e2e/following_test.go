@@ -139,6 +139,7 @@ func TestFollowingAndHolding(t *testing.T) {
 		w.expect(t, version, ".spec.desiredUpdate", "")
 		w.pluginFails(t, "update --wait --timeout=1m --allow-explicit-upgrade --to-image "+unsigned, "was refused", "verified")
 		contains(t, w.CVO(t, "status"), "Refused:")
+		w.pluginFails(t, "update --wait --timeout=1s --to-image "+unsigned, "already requested", "whether that still stands", "was refused (")
 
 		if out := w.CVO(t, "__complete", "status", "-o", ""); !strings.HasPrefix(out, "json\n:4") {
 			t.Errorf("-o is completed with %q", out)
