@@ -133,6 +133,15 @@ func TestReleaseImages(t *testing.T) {
 			t.Errorf("%s, then %s", image, again)
 		}
 	})
+	t.Run("a tag that moves gets a warning", func(t *testing.T) {
+		push("release:moved", app)
+		for _, want := range []bool{true, false} {
+			_, stderr, err := runRelease(t, "new", sources, "--operator-image", operator, "--to-image", server.Host+"/release:moved")
+			if err != nil || strings.Contains(stderr, "has moved") != want {
+				t.Errorf("got %q, %v; want a warning: %t", stderr, err, want)
+			}
+		}
+	})
 	t.Run("the image holds the directory, with the base's own manifests", func(t *testing.T) {
 		pulled, pinned, err := registryclient.Client{}.Pull(t.Context(), server.Host+"/release:1.1.0_build.7", "")
 		testenv.Must(t, err)

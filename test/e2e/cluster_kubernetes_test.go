@@ -303,6 +303,8 @@ func (c *life) uninstall(t *testing.T) {
 		t.Errorf("left behind:\n%s", left)
 	}
 
+	planned, _ := c.CVOCommand(t, "plan", c.current.Image).CombinedOutput() // Its verdict does not matter here.
+	contains(t, string(planned), `the profile "kubernetes" is assumed`)
 	c.refuses(t, c.current.Image, "install", c.Releases[0].Image)
 	c.CVO(t, "install", c.current.Image, "--timeout=1m")
 	c.leader(t, c.current)

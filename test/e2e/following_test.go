@@ -215,6 +215,12 @@ func TestFollowingAndHolding(t *testing.T) {
 		if len(writes) > 0 || len(cv.Status.History) != 1 {
 			t.Errorf("a paused operator wrote %v\n%s", writes, sandbox.Describe(cv))
 		}
+		testenv.Must(t, w.StopOperator())
+		w.pluginFails(t, "pause --timeout 200ms", "has not confirmed")
+		w.pluginFails(t, "resume --timeout 200ms", "has not confirmed")
+		contains(t, w.CVO(t, "status"), "yet to take up the resume")
+		w.pluginFails(t, "update --to 1.1.0 --wait --timeout 500ms", "already requested", "No operator is running")
+		w.Start(t, sandbox.OperatorOptions{})
 		w.CVO(t, "resume")
 		if cv := w.Complete(t, second); status.Find(cv.Status, status.Paused).Status != "" {
 			t.Error(sandbox.Describe(cv))

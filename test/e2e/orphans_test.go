@@ -71,7 +71,7 @@ func pruning(t *testing.T, w *world) {
 		out, err := w.pruneAnswering(t, answer, func() {})
 		refused(out, err, "nothing was pruned")
 	}
-	if states := listOrphans(t, w.Cluster, "--prune", "--yes", "configmap/sample-platform/chosen"); len(states) != 1 || states["ConfigMap/chosen"] != "deleted" {
+	if states := listOrphans(t, w.Cluster, "--prune", "--yes", "cm/chosen", "configmaps/sample-platform/chosen"); len(states) != 1 || states["ConfigMap/chosen"] != "deleted" {
 		t.Errorf("pruning one gave %q", states)
 	}
 
