@@ -180,8 +180,9 @@ func chattering(ctx context.Context, s *sandbox.Sandbox, period time.Duration) e
 		return err
 	}
 	log, err := s.Plane.Audit(mark)
-	fmt.Printf("%d operators, %s status writes a second for %s: %d requests of ours, %s%% of a core; MiB at each tenth: %s\n",
-		len(list.Items), number(float64(rewrites.Load())/period.Seconds()), period, len(log.By(controlplane.Operator).Work()),
+	work := log.By(controlplane.Operator).Work()
+	fmt.Printf("%d operators, %s status writes a second for %s: %d writes and %d reads of ours, %s%% of a core; MiB at each tenth: %s\n",
+		len(list.Items), number(float64(rewrites.Load())/period.Seconds()), period, len(work.Writes()), len(work)-len(work.Writes()),
 		number(100*(cpuAfter-cpuBefore).Seconds()/period.Seconds()), strings.Join(samples, " "))
 	return err
 }
