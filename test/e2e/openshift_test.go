@@ -62,6 +62,9 @@ func TestOpenShiftWithOC(t *testing.T) {
 	contains(t, w.upgrade(t), "An upgrade is in progress. Working towards "+to.Version, "waiting on kube-apiserver")
 	contains(t, w.upgrade(t, "status"), "Assessment:      Progressing", "Target Version:  "+to.Version+" (from "+from.Version+")", "operators updated")
 
+	// A kill before the inventory is saved costs applies that change nothing, which no plan foresees.
+	// The fault suite has those kills.
+	w.silent(t, 2500*time.Millisecond)
 	testenv.Must(t, w.KillOperator(t.Context()))
 	w.Start(t, sandbox.OperatorOptions{Release: to})
 	w.event(t, "PayloadLoaded", to.Version)
