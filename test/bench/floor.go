@@ -92,7 +92,7 @@ func (f floorRun) apply(ctx context.Context, s *sandbox.Sandbox, objects []relea
 		}
 	}
 	f.figures.add(seconds, (time.Since(began) + time.Duration(waits)*f.delay).Seconds())
-	fmt.Fprintf(os.Stderr, "  %d objects, of which the server refused %d; %d waits\n", len(objects), refused.Load(), waits)
+	fmt.Fprintf(os.Stderr, "  %d objects, of which %d that plain apply refuses count as done; waits: %d\n", len(objects), refused.Load(), waits)
 	count, err := countRequests(s, mark)
 	f.figures.add(requests, count)
 	return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -140,7 +141,8 @@ func (o operatorRun) measureIdle(ctx context.Context, s *sandbox.Sandbox) (err e
 // measureRestart deletes one object while no operator runs, and sees what the next one does.
 func (o operatorRun) measureRestart(ctx context.Context, s *sandbox.Sandbox, victim release.ID) error {
 	to := s.Releases[1]
-	if err := s.StopOperator(); err != nil {
+	// The last repair is seen before the operator has its reply, and a stop then would have it repeated.
+	if err := errors.Join(sleep(ctx, settle), s.StopOperator()); err != nil {
 		return err
 	}
 	mark := s.Plane.Mark()
@@ -158,6 +160,9 @@ func (o operatorRun) measureRestart(ctx context.Context, s *sandbox.Sandbox, vic
 	leases := restart.Log.By(controlplane.Operator).Where(func(r controlplane.Request) bool { return r.Resource == "leases" && r.IsWrite() && r.Succeeded() })
 	if len(repairs) == 0 || len(leases) == 0 {
 		return errors.New("the audit log lacks the restarted operator's lease or its repair")
+	}
+	if o.upstream == "" && len(writes) > len(repairs) {
+		fmt.Fprintf(os.Stderr, "  the restart wrote:\n%s\n", writes)
 	}
 	o.figures.add(restartWrites, float64(len(writes)-len(repairs)))
 	o.figures.add(restartRepair, milliseconds(repairs[0].Answered.Sub(leases[0].Answered)))
