@@ -3,6 +3,7 @@ package kube
 
 import (
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -37,6 +38,8 @@ type Client struct {
 type Resource struct {
 	schema.GroupVersionResource
 	Namespaced bool
+	// Scalable is set if it has the scale subresource.
+	Scalable bool
 }
 
 // New connects without a client-side rate limit: callers bound their concurrency, and the
@@ -44,6 +47,7 @@ type Resource struct {
 func New(config *rest.Config) (*Client, error) {
 	config = rest.CopyConfig(config)
 	config.QPS = -1
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return applyEscaper{next} })
 	if config.WarningHandler == nil && config.WarningHandlerWithContext == nil {
 		config.WarningHandlerWithContext = &warnOnce{}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -80,7 +81,8 @@ func (c *Client) discover(ctx context.Context, gv schema.GroupVersion) error {
 	kinds := map[string]Resource{}
 	for _, r := range list.APIResources {
 		if _, taken := kinds[r.Kind]; !taken && !strings.Contains(r.Name, "/") {
-			kinds[r.Kind] = Resource{GroupVersionResource: gv.WithResource(r.Name), Namespaced: r.Namespaced}
+			scalable := slices.ContainsFunc(list.APIResources, func(other metav1.APIResource) bool { return other.Name == r.Name+"/scale" })
+			kinds[r.Kind] = Resource{GroupVersionResource: gv.WithResource(r.Name), Namespaced: r.Namespaced, Scalable: scalable}
 		}
 	}
 	c.mu.Lock()

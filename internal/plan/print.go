@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/pmezard/go-difflib/difflib"
-	"sigs.k8s.io/yaml"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 )
@@ -173,7 +173,7 @@ func lines(value any) []string {
 	}
 	content, isText := value.(string)
 	if !isText || !strings.Contains(content, "\n") {
-		encoded, _ := yaml.Marshal(value) // It was decoded from JSON.
+		encoded, _ := manifestfile.ToYAML(value) // It was decoded from JSON.
 		content = strings.TrimSuffix(string(encoded), "\n")
 	}
 	return strings.Split(content, "\n")

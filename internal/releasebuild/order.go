@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/openshift/library-go/pkg/manifest"
-	"sigs.k8s.io/yaml"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -122,7 +122,7 @@ func (b *builder) writeObjects() error {
 		for _, o := range c.objects {
 			b.include(c, o)
 			spareOperator(o)
-			text, err := yaml.Marshal(o.Object)
+			text, err := manifestfile.ToYAML(o.Object)
 			if err != nil {
 				return o.errorAt(nil, "%w", err)
 			}

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -134,7 +135,7 @@ func injectTLS(object *unstructured.Unstructured, profile TLS) error {
 		if err != nil {
 			return fmt.Errorf("data[%q]: servingInfo is not a map", key)
 		}
-		injected, err := yaml.Marshal(config.Object)
+		injected, err := manifestfile.ToYAML(config.Object)
 		if err != nil {
 			return fmt.Errorf("data[%q]: %w", key, err)
 		}
