@@ -27,15 +27,23 @@ func Printable(s string) string {
 	}, s)
 }
 
-// Clip cuts s to at most limit bytes, on a character boundary, and marks the cut.
+// Clip cuts s to at most limit bytes, on character boundaries, and marks the cut. Given room for a
+// message and not just a name, it cuts out the middle, since errors end with their cause.
 func Clip(s string, limit int) string {
-	const mark = "..."
+	const mark, message = "...", 300
 	if len(s) <= limit {
 		return s
 	}
-	end := max(limit-len(mark), 0)
+	tail := 0
+	if limit >= message {
+		tail = limit * 2 / 5
+	}
+	end, start := max(limit-tail-len(mark), 0), len(s)-tail
 	for end > 0 && !utf8.RuneStart(s[end]) {
 		end--
 	}
-	return s[:end] + mark
+	for start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return s[:end] + mark + s[start:]
 }

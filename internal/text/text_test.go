@@ -1,6 +1,9 @@
 package text
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestLine(t *testing.T) {
 	for _, c := range []struct {
@@ -13,6 +16,7 @@ func TestLine(t *testing.T) {
 		{"\x1b[2Jgone", 40, "\ufffd[2Jgone"},
 		{"bad\xffbyte", 40, "bad\ufffdbyte"},
 		{"ééééé", 8, "éé..."},
+		{"what: " + strings.Repeat("é", 300) + ": why", 300, "what: " + strings.Repeat("é", 85) + "..." + strings.Repeat("é", 57) + ": why"},
 	} {
 		if got := Line(c.in, c.limit); got != c.want {
 			t.Errorf("Line(%q, %d) = %q, want %q", c.in, c.limit, got, c.want)
