@@ -40,7 +40,9 @@ type Election struct {
 	Hub                       *watch.Hub
 	Fence                     *Fence
 	Namespace, Name, Identity string
-	Timing                    Timing
+	// Pod, if set, is the pod that this process runs in. Identity then begins with it and "_".
+	Pod    string
+	Timing Timing
 }
 
 type campaign struct {
@@ -66,6 +68,9 @@ func (e Election) Run(ctx context.Context, lead func(context.Context) error) err
 		LeaseMeta: metav1.ObjectMeta{Namespace: e.Namespace, Name: e.Name}, Client: client,
 		LockConfig: resourcelock.ResourceLockConfig{Identity: e.Identity},
 	}}
+	if e.Pod != "" {
+		c.lock = podLock{c.lock, e.Pod}
+	}
 	spec := watch.Spec{Resource: coordinationv1.SchemeGroupVersion.WithResource("leases"), Namespace: e.Namespace, Name: e.Name}
 	c.holder = watch.Start(e.Hub, spec, watch.Part(func(l *coordinationv1.Lease) string { return ptr.Deref(l.Spec.HolderIdentity, "") }), func(key watch.Key) {
 		if key.Name != "" {

@@ -25,6 +25,7 @@ type Options struct {
 	// They default to openshift-cluster-version and version.
 	Namespace, Name string
 	// Identity starts the name under which the Lease is held. It defaults to the host name.
+	// With InCluster it must be the name of the pod, whose earlier containers' Lease is taken at once.
 	Identity string
 	// LeaseDuration defaults to OpenShift's.
 	LeaseDuration time.Duration

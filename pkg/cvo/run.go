@@ -71,9 +71,14 @@ func Run(ctx context.Context, options Options) error {
 			return err
 		}
 	}
+	// A pod on the host's network has the host's name, which other pods share.
+	pod := ""
+	if config.InCluster {
+		pod = config.Identity
+	}
 	err = leader.Election{
 		Config: contacting, Hub: l.hub, Fence: fence,
-		Namespace: config.Namespace, Name: config.Name, Identity: identity + "_" + string(uuid.NewUUID()),
+		Namespace: config.Namespace, Name: config.Name, Identity: identity + "_" + string(uuid.NewUUID()), Pod: pod,
 		Timing: leader.TimingFor(config.LeaseDuration, l.singleReplica(ctx)),
 	}.Run(ctx, l.lead)
 	if cause := context.Cause(ctx); errors.Is(cause, errServer) {
