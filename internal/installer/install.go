@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/shape"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
@@ -40,6 +41,10 @@ var ErrSuperseded = errors.New("the cluster has been updated since this release 
 func (c *Cluster) Install(ctx context.Context, release *payload.Release, options Options) error {
 	first, deployment, err := bootstrapManifests(release)
 	if err != nil {
+		return err
+	}
+	// Feature sets are off in a new cluster, as they are in this filter.
+	if err := accept.CheckNotEmpty(release, release.Select(payload.Filter{Profile: payload.KubernetesProfile}), payload.KubernetesProfile); err != nil {
 		return err
 	}
 	state, err := c.survey(ctx)
