@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,7 +16,6 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/ownership"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 )
 
 // Writer writes the objects of one resource in one namespace.
@@ -23,10 +23,14 @@ type Writer struct {
 	Client dynamic.ResourceInterface
 	// DryRun has the server check each write and store none.
 	DryRun bool
-	// Warn, if set, is told of each flaw in a manifest that was worked around.
+	// Warn, if set, is told of each way in which a manifest is not written as it stands.
 	Warn func(string)
 	// MayDrop, if set, is asked before a field that the server does not know is left out.
 	MayDrop func() bool
+	Scaling ownership.Scaling
+
+	// dropped, if set, collects the fields that were left out.
+	dropped *[]string
 }
 
 // Written is the outcome of a write.
@@ -35,6 +39,10 @@ type Written struct {
 	Object *unstructured.Unstructured
 	// Recreated is set if an immutable field changed, so that the object was replaced.
 	Recreated bool
+	// Unmet names the fields that the object does not have as the manifest gives them.
+	Unmet []string
+	// Cleared names the fields that were removed because the server refused them beside the manifest's.
+	Cleared []string
 }
 
 // Get reads an object. It returns nil if there is none.
@@ -53,6 +61,17 @@ func (w Writer) Create(ctx context.Context, object *unstructured.Unstructured) (
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
 	return w.Client.Create(ctx, object, metav1.CreateOptions{FieldManager: kube.FieldManager, DryRun: w.dryRun()})
+}
+
+// Validate has the server check a new object, whether or not its name is taken. The server finds
+// that out only after validation and admission have passed.
+func (w Writer) Validate(ctx context.Context, object *unstructured.Unstructured) error {
+	object = object.DeepCopy()
+	object.SetResourceVersion("")
+	if _, err := w.rehearsal().Create(ctx, object); !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	return nil
 }
 
 // Seed is Create for an object whose CRD may be new. The server stalls a create for two seconds
@@ -84,16 +103,35 @@ func (w Writer) Delete(ctx context.Context, name string, uid types.UID) (bool, e
 }
 
 // Write makes an object match desired, which it may modify. live is the object as just read. It may
-// be nil only if the object is absent, or if ownership.Report.Sole holds for it and it is not the
-// operator's own Deployment.
+// be nil only if the object is absent, or if ownership.Report.NeedsLive is false for it and it is not
+// the operator's own Deployment.
 func (w Writer) Write(ctx context.Context, desired, live *unstructured.Unstructured) (Written, error) {
+	w.dropped = new([]string)
+	written, err := w.write(ctx, desired, live)
+	if err != nil {
+		return Written{}, err
+	}
+	ignored := unmetFields(desired.Object, written.Object.Object)
+	for _, path := range ignored {
+		w.warn(fmt.Sprintf("the server does not store %s as the manifest gives it", path))
+	}
+	written.Unmet = slices.Concat(*w.dropped, ignored)
+	return written, nil
+}
+
+// Unchanged reports whether a Write would change no more than who owns live's fields.
+func (w Writer) Unchanged(desired, live *unstructured.Unstructured) bool {
+	desired = desired.DeepCopy()
+	ownership.Share(desired, live, w.Scaling)
+	return ownership.SameContent(ownership.Merge(live, desired), live)
+}
+
+func (w Writer) write(ctx context.Context, desired, live *unstructured.Unstructured) (Written, error) {
+	dependsOnLive := ownership.Share(desired, live, w.Scaling)
 	if live != nil {
 		entries, err := ownership.Adopt(live, desired)
-		switch {
-		case err != nil:
+		if err != nil {
 			return Written{}, err
-		case workload.IsOperator(live):
-			keepReplicas(desired, live)
 		}
 		if entries != nil && w.DryRun {
 			// The change of owners would not be stored for the apply to see.
@@ -104,7 +142,7 @@ func (w Writer) Write(ctx context.Context, desired, live *unstructured.Unstructu
 				return Written{}, err
 			}
 		}
-		if workload.IsOperator(live) {
+		if dependsOnLive {
 			desired.SetResourceVersion(live.GetResourceVersion())
 		}
 	}
@@ -119,13 +157,6 @@ func (w Writer) Write(ctx context.Context, desired, live *unstructured.Unstructu
 		}
 	}
 	return w.recover(ctx, desired, live, refusal)
-}
-
-// keepReplicas leaves the operator's own scale alone: scaling to zero is its emergency stop.
-func keepReplicas(desired, live *unstructured.Unstructured) {
-	if replicas, found, _ := unstructured.NestedInt64(live.Object, "spec", "replicas"); found {
-		_ = unstructured.SetNestedField(desired.Object, replicas, "spec", "replicas") // The server reports a spec that is no map.
-	}
 }
 
 // recover writes what an apply could not. A nil refusal means that none was tried.
@@ -148,12 +179,14 @@ func (w Writer) recover(ctx context.Context, desired, live *unstructured.Unstruc
 	if live == nil || !apierrors.IsInvalid(refusal) {
 		return Written{Object: object}, refusal
 	}
-	if needsReplacing(live, refusal) {
-		object, err := w.replace(ctx, desired, live)
-		return Written{Object: object, Recreated: true}, err
+	if needsReplacing(desired, live, refusal) {
+		return w.Replace(ctx, desired, live)
 	}
-	object, err := w.clear(ctx, desired, live, refusal)
-	return Written{Object: object}, err
+	written, err := w.clear(ctx, desired, live, refusal)
+	if apierrors.IsInvalid(err) {
+		written.Object, err = w.yield(ctx, desired, live, refusal)
+	}
+	return written, err
 }
 
 // apply is a forced apply that drops the fields which the server's schema lacks.
@@ -165,7 +198,9 @@ func (w Writer) apply(ctx context.Context, desired *unstructured.Unstructured) (
 		dropped := false
 		for _, path := range unknownFields(err) {
 			if (w.MayDrop == nil || w.MayDrop()) && dropField(desired.Object, path) {
-				dropped = true
+				if dropped = true; w.dropped != nil {
+					*w.dropped = append(*w.dropped, path[1:])
+				}
 				w.warn(fmt.Sprintf("the field %s is unknown to the server, and is left out", path[1:]))
 			}
 		}
@@ -221,6 +256,11 @@ func (w Writer) setOwners(ctx context.Context, live *unstructured.Unstructured, 
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
 	return w.Client.Patch(ctx, live.GetName(), types.MergePatchType, body, metav1.PatchOptions{FieldManager: kube.FieldManager})
+}
+
+func (w Writer) rehearsal() Writer {
+	w.DryRun = true
+	return w
 }
 
 func (w Writer) dryRun() []string {

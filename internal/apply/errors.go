@@ -22,6 +22,7 @@ const (
 	ReasonConflict     = "UpdatePayloadResourceConflict"
 	ReasonInvalid      = "UpdatePayloadResourceInvalid"
 	ReasonForbidden    = "UpdatePayloadResourceForbidden"
+	ReasonTerminating  = "UpdatePayloadResourceTerminating"
 	ReasonTypeMissing  = "UpdatePayloadResourceTypeMissing"
 	ReasonClusterDown  = "UpdatePayloadClusterDown"
 	ReasonClusterError = "UpdatePayloadClusterError"
@@ -128,6 +129,12 @@ func causes(err error) []metav1.StatusCause {
 		return details.Causes
 	}
 	return nil
+}
+
+// IsOverQuota reports whether a ResourceQuota refused a request. Quotas are checked last, so the
+// request has passed validation and every other admission. The server gives this refusal no type.
+func IsOverQuota(err error) bool {
+	return apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota: ")
 }
 
 func isServerError(err error) bool { return status(err).Code == http.StatusInternalServerError }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,26 +31,48 @@ func TwinName(binding string) string {
 	return fmt.Sprintf("cvo-twin-%x", sum[:10])
 }
 
-// needsReplacing reports whether a refusal is about an immutable field of a kind that holds no data.
-func needsReplacing(live *unstructured.Unstructured, refusal error) bool {
+// IsTwin reports whether a binding's name is one that TwinName gives.
+func IsTwin(name string) bool { return twinName.MatchString(name) }
+
+var twinName = regexp.MustCompile(`^cvo-twin-[0-9a-f]{20}$`)
+
+// needsReplacing reports whether a refusal is about an immutable field of an object that holds
+// nothing but what the manifest gives.
+func needsReplacing(desired, live *unstructured.Unstructured, refusal error) bool {
 	kind := live.GroupVersionKind().GroupKind()
+	// Anyone who may edit a ConfigMap or Secret can make it immutable, and nobody can undo that.
+	frozen := kind.Group == "" && live.Object["immutable"] == true && desired.Object["immutable"] != true
 	return slices.ContainsFunc(causes(refusal), func(cause metav1.StatusCause) bool {
-		return IsBinding(kind) && cause.Field == "roleRef" ||
-			kind == workload.Job && strings.Contains(cause.Message, validation.FieldImmutableErrorMsg)
+		immutable := strings.Contains(cause.Message, validation.FieldImmutableErrorMsg)
+		return IsBinding(kind) && cause.Field == "roleRef" || immutable && (kind == workload.Job || frozen && !hasForeignKeys(desired, live))
 	})
 }
 
-// replace deletes live and creates desired, once the server has validated the latter.
-func (w Writer) replace(ctx context.Context, desired, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	rehearsal := w
-	rehearsal.DryRun = true
-	// The server finds that the name is taken only after validation and admission have passed.
-	if _, err := rehearsal.Create(ctx, desired); err != nil && !apierrors.IsAlreadyExists(err) {
-		return nil, err
+// hasForeignKeys reports whether a ConfigMap or Secret holds data of someone else's.
+func hasForeignKeys(desired, live *unstructured.Unstructured) bool {
+	merged := ownership.Merge(live, desired)
+	return slices.ContainsFunc([]string{"data", "binaryData"}, func(section string) bool {
+		all, _ := merged.Object[section].(map[string]any)
+		ours, _ := desired.Object[section].(map[string]any)
+		return len(all) > len(ours)
+	})
+}
+
+// Replace deletes live and creates desired, once the server has validated the latter.
+func (w Writer) Replace(ctx context.Context, desired, live *unstructured.Unstructured) (Written, error) {
+	desired.SetResourceVersion("")
+	// The old Job still counts against a quota. Other kinds must not be missing while that catches up.
+	if err := w.Validate(ctx, desired); err != nil && (!IsOverQuota(err) || live.GroupVersionKind().GroupKind() != workload.Job) {
+		return Written{}, err
 	}
 	if w.DryRun {
-		return desired, nil
+		return Written{Object: desired, Recreated: true}, nil
 	}
+	created, err := w.recreate(ctx, desired, live)
+	return Written{Object: created, Recreated: true}, err
+}
+
+func (w Writer) recreate(ctx context.Context, desired, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	binding := IsBinding(live.GroupVersionKind().GroupKind())
 	if binding {
 		if _, err := w.Create(ctx, twin(live)); err != nil && !apierrors.IsAlreadyExists(err) {

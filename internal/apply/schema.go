@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// The server refuses a manifest that does not fit its schema with a bare 500, so these are the only
-// errors that are told apart by their text.
+// The server refuses a manifest that does not fit its schema with a bare 500, so these errors are
+// told apart by their text.
 const misfitPrefix = "failed to create typed patch object"
 
 var (

@@ -112,7 +112,7 @@ func TestReleaseImages(t *testing.T) {
 	operator := push("cvo:1", operatorFor(t, "amd64", types.DockerManifestSchema2))
 	files := map[string]string{
 		"release.yaml": "apiVersion: cvo.openshift.io/v1\nkind: Release\nversion: 1.1.0+build.7\nprevious: [1.0.0]\nurl: https://example.com/notes\ncomponents: [{name: shop, namespace: shop}]\n",
-		"shop/app.yaml": "{apiVersion: apps/v1, kind: Deployment, metadata: {name: app}, spec: {template: {spec: {containers: [{name: app, image: '" +
+		"shop/app.yaml": "{apiVersion: apps/v1, kind: Deployment, metadata: {name: app}, spec: {template: {spec: {containers: [{name: app, readinessProbe: {tcpSocket: {port: 80}}, image: '" +
 			push("shop/app:v2.3.4", app) + "'}]}}}}",
 	}
 	sources, out := writeTree(t, files), t.TempDir()

@@ -90,6 +90,9 @@ func (v view) notes() {
 	if v.Failing != nil {
 		v.field(red, "Failing", "since "+v.at(v.Failing.Since)+"\n"+v.Failing.Message, 4)
 	}
+	if v.FieldsNotApplied != nil {
+		v.field(yellow, "Unapplied", v.FieldsNotApplied.Message, 4)
+	}
 	if v.Paused != nil {
 		effect := "Nothing is repaired and no update starts"
 		switch {

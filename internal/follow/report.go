@@ -49,6 +49,8 @@ type Report struct {
 	Window           *Window    `json:"maintenanceWindow,omitempty"`
 	Channel          string     `json:"channel,omitempty"`
 	AvailableUpdates []string   `json:"availableUpdates"`
+	// FieldsNotApplied is set while the server lacks fields as the release gives them.
+	FieldsNotApplied *Note `json:"fieldsNotApplied,omitempty"`
 	// NotUpgradeable is set while minor updates are refused.
 	NotUpgradeable *Note           `json:"notUpgradeable,omitempty"`
 	Blocking       []progress.Wait `json:"blocking"`
@@ -132,9 +134,10 @@ func Summarize(s State) Report {
 	r := Report{
 		APIVersion: "cvo.openshift.io/v1", Kind: "UpdateStatus", Time: s.Time.UTC().Truncate(time.Second),
 		State: Installing, Version: cv.Desired.Version, Image: cv.Desired.Image, Message: progressing.Message, Channel: s.Version.Spec.Channel,
-		Failing:        note(status.Find(cv, status.Failing), configv1.ConditionTrue),
-		NotUpgradeable: note(status.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
-		Requested:      requested(s.Version), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
+		Failing:          note(status.Find(cv, status.Failing), configv1.ConditionTrue),
+		FieldsNotApplied: note(status.Find(cv, status.FieldsNotApplied), configv1.ConditionTrue),
+		NotUpgradeable:   note(status.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
+		Requested:        requested(s.Version), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
 	}
 	_, r.Percent = status.Shown(cv)
 	if len(cv.History) > 0 {

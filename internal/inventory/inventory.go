@@ -39,14 +39,19 @@ type Entry struct {
 	// Manifest is the digest of what was sent, and Live that of our fields in the server's reply.
 	Manifest string `json:"manifest,omitempty"`
 	Live     string `json:"live,omitempty"`
-	// Schema is set if fields were left out, and identifies the CRD's content that lacked them.
+	// Unmet names the fields that the server did not store as given. For a custom resource, Schema
+	// then identifies the content of its CRD.
+	Unmet  string `json:"unmet,omitempty"`
 	Schema string `json:"schema,omitempty"`
 	// CreateOnly is set if the object's content belongs to someone else.
 	CreateOnly bool `json:"createOnly,omitempty"`
 	// Unlabelled is set for a create-only object that lacks our label.
 	Unlabelled bool `json:"unlabelled,omitempty"`
-	// Finished is set for a Job that has succeeded.
+	// Finished is set for a Job that has succeeded, and Expires if it had a TTL then.
 	Finished bool `json:"finished,omitempty"`
+	Expires  bool `json:"expires,omitempty"`
+	// StartedBy is the image of the release that started a Job.
+	StartedBy string `json:"startedBy,omitempty"`
 	// Deleting is set from when a release deletes the object until it is gone.
 	Deleting bool `json:"deleting,omitempty"`
 	// DroppedIn is the first release that lacked the object, if the current one does.

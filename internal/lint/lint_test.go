@@ -51,7 +51,7 @@ func webhook(fields string) string {
 func TestChecks(t *testing.T) {
 	const pods = `rules: [{apiGroups: [""], operations: [CREATE], resources: [pods]}]`
 	const self, reported = "{name: operator, version: 1.0.0}", `cvo.openshift.io/report: "true"`
-	app := deployment("{name: app, image: " + listed + "}")
+	app := deployment("{name: app, readinessProbe: {}, image: " + listed + "}")
 	crd := object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.example.com", `spec: {group: example.com, scope: Cluster, names: {kind: Widget}, versions: [{name: v2, served: true,
   schema: {openAPIV3Schema: {type: object, description: "${DOC}", properties: {spec: {type: object, required: [size], properties: {size: {type: integer},
     free: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}}}}]}`)
@@ -102,7 +102,9 @@ func TestChecks(t *testing.T) {
 		"no operator":      {files: []string{app, operator("{name: app, version: 2.0.0}")}, want: []string{"1:6 error cluster-operator|no entry named operator"}},
 		"unlisted operand": {files: []string{app, operator(self + `, {name: app, version: "` + unlisted + `"}`)}, want: []string{"1:6 error operand-image|image-references lacks"}},
 		"unmapped version": {files: []string{app, operator(self+", {name: app, version: 3.0.0}", reported)}, want: []string{"1:6 error operand-image|app=3.0.0"}},
-		"nothing runs it": {files: []string{deployment("{name: app, image: " + unlisted + "}"), operator(self+", {name: app, version: 2.0.0}", reported)},
+		"no probe": {files: []string{deployment("{name: app, image: " + listed + "}"), operator(self+", {name: app, version: 2.0.0}", reported)},
+			want: []string{"0:8 warning readiness-probe|no readinessProbe for app"}},
+		"nothing runs it": {files: []string{deployment("{name: app, readinessProbe: {}, image: " + unlisted + "}"), operator(self+", {name: app, version: 2.0.0}", reported)},
 			want: []string{"0:8 warning image|mirroring", "1:6 error operand-image|no workload"}},
 		"one flaw hides no other": {files: []string{"a: b\nc: [", configMap("a", "")}, want: []string{"0:2 error unreadable|", "1:3 error missing-field|"}},
 	} {

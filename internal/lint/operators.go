@@ -79,6 +79,7 @@ func (l *linter) checkReported(c cluster, o *object, co *configv1.ClusterOperato
 	var running []string
 	for _, id := range ids {
 		if w := c.first[id]; w != nil {
+			l.checkProbes(w)
 			fieldpath.Containers(w.Object, func(_ fieldpath.Path, container map[string]any) {
 				image, _ := container["image"].(string)
 				running = append(running, image)

@@ -3,10 +3,8 @@
 package objects
 
 import (
-	"cmp"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
@@ -130,21 +128,4 @@ func (v *View) Whole(resource kube.Resource, id payload.ID) *Source {
 	v.Topics = append(v.Topics, id)
 	spec := watch.Spec{Resource: resource.GroupVersionResource, Namespace: id.Namespace, Name: id.Name}
 	return use(v, spec, Summarize, func(watch.Key) payload.ID { return id })
-}
-
-// PodTrouble returns what is wrong with the first troubled pod that a selector selects.
-func (v *View) PodTrouble(namespace, selector string) string {
-	trouble, _ := v.Pods(namespace, selector)
-	return trouble
-}
-
-// Pods is PodTrouble, and also reports whether the first list of the pods has ended.
-func (v *View) Pods(namespace, selector string) (trouble string, listed bool) {
-	// No pod can have this name, so no manifest shares the topic or the watch.
-	topic := payload.ID{Kind: "Pod", Namespace: namespace, Name: "?" + selector}
-	v.Topics = append(v.Topics, topic)
-	spec := watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("pods"), Namespace: namespace, Labels: selector}
-	source := use(v, spec, podTrouble, func(watch.Key) payload.ID { return topic })
-	listed = source.State().Phase != watch.Pending
-	return cmp.Or(source.List()...), listed
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 
 	configv1 "github.com/openshift/api/config/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -14,7 +13,6 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 )
 
@@ -25,7 +23,8 @@ var CRDKind = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResou
 type Summary struct {
 	UID types.UID
 	ownership.Report
-	Terminating bool
+	// Terminating describes its deletion, while that is under way.
+	Terminating string
 
 	// At most one of these is set, by kind.
 	Health   *workload.Health
@@ -63,7 +62,11 @@ func Summarize(object *unstructured.Unstructured) *Summary {
 }
 
 func presence(object *unstructured.Unstructured) *Summary {
-	return &Summary{UID: object.GetUID(), Terminating: object.GetDeletionTimestamp() != nil}
+	summary := &Summary{UID: object.GetUID()}
+	if object.GetDeletionTimestamp() != nil {
+		summary.Terminating = workload.Deletion(object)
+	}
+	return summary
 }
 
 func crdStatus(object *unstructured.Unstructured) *CRD {
@@ -107,8 +110,4 @@ func entries[T any](status map[string]any, field string) []T {
 		}
 	}
 	return list
-}
-
-func podTrouble(object *unstructured.Unstructured) string {
-	return workload.PodTrouble(watch.Typed[corev1.Pod](object))
 }

@@ -3,7 +3,9 @@
 package operand
 
 import (
+	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -57,22 +59,43 @@ func SameImage(a, b string) bool {
 	return a == b || pinned && strings.HasSuffix(b, "@"+digest)
 }
 
-// Matches reports whether an image is the one that an operand's version stands for.
+// Matches reports whether an image is one that an operand's version stands for.
 func Matches(v configv1.OperandVersion, image string, images payload.Images) bool {
-	return SameImage(image, v.Version) || Version(v.Name, image, images) == v.Version
+	return slices.ContainsFunc(PullSpecs(v, images), func(pullSpec string) bool { return SameImage(image, pullSpec) })
+}
+
+// PullSpecs returns the images that an operand's version stands for. Siblings often share a version,
+// so an image of another name counts only where the release has none of the operand's.
+func PullSpecs(v configv1.OperandVersion, images payload.Images) []string {
+	if IsPullSpec(v.Version) {
+		return []string{v.Version}
+	}
+	var own, others []string
+	for _, listed := range images {
+		switch {
+		case listed.Version(v.Name) != v.Version || v.Version == "":
+		case isNamed(v.Name, listed):
+			own = append(own, listed.PullSpec)
+		default:
+			others = append(others, listed.PullSpec)
+		}
+	}
+	if len(own) > 0 {
+		return own
+	}
+	return others
+}
+
+func isNamed(operand string, image payload.Image) bool {
+	return image.Name == operand || image.Versions[operand] != ""
 }
 
 // Version returns the version that a release gives an operand's image, or "".
 func Version(name, image string, images payload.Images) string {
 	version := ""
 	for _, listed := range images {
-		if SameImage(listed.PullSpec, image) {
-			if named, ok := listed.Versions[name]; ok {
-				return named
-			}
-			if version == "" {
-				version = listed.Version(name)
-			}
+		if SameImage(listed.PullSpec, image) && (version == "" || isNamed(name, listed)) {
+			version = cmp.Or(listed.Version(name), version)
 		}
 	}
 	return version
@@ -83,24 +106,36 @@ type extension struct {
 	APIVersion string `json:"apiVersion"`
 	// Images gives, for each operand, the image that its reported version stands for.
 	Images map[string]string `json:"operandImages"`
+	// Templates gives, for each DaemonSet, the digest of the last pod template that was fully rolled out.
+	Templates map[string]string `json:"daemonSetTemplates"`
 }
 
 // ExtensionVersion is the apiVersion in the status.extension of a reported ClusterOperator.
 const ExtensionVersion = "cvo.openshift.io/v1"
 
-// Images returns the image behind each version of a reported ClusterOperator, and nil for any other.
-func Images(status configv1.ClusterOperatorStatus) map[string]string {
+func extensionOf(status configv1.ClusterOperatorStatus) extension {
 	var e extension
 	if json.Unmarshal(status.Extension.Raw, &e) != nil || e.APIVersion != ExtensionVersion {
-		return nil
+		return extension{}
 	}
-	return e.Images
+	return e
 }
 
-// SetImages records what Images returns.
-func SetImages(status *configv1.ClusterOperatorStatus, images map[string]string) {
-	if images == nil {
-		images = map[string]string{}
-	}
-	status.Extension.Raw, _ = json.Marshal(extension{APIVersion: ExtensionVersion, Images: images}) // Strings cannot fail.
+// Images returns the image behind each version of a reported ClusterOperator, and nil for any other.
+func Images(status configv1.ClusterOperatorStatus) map[string]string {
+	return extensionOf(status).Images
+}
+
+// Templates returns the digest of each DaemonSet's last rolled-out template, by namespace/name. It is
+// nil if the status was written by an operator that recorded none.
+func Templates(status configv1.ClusterOperatorStatus) map[string]string {
+	return extensionOf(status).Templates
+}
+
+// SetExtension records what Images and Templates return.
+func SetExtension(status *configv1.ClusterOperatorStatus, images, templates map[string]string) {
+	e := extension{APIVersion: ExtensionVersion, Images: map[string]string{}, Templates: map[string]string{}}
+	maps.Copy(e.Images, images)
+	maps.Copy(e.Templates, templates)
+	status.Extension.Raw, _ = json.Marshal(e) // Strings cannot fail.
 }

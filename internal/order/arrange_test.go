@@ -14,9 +14,9 @@ func TestArrangeByMode(t *testing.T) {
 		"odd1 ConfigMap odd1", "odd2 ConfigMap odd2",
 	)
 	for mode, want := range map[Mode]string{
-		Update:    "+a a1 a, (twice) | c1 | job | twice, d1 | odd1 | odd2",
-		Install:   "+a a1 a, (twice), c1 | job | twice, d1, odd1, odd2",
-		Reconcile: "a1 a, (twice), c1 job twice, d1, odd1, odd2",
+		Update:    "+a a1 a, (twice) | c1 | job | twice, d1 | odd1 | odd2 sweep",
+		Install:   "+a a1 a, (twice), c1 | job | twice, d1, odd1, odd2 sweep",
+		Reconcile: "a1 a, (twice), c1 job twice, d1, odd1, odd2 sweep",
 	} {
 		var stages []string
 		for _, stage := range Arrange(manifests, mode) {
@@ -25,7 +25,7 @@ func TestArrangeByMode(t *testing.T) {
 				var steps []string
 				for _, step := range group.Steps {
 					name := step.Manifest.ID.Name
-					steps = append(steps, map[Role]string{Enforce: name, Precreate: "+" + name, Shadowed: "(" + name + ")"}[step.Role])
+					steps = append(steps, map[Role]string{Enforce: name, Precreate: "+" + name, Shadowed: "(" + name + ")", Sweep: "sweep"}[step.Role])
 				}
 				groups = append(groups, strings.Join(steps, " "))
 			}

@@ -38,10 +38,12 @@ const (
 	Shadowed
 	// Report keeps the conditions of a reported ClusterOperator live until an update reaches it.
 	Report
+	// Sweep removes what an interrupted rollout has left behind. It comes last, and borrows the last manifest.
+	Sweep
 )
 
 // Counts reports whether a step stands for its manifest, as exactly one does.
-func (r Role) Counts() bool { return r != Precreate && r != Report }
+func (r Role) Counts() bool { return r == Enforce || r == Shadowed }
 
 // Reported reports whether a manifest is a ClusterOperator whose status is written for it.
 func Reported(m *payload.Manifest) bool {
@@ -98,6 +100,9 @@ func Arrange(manifests []*payload.Manifest, mode Mode) []Stage {
 			first.Steps = append([]Step{{Manifest: m, Role: Report}}, first.Steps...)
 		}
 		afterBarrier = barrier
+	}
+	if previous != nil {
+		previous.Steps = append(previous.Steps, Step{Manifest: manifests[len(manifests)-1], Role: Sweep})
 	}
 	return stages
 }

@@ -8,6 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 )
 
 // Report is what a live object's managed fields say about our hold on it.
@@ -20,6 +22,8 @@ type Report struct {
 	Impure bool
 	// Sole is set when an apply needs no change of ownership first.
 	Sole bool
+	// OwnsReplicas is set if we have applied spec.replicas, and Stopped if that is zero, whoever set it.
+	OwnsReplicas, Stopped bool
 }
 
 // Inspect reports on a live object.
@@ -30,7 +34,10 @@ func Inspect(live *unstructured.Unstructured) Report {
 	impure := all.has(entry.legacy) || !additions(guarded, ours).Empty()
 	hash := sha256.New()
 	project(hash, live.Object, ours, theirs)
-	return Report{Digest: hex.EncodeToString(hash.Sum(nil)[:12]), Impure: impure, Sole: !impure && !ours.Empty() && guarded.Empty()}
+	return Report{
+		Digest: hex.EncodeToString(hash.Sum(nil)[:12]), Impure: impure, Sole: !impure && !ours.Empty() && guarded.Empty(),
+		OwnsReplicas: ours.Has(replicasPath), Stopped: workload.Stopped(live),
+	}
 }
 
 // additions returns the guarded fields that we do not also own. A parent of one of our fields is

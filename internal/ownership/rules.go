@@ -21,6 +21,8 @@ type rules struct {
 	additive [][]string
 	// whole names what upstream kept exact, which is all that is adopted from an untracked object.
 	whole [][]string
+	// fillable names what others may fill where the manifest has it empty. "*" is any key or item.
+	fillable [][]string
 }
 
 func under(prefix []string, fields ...string) [][]string {
@@ -43,17 +45,21 @@ func rulesFor(object *unstructured.Unstructured) rules {
 				"hostUsers", "dnsPolicy", "priority", "shareProcessNamespace", "automountServiceAccountToken", "terminationGracePeriodSeconds")
 			r.exact = append(r.exact, []string{"spec", "paused"})
 		}
-		if workload.Stopped(object) && !workload.IsOperator(object) {
-			// Replicas that the manifest omits belong to an autoscaler, but zero is not a scale.
-			r.exact = append(r.exact, []string{"spec", "replicas"})
-		}
 		return r
 	}
 	switch kind.String() {
 	case "ConfigMap":
 		r.additive = append(r.additive, under(nil, "data", "binaryData")...)
+		r.fillable = [][]string{{"data", "*"}, {"binaryData", "*"}}
+	case "Secret":
+		r.fillable = [][]string{{"data", "*"}}
+	case "Endpoints", "EndpointSlice.discovery.k8s.io":
+		r.fillable = under(nil, "subsets", "endpoints")
+	case "PersistentVolumeClaim":
+		r.fillable = under([]string{"spec"}, "volumeName")
 	case "ServiceAccount":
 		r.additive = append(r.additive, under(nil, "secrets", "imagePullSecrets")...)
+		r.fillable = under(nil, "imagePullSecrets")
 	case "Service":
 		r.exact, r.exactItems = under([]string{"spec"}, "selector", "type"), [][]string{{"spec", "ports"}}
 	case "Role.rbac.authorization.k8s.io", "ClusterRole.rbac.authorization.k8s.io":
@@ -61,7 +67,7 @@ func rulesFor(object *unstructured.Unstructured) rules {
 	case "RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io":
 		r.exact = under(nil, "subjects")
 	case "ValidatingWebhookConfiguration.admissionregistration.k8s.io", "MutatingWebhookConfiguration.admissionregistration.k8s.io":
-		r.exactItems = under(nil, "webhooks")
+		r.exactItems, r.fillable = under(nil, "webhooks"), [][]string{{"webhooks", "*", "rules"}}
 	case "SecurityContextConstraints.security.openshift.io":
 		r.exact = under(nil, "users", "groups", "volumes", "allowedCapabilities", "defaultAddCapabilities", "allowedUnsafeSysctls", "allowedFlexVolumes", "seccompProfiles")
 	default:

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/capability"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/installation"
@@ -198,8 +199,8 @@ func (p *planner) choose(context.Context) error {
 		p.plan.Operator.From = Ours
 	}
 	p.selection = p.snapshot.Select(p.target.Release, policy, holds)
-	if len(p.selection.Selected) == 0 {
-		return fmt.Errorf("release %s has no manifest for the profile %q", p.target.Version, policy.Profile)
+	if err := accept.CheckNotEmpty(p.target.Release, p.selection.Selected, policy.Profile); err != nil {
+		return err
 	}
 	p.plan.Operator.To = operatorAfter(p.plan.Operator.From, p.selection.Applied)
 	p.plan.Capabilities = without(needed(p.selection.Applied), slices.Concat(p.snapshot.Version.Status.Capabilities.EnabledCapabilities, needed(p.held.Applied)))
@@ -215,9 +216,9 @@ func (p *planner) choose(context.Context) error {
 }
 
 func (p *planner) operands(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
+	listing, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	list, err := p.client.Dynamic.Resource(cluster.Resource("clusteroperators")).List(ctx, metav1.ListOptions{})
+	list, err := p.client.Dynamic.Resource(cluster.Resource("clusteroperators")).List(listing, metav1.ListOptions{})
 	if err != nil {
 		return fmt.Errorf("listing ClusterOperators: %w", err)
 	}
@@ -231,6 +232,7 @@ func (p *planner) operands(ctx context.Context) error {
 	}
 	p.plan.Operands = moving(operand.Table(operators, p.selection.Applied, p.target.Images, earlier))
 	p.warnOfHealth(operators)
+	p.checkWorkloads(ctx, operators, earlier)
 	return nil
 }
 

@@ -28,6 +28,8 @@ type trial struct {
 	inputs shape.Inputs
 	// live and desired are nil until known.
 	live, desired *unstructured.Unstructured
+	// revives is set for a scale to zero that is undone, and reruns for a failed Job that gets another run.
+	revives, reruns bool
 }
 
 // run returns an error only if the cluster is out of reach.
@@ -91,7 +93,16 @@ func (t *trial) try(ctx context.Context) error {
 	if t.installed.Inventory != nil && !t.vacated {
 		entry, known = t.installed.Inventory.Get(t.ID())
 	}
-	if createOnly := t.manifest.CreateOnly(); createOnly && live != nil || !createOnly && !step.Due(t.manifest, shape.Digest(t.manifest, t.inputs), entry, live) {
+	createOnly := t.manifest.CreateOnly()
+	if !createOnly && step.ScaledToZero(t.manifest, live) {
+		autoscaled, err := t.autoscaled(ctx, t.ID())
+		if t.revives = !autoscaled; err != nil {
+			return err
+		}
+	}
+	t.reruns = step.Reruns(t.target.Image, entry, live)
+	due := t.revives || t.reruns || step.Due(t.manifest, shape.Digest(t.manifest, t.inputs), entry, live)
+	if createOnly && (live != nil || step.Expired(t.manifest, entry)) || !createOnly && !due {
 		if t.Action, t.trimmed = None, entry.Schema != "" && !createOnly; t.trimmed {
 			err = t.shape()
 			if t.Action = None; err == nil {
@@ -131,6 +142,7 @@ func (t *trial) shape() (err error) {
 		return t.flaw(err)
 	}
 	t.desired.SetNamespace(t.Namespace)
+	step.HoldTTL(t.desired)
 	if t.live == nil {
 		t.Fields = diff(nil, t.desired)
 	}
@@ -172,13 +184,18 @@ func (t *trial) write(ctx context.Context, resource kube.Resource) error {
 	t.Warnings = nil
 	writer := apply.Writer{Client: t.actor.client.In(resource, t.Namespace), DryRun: true, Warn: func(message string) { t.Warnings = append(t.Warnings, message) }}
 	if t.vacated || t.manifest.CreateOnly() {
-		// The server finds that the name is taken only after validation and admission have passed.
-		if _, err := writer.Create(ctx, t.desired); !apierrors.IsAlreadyExists(err) {
+		// What an earlier step deletes still counts against a quota.
+		if err := writer.Validate(ctx, t.desired); !t.vacated || !apply.IsOverQuota(err) {
 			return err
 		}
 		return nil
 	}
-	written, err := writer.Write(ctx, t.desired.DeepCopy(), t.live)
+	writer.Scaling = ownership.Scaling{Scalable: resource.Scalable, Revive: t.revives}
+	write := writer.Write
+	if t.reruns {
+		write = writer.Replace
+	}
+	written, err := write(ctx, t.desired.DeepCopy(), t.live)
 	if err != nil || written.Recreated || len(t.Warnings) > 0 {
 		t.ask()
 	}

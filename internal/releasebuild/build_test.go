@@ -56,6 +56,7 @@ spec:
       containers:
       - name: server
         image: example.com/db/postgres:v16.4
+        readinessProbe: {tcpSocket: {port: 5432}}
         args: [--backup=example.com/db/postgres:v16.4, --other=example.com/db/postgres:v16.40, --cache=busybox, --version=0.0.1-snapshot-postgres]
 status: {}
 ---
@@ -86,7 +87,7 @@ spec: {group: example.com, scope: Namespaced, names: {kind: Database}, versions:
 
 const web = `{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "web"}}
 {"apiVersion": "apps/v1", "kind": "DaemonSet", "metadata": {"name": "web", "namespace": "web"},
- "spec": {"template": {"spec": {"containers": [{"name": "main", "image": "example.com/web:stable"}]}}}}
+ "spec": {"template": {"spec": {"containers": [{"name": "main", "image": "example.com/web:stable", "readinessProbe": {"tcpSocket": {"port": 80}}}]}}}}
 `
 
 func platform() map[string]string {

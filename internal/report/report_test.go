@@ -62,13 +62,13 @@ func TestUpdateFromOneToTwo(t *testing.T) {
 		"not reached": {func(in *report.Input, _ *report.Workload) { in.Reached = false }, old + "Available", ""},
 		"not reached, and down": {func(in *report.Input, db *report.Workload) {
 			in.Reached, db.Health.Available = false, false
-		}, strings.TrimSpace(old), `deployment "ns/db" has too few`},
+		}, old + "Progressing", `deployment "ns/db" has too few`},
 		"one rolling": {func(_ *report.Input, db *report.Workload) {
 			db.Health.Behind = "1 of 2 pods are updated"
 		}, dbBehind + "Available Progressing", "1 of 2 pods"},
 		"missing": {func(_ *report.Input, db *report.Workload) { db.Health = nil }, dbBehind + "Progressing", "does not exist"},
 		"past its deadline": {func(_ *report.Input, db *report.Workload) {
-			db.Health.Behind, db.Health.Reason, db.Health.Failure, db.PodTrouble = "x", workload.NotProgressing, "past its deadline", "cannot pull"
+			db.Health.Behind, db.Health.Reason, db.Health.Failure, db.Pods.Trouble = "x", workload.NotProgressing, "past its deadline", "cannot pull"
 		}, dbBehind + "Available Progressing Degraded", "past its deadline: cannot pull"},
 		"held at the old image": {func(_ *report.Input, db *report.Workload) {
 			db.Health.Images["main"] = image("db", 1)
@@ -97,24 +97,11 @@ func TestUpdateFromOneToTwo(t *testing.T) {
 			in := release(2)
 			in.Live = report.Decide(release(1)).Status
 			c.change(&in, &in.Workloads[0])
-			got := report.Decide(in).Status
+			got := report.Decide(after(in, report.Decide(in), report.Grace)).Status
 			if describe(got) != c.want || !strings.Contains(fmt.Sprint(got.Conditions), c.message) {
 				t.Errorf("got %s\nwant %s, with %q in %v", describe(got), c.want, c.message, got.Conditions)
 			}
 		})
-	}
-}
-
-func TestPodTroubleDegradesOnlyIfItLasts(t *testing.T) {
-	in := release(1)
-	in.Workloads[0].Health.Behind, in.Workloads[0].PodTrouble = "0 of 1 pods are available", "keeps crashing"
-	first := report.Decide(in)
-	if first.Degraded || first.After != report.PodGrace || !strings.Contains(first.Pending, "keeps crashing") {
-		t.Fatalf("at first: %+v", first)
-	}
-	in.Live, in.Now = first.Status, start.Add(first.After)
-	if later := report.Decide(in); !later.Degraded || later.After != 0 {
-		t.Errorf("later: %+v", later)
 	}
 }
 

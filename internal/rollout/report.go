@@ -19,8 +19,11 @@ func (w *walk) report() *Report {
 			problem.Manifest, problem.Since = n.Manifest, n.since
 			report.Problems = append(report.Problems, problem)
 		}
-		if n.result.Deleting {
-			report.Deleting = append(report.Deleting, n.Manifest.ID)
+		if n.result.Deleting != "" {
+			report.Deleting = append(report.Deleting, Remark{n.Manifest.ID, n.result.Deleting})
+		}
+		if n.result.Unmet != "" {
+			report.Unmet = append(report.Unmet, Remark{n.Manifest.ID, n.result.Unmet})
 		}
 	}
 	report.Groups = make([]Group, len(w.groups))

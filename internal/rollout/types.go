@@ -24,6 +24,8 @@ type Turn struct {
 	Mode order.Mode
 	// Paused forbids repairs. The step only reports.
 	Paused bool
+	// Pausing is set throughout a pause, also for the steps that still finish their run level.
+	Pausing bool
 	// Waited is how long the step has not been Done.
 	Waited time.Duration
 }
@@ -38,7 +40,11 @@ const (
 	Failed
 	// Done steps let their successors start.
 	Done
+	// Unproven steps do too, but the release is not complete until they are Done.
+	Unproven
 )
+
+func (s State) passes() bool { return s == Done || s == Unproven }
 
 // Result is the outcome of a turn.
 type Result struct {
@@ -50,8 +56,16 @@ type Result struct {
 	Topics []payload.ID
 	// After, if set, runs the step again when that much time has passed.
 	After time.Duration
-	// Deleting is set while an object that the release deletes still exists.
-	Deleting bool
+	// Deleting describes an object that the release deletes, while it still exists.
+	Deleting string
+	// Unmet names the fields that the server has not stored as the manifest gives them.
+	Unmet string
+}
+
+// Remark is something to tell of an object whose step may well be done.
+type Remark struct {
+	ID   payload.ID
+	Text string
 }
 
 // Effect is what a problem does to ClusterVersion's Failing condition.
@@ -92,7 +106,8 @@ type Report struct {
 	// Held is the run level that a pause keeps from starting, if any.
 	Held     *string
 	Problems []Problem
-	Deleting []payload.ID
+	// Deleting and Unmet gather those of the results.
+	Deleting, Unmet []Remark
 	// Groups describes the install or update. It is empty for a rollout that began by reconciling.
 	Groups []Group
 }

@@ -45,8 +45,9 @@ type walk struct {
 	groups []*Group
 	// heads holds the first step of each group, by stage.
 	heads [][]*node
-	// started counts the stages that have begun, and open their steps that are not Done now.
+	// started counts the stages that have begun, and open their steps that hold the next one up now.
 	started, open int
+	unproven      int
 	done          int
 	settled       bool
 
@@ -90,7 +91,7 @@ func newWalk(stages []order.Stage, mode order.Mode, resume Resume) *walk {
 // advance starts the next stage if every step before it is Done, now and not only once: an
 // operator that breaks behind the update stops it.
 func (w *walk) advance(now time.Time) {
-	if w.open > 0 || w.started == len(w.heads) || w.held() {
+	if !w.allPass() || w.started == len(w.heads) || w.held() {
 		return
 	}
 	for _, n := range w.heads[w.started] {
@@ -109,7 +110,11 @@ func (w *walk) held() bool {
 }
 
 // finished reports whether every step is Done.
-func (w *walk) finished() bool { return w.open == 0 && w.started == len(w.heads) }
+func (w *walk) finished() bool { return w.allPass() && w.unproven == 0 && w.started == len(w.heads) }
+
+// allPass reports whether no step that has been reached holds the rollout up. One that has been woken
+// may be about to, so its last result does not count.
+func (w *walk) allPass() bool { return w.open == 0 && len(w.queue) == 0 && len(w.running) == 0 }
 
 func (w *walk) reach(n *node) {
 	n.reached = true
@@ -178,7 +183,7 @@ func (w *walk) take(workers int, now time.Time) (*node, Turn, bool) {
 		w.queue = slices.Delete(w.queue, i, i+1)
 	}
 	n.queued, n.running, w.running[n] = false, true, true
-	turn := Turn{Step: n.Step, Mode: w.mode}
+	turn := Turn{Step: n.Step, Mode: w.mode, Pausing: w.paused && w.mode != order.Install}
 	turn.Paused = w.paused && (w.mode == order.Reconcile || w.mode == order.Update && (n.passed || n.group.Stage < w.resume.Finished))
 	if !n.since.IsZero() {
 		turn.Waited = now.Sub(n.since)
@@ -192,17 +197,23 @@ func (w *walk) settle(n *node, result Result, now time.Time) {
 	delete(w.running, n)
 	w.subscribe(n, result.Topics)
 	w.clock(n, result, now)
-	if wasDone := n.ran && n.result.State == Done; wasDone && result.State != Done {
+	if passed := n.ran && n.result.State.passes(); passed && !result.State.passes() {
 		w.open++
-	} else if !wasDone && result.State == Done {
+	} else if !passed && result.State.passes() {
 		w.open--
 	}
+	if n.result.State == Unproven {
+		w.unproven--
+	}
+	if result.State == Unproven {
+		w.unproven++
+	}
 	n.ran, n.result = true, result
-	if result.State == Done && !n.passed {
+	if result.State.passes() && !n.passed {
 		w.pass(n, now)
 	}
 	delete(w.notable, n)
-	if result.Problem != nil || result.Deleting || result.State == Waiting {
+	if result.Problem != nil || result.Deleting != "" || result.Unmet != "" || result.State == Waiting {
 		w.notable[n] = true
 	}
 
@@ -233,7 +244,7 @@ func (w *walk) clock(n *node, result Result, now time.Time) {
 			return
 		}
 		n.since = now
-		if since, ok := w.resume.Since[n.Manifest.ID]; ok && !n.passed && result.State == Waiting && since.Before(now) {
+		if since, ok := w.resume.Since[n.Manifest.ID]; ok && !n.passed && (result.State == Waiting || result.State == Unproven) && since.Before(now) {
 			n.since = since
 		}
 	}

@@ -140,3 +140,28 @@ func TestFailingStepsLeaveWorkersForRepairs(t *testing.T) {
 		t.Errorf("the last worker went to %v", n)
 	}
 }
+
+func TestOnlyProofCompletesARollout(t *testing.T) {
+	manifests, now := fixture.Manifests("0000_10_a_1 Job job", "0000_20_b_1 ConfigMap later"), time.Unix(0, 0)
+	w, job := newWalk(order.Arrange(manifests, order.Install), order.Install, Resume{}), manifests[0].ID
+	run := func(jobState State) {
+		for w.advance(now); len(w.queue) > 0; w.advance(now) {
+			n, _, _ := w.take(1, now)
+			result := Result{State: Done, Topics: []payload.ID{n.Manifest.ID}}
+			if n.Manifest.ID == job {
+				result.State = jobState
+			}
+			w.settle(n, result, now)
+		}
+	}
+	if run(Unproven); w.finished() || w.done != 2 {
+		t.Fatalf("with the Job unproven, %d steps have passed, and finished is %t", w.done, w.finished())
+	}
+	w.wake(job)
+	if run(Done); !w.finished() {
+		t.Fatal("it did not finish")
+	}
+	if w.wake(job); w.finished() {
+		t.Error("it is finished although a step has yet to look at a change")
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
@@ -17,6 +18,10 @@ func normalize(object *unstructured.Unstructured) error {
 	delete(fields, "status")
 	for _, name := range []string{"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "generation", "managedFields", "resourceVersion", "selfLink", "uid"} {
 		unstructured.RemoveNestedField(fields, "metadata", name)
+	}
+	// A manifest that was saved from a cluster has the counters of the workload controllers.
+	for _, name := range []string{workload.RevisionAnnotation, appsv1.DeprecatedTemplateGeneration} {
+		unstructured.RemoveNestedField(fields, "metadata", "annotations", name)
 	}
 	kind := object.GroupVersionKind().GroupKind()
 	if builtIn := !strings.Contains(kind.Group, ".") || strings.HasSuffix(kind.Group, ".k8s.io"); builtIn && kind.Kind != "CustomResourceDefinition" {

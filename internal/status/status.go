@@ -3,6 +3,7 @@ package status
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -29,6 +30,8 @@ const (
 	Invalid           configv1.ClusterStatusConditionType = "Invalid"
 	// Paused is True while UpdateSettings pauses the operator, and otherwise absent.
 	Paused configv1.ClusterStatusConditionType = "Paused"
+	// FieldsNotApplied is True while the server lacks fields as the release gives them, and otherwise absent.
+	FieldsNotApplied configv1.ClusterStatusConditionType = "FieldsNotApplied"
 )
 
 // Release is the accepted release.
@@ -94,6 +97,9 @@ func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.Clu
 		s.History = advance(s.History, *in.Release, in.Report.Mode == order.Reconcile, s.now)
 		s.capabilities(in.Capabilities)
 		s.available()
+		if in.Report.Settled {
+			s.setOrRemove(FieldsNotApplied, notApplied(in.Report.Unmet))
+		}
 		if !rechecking(cv.Status, in.Release.Version, in.Release.Image, in.Report) {
 			next = s.rollout(cv.Status, in, now)
 		}
@@ -188,6 +194,21 @@ func (s *builder) available() {
 		c.Status, c.Message = configv1.ConditionTrue, "Done applying "+cmp.Or(last.Version, last.Image)
 	}
 	s.set(c)
+}
+
+func notApplied(unmet []rollout.Remark) *Condition {
+	const shown = 10
+	if len(unmet) == 0 {
+		return nil
+	}
+	message := "The API server does not know, ignores or will not change these fields of the release:"
+	for _, remark := range unmet[:min(len(unmet), shown)] {
+		message += fmt.Sprintf("\n* %s: %s", remark.ID, remark.Text)
+	}
+	if len(unmet) > shown {
+		message += fmt.Sprintf("\n* and more, in %d objects in all", len(unmet))
+	}
+	return &Condition{Type: FieldsNotApplied, Status: configv1.ConditionTrue, Reason: "NotStoredByServer", Message: message}
 }
 
 func (s *builder) paused(paused bool) {

@@ -10,45 +10,53 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 )
 
 // createOnly creates a missing object and otherwise leaves it as it is, without even our label.
-func (t *task) createOnly(ctx context.Context) rollout.Result {
+func (t *task) createOnly(ctx context.Context) enforced {
 	entry, known := t.Inventory.Get(t.id)
-	next := inventory.For(t.id, t.Manifest.Version)
-	next.CreateOnly, next.Unlabelled = true, entry.Unlabelled
+	var live *objects.Summary
 	if known {
 		source := t.existence(entry.Unlabelled)
 		if source.State().Phase == watch.Pending {
-			return unsure
+			return stop(unsure)
 		}
-		if live, believed := t.cached(source); believed && live != nil {
-			next.UID = live.UID
-			t.Inventory.Put(next)
-			return done
+		cached, believed := t.cached(source)
+		if believed && cached == nil && Expired(t.Manifest, entry) {
+			return enforced{}
+		} else if believed {
+			live = cached
 		}
 	}
-	if t.Paused {
-		return done
+	next := inventory.For(t.id, t.Manifest.Version)
+	next.CreateOnly, next.Unlabelled = true, entry.Unlabelled
+	if live == nil {
+		if t.Paused {
+			return enforced{lack: &awaitingResume}
+		}
+		object, created, failure := t.ensure(ctx)
+		if failure != nil {
+			return stop(*failure)
+		}
+		if created && known && !entry.Deleting && entry.DroppedIn == "" {
+			t.Observer.Repaired(t.Manifest, "it was deleted")
+		}
+		next.Unlabelled = object.GetLabels()[ownership.Label] != "true"
+		live = t.existence(next.Unlabelled).Observe(object)
 	}
-	object, created, failure := t.ensure(ctx)
-	if failure != nil {
-		return *failure
-	}
-	if created && known && !entry.Deleting && entry.DroppedIn == "" {
-		t.Observer.Repaired(t.Manifest, "it was deleted")
-	}
-	next.UID, next.Unlabelled = object.GetUID(), object.GetLabels()[ownership.Label] != "true"
-	t.Inventory.Put(next)
-	t.existence(next.Unlabelled).Observe(object)
-	return done
+	t.Inventory.Put(t.succeed(entry, next, live))
+	return enforced{live: live}
 }
 
 func (t *task) existence(unlabelled bool) *objects.Source {
-	if unlabelled {
-		return t.view.Named(t.resource, t.id)
+	switch {
+	case !unlabelled:
+		return t.view.Kind(t.resource, t.id)
+	case t.id.GroupKind() == workload.Job:
+		return t.view.Whole(t.resource, t.id)
 	}
-	return t.view.Kind(t.resource, t.id)
+	return t.view.Named(t.resource, t.id)
 }
 
 // seed creates an object that a later manifest enforces, because the steps between may need it.

@@ -5,6 +5,8 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/objects"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/ownership"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/shape"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -16,7 +18,7 @@ func Due(m *payload.Manifest, digest string, entry inventory.Entry, live *object
 	case entry.Manifest != digest || entry.Deleting:
 		return true
 	case live == nil:
-		return !entry.Finished || !expires(m)
+		return !Expired(m, entry)
 	}
 	return live.UID != entry.UID || live.Digest != entry.Live || live.Impure
 }
@@ -24,12 +26,32 @@ func Due(m *payload.Manifest, digest string, entry inventory.Entry, live *object
 // Removes reports whether a manifest deletes its object.
 func Removes(m *payload.Manifest) bool { return removes(m) }
 
-// expires reports whether a manifest is a Job that the cluster deletes once it has finished.
-func expires(m *payload.Manifest) bool {
+// Expired reports whether an absent object is a Job that succeeded, and that the cluster then deleted.
+func Expired(m *payload.Manifest, entry inventory.Entry) bool {
+	if !entry.Finished || entry.Expires {
+		return entry.Finished
+	}
+	// An earlier operator did not record Expires.
 	object, err := m.Object()
-	if err != nil || m.ID.GroupKind() != workload.Job {
+	if err != nil {
 		return false
 	}
 	_, found, _ := unstructured.NestedInt64(object.Object, "spec", "ttlSecondsAfterFinished")
 	return found
+}
+
+// Reruns reports whether the release with an image gives a failed Job another run. Each does so
+// once, since it may have mended what the Job needs.
+func Reruns(image string, entry inventory.Entry, live *objects.Summary) bool {
+	return live != nil && live.Health != nil && live.Health.Job != nil && live.Health.Job.Failed && live.UID == entry.UID && entry.StartedBy != image
+}
+
+// ScaledToZero reports whether a workload has been stopped although its manifest leaves the number of
+// replicas open. That is undone, unless an autoscaler did it.
+func ScaledToZero(m *payload.Manifest, live *objects.Summary) bool {
+	if live == nil || !live.Stopped || workload.TemplatePath(m.ID.GroupKind()) == nil || m.ID == shape.OperatorID {
+		return false
+	}
+	object, err := m.Object()
+	return err == nil && ownership.OmitsReplicas(object)
 }

@@ -1,7 +1,10 @@
 package step
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -10,11 +13,12 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/objects"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/shape"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 )
 
 const (
@@ -31,6 +35,8 @@ type enforced struct {
 	stop *rollout.Result
 	// live is nil if the object is absent and stays so.
 	live *objects.Summary
+	// lack is set if the object is not as the manifest has it, and is left so for now.
+	lack *rollout.Result
 	// rival is set while someone keeps changing the object back, and retry is when to look again.
 	rival *rollout.Problem
 	retry time.Duration
@@ -38,10 +44,19 @@ type enforced struct {
 
 func stop(result rollout.Result) enforced { return enforced{stop: &result} }
 
-// with adds a rivalry to the result of a step that has nothing worse to say.
+var (
+	awaitingResume = rollout.Result{State: rollout.Unproven, Problem: &rollout.Problem{Message: "it was changed or deleted, and repairs are paused"}}
+	backingOff     = waiting(rollout.Problem{Message: "another writer keeps changing or deleting it"})
+)
+
+// with adds what enforcement has found to the result of a step that has nothing worse to say.
 func (e enforced) with(result rollout.Result) rollout.Result {
-	if result.Problem == nil {
-		result.Problem = e.rival
+	if result.State == rollout.Done && e.lack != nil {
+		result = *e.lack
+		result.Problem = cmp.Or(e.rival, result.Problem)
+	} else if result.State == rollout.Done && e.rival != nil {
+		// It is right only until the rival's next write.
+		result = rollout.Result{State: rollout.Unproven, Problem: e.rival}
 	}
 	if e.retry > 0 && (result.After == 0 || e.retry < result.After) {
 		result.After = e.retry
@@ -57,44 +72,55 @@ func (t *task) cached(source *objects.Source) (live *objects.Summary, believed b
 		return live, state.Phase == watch.Synced
 	}
 	if state.Known && (state.RefusedSince.IsZero() || time.Since(state.RefusedSince) < refusalPatience) {
-		t.recheck = refusalPatience
+		t.soon(refusalPatience)
 		return live, true
 	}
-	t.recheck = blindPeriod
+	t.soon(blindPeriod)
 	return live, false
 }
 
 // enforce writes the object, unless both its manifest and our fields in it are as last written.
 func (t *task) enforce(ctx context.Context) enforced {
 	source := t.view.Kind(t.resource, t.id)
-	entry, known := t.Inventory.Get(t.id)
-	if known && source.State().Phase == watch.Pending {
+	entry, recorded := t.Inventory.Get(t.id)
+	if recorded && source.State().Phase == watch.Pending {
 		return stop(unsure)
 	}
-	if entry.Schema != "" {
-		t.view.Topics = append(t.view.Topics, payload.ID{Group: t.id.Group})
-		if id := t.Hub.Schema(t.resource.GroupResource()).ID; id != "" && id != entry.Schema {
-			entry.Manifest = "" // The CRD may have gained the fields that were left out.
-		}
+	// Another write would run a Job again.
+	if t.id.GroupKind() != workload.Job && t.serverTakesMore(ctx, entry) {
+		entry.Manifest = ""
 	}
 	inputs := *t.inputs.Load()
 	digest := shape.Digest(t.Manifest, inputs)
-	// asWritten means that any difference is someone else's doing.
-	asWritten, own := known && entry.Manifest == digest && !entry.Deleting, t.id == shape.OperatorID
-	due := func(live *objects.Summary) bool { return Due(t.Manifest, digest, entry, live) }
-
 	live, believed := t.cached(source)
+	if ScaledToZero(t.Manifest, live) {
+		autoscaled, state := t.view.Autoscaled(t.id)
+		if ok, err := known(state); err != nil {
+			return stop(t.fail(ctx, fmt.Errorf("it is scaled to zero, and autoscalers cannot be listed: %w", err), nil))
+		} else if !ok {
+			return stop(unsure)
+		}
+		t.writer.Scaling.Revive = !autoscaled
+	}
+	reruns := func(live *objects.Summary) bool {
+		return t.Mode != order.Reconcile && Reruns(t.release.Image, entry, live)
+	}
+	due := func(live *objects.Summary) bool {
+		return Due(t.Manifest, digest, entry, live) || reruns(live) || t.writer.Scaling.Revive && live != nil && live.Stopped
+	}
+	// asWritten means that any difference is someone else's doing.
+	asWritten, own := recorded && entry.Manifest == digest && !entry.Deleting && !reruns(live), t.id == shape.OperatorID
 	switch {
-	case t.Paused, own && t.Self.wrote(digest):
+	case own && t.Self.wrote(digest):
+		return enforced{live: live}
+	case t.Paused && !own && due(live):
+		return enforced{live: live, lack: &awaitingResume}
+	case t.Paused:
 		return enforced{live: live}
 	case believed && live != nil && !due(live):
 		return t.standing(live, digest)
 	case believed && live == nil && !due(nil):
 		return enforced{}
-	}
-	standing, backingOff := enforced{}, false
-	if asWritten && !own {
-		standing, backingOff = t.standing(live, digest), t.backingOff(digest)
 	}
 
 	desired, err := t.desired(inputs)
@@ -102,34 +128,47 @@ func (t *task) enforce(ctx context.Context) enforced {
 		return stop(t.fail(ctx, err, nil))
 	}
 	var before *unstructured.Unstructured
-	if !believed || live == nil || !live.Sole || asWritten || own {
+	var current *objects.Summary
+	if !believed || live == nil || live.NeedsLive(desired) || asWritten || own || reruns(live) {
 		if before, err = t.writer.Get(ctx, t.id.Name); err != nil {
 			return stop(t.fail(ctx, err, desired))
 		}
-		if before != nil && asWritten && !due(objects.Summarize(before)) {
+		if before != nil {
+			current = objects.Summarize(before)
+		}
+		if asWritten && !due(current) && before == nil {
+			return enforced{}
+		} else if asWritten && !due(current) {
 			return t.standing(source.Observe(before), digest)
 		}
 	}
 	// An object that someone has put right need not sit out its rival's pause.
-	if backingOff && (before == nil || !ownership.SameContent(ownership.Merge(before, desired), before)) {
-		return standing
+	if asWritten && !own && t.backingOff(digest) && (before == nil || !t.writer.Unchanged(desired, before)) {
+		outcome := t.standing(current, digest)
+		outcome.lack = &backingOff
+		return outcome
 	}
-	written, err := t.writer.Write(ctx, desired, before)
+	write, connection := t.writer.Write, t.Hub.Connection()
+	if reruns(current) {
+		write = t.writer.Replace
+	}
+	written, err := write(ctx, desired, before)
 	if err != nil {
 		return stop(t.fail(ctx, err, desired))
 	}
 	live = source.Observe(written.Object)
-	next := inventory.For(t.id, t.Manifest.Version)
-	next.UID, next.Manifest, next.Live, next.Finished = live.UID, digest, live.Digest, entry.Finished && entry.UID == live.UID
-	if next.Schema = t.lacking; next.Schema != "" {
-		t.view.Topics = append(t.view.Topics, payload.ID{Group: t.id.Group})
-	}
+	next := t.succeed(entry, inventory.For(t.id, t.Manifest.Version), live)
+	next.Manifest, next.Live = digest, live.Digest
+	t.noteUnmet(&next, written, connection)
 	t.Inventory.Put(next)
 
+	if len(written.Cleared) > 0 {
+		t.Observer.Removed("FieldsCleared", fmt.Sprintf("Removed from %s what the server refuses beside the manifest: %s", t.id, strings.Join(written.Cleared, ", ")))
+	}
 	switch {
 	case own:
 		t.Self.written(digest, before == nil || before.GetGeneration() != written.Object.GetGeneration())
-	case asWritten:
+	case asWritten && !isExpiring(current):
 		t.repaired(ctx, digest, before, written)
 	default:
 		klog.FromContext(ctx).V(3).Info("Applied", "object", t.Manifest.String(), "recreated", written.Recreated)
@@ -177,16 +216,4 @@ func (t *task) rivalry(digest string) rivalry {
 		return r
 	}
 	return rivalry{digest: digest}
-}
-
-// removeTwin deletes the temporary copy of a binding, if a crash left one.
-func (t *task) removeTwin(ctx context.Context) error {
-	id := t.id
-	id.Name = apply.TwinName(id.Name)
-	twin, found := t.view.Kind(t.resource, id).Get(objects.Key(id))
-	if !found || twin.Terminating {
-		return nil
-	}
-	_, err := t.writer.Delete(ctx, id.Name, twin.UID)
-	return err
 }

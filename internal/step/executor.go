@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -33,12 +34,16 @@ const (
 	installGrace = 30 * time.Second
 	// schemaLag is how long an API server may take to use a changed CRD.
 	schemaLag = time.Second
+	// retryTime is the pause after an error in work that no step waits for.
+	retryTime = 10 * time.Second
 )
 
 // Observer is told what steps do. Its methods must not block.
 type Observer interface {
 	// Repaired reports drift that was undone, with a clause such as "it was deleted".
 	Repaired(m *payload.Manifest, what string)
+	// Removed reports that something of someone else's was removed because it stood in the way.
+	Removed(reason, message string)
 	// Failed reports a failed try.
 	Failed(m *payload.Manifest)
 }
@@ -59,7 +64,8 @@ type Release struct {
 	// Selected passed the inclusion annotations, and Applied also capabilities and overrides.
 	Selected, Applied []*payload.Manifest
 	// Earlier holds the images of the release before, to name the versions that operands report.
-	Earlier payload.Images
+	Earlier   payload.Images
+	Overrides []configv1.ComponentOverride
 }
 
 // Executor runs the steps of one release. It implements rollout.Executor.
@@ -68,8 +74,11 @@ type Executor struct {
 	release Release
 	inputs  atomic.Pointer[shape.Inputs]
 	applied map[payload.ID]*payload.Manifest
-	// workloads lists those of each component.
+	// workloads lists those of each component, with the unmanaged ones.
 	workloads map[string][]*payload.Manifest
+
+	// tried holds, for each object with unmet fields, the hub's connection on which those were last sent.
+	tried sync.Map
 
 	mu        sync.Mutex
 	rivals    map[payload.ID]rivalry
@@ -89,7 +98,10 @@ func New(cluster Cluster, release Release, inputs shape.Inputs) *Executor {
 	e.inputs.Store(&inputs)
 	for _, m := range release.Applied {
 		e.applied[m.ID] = m
-		if kind := m.ID.GroupKind(); workload.TemplatePath(kind) != nil && kind != workload.CronJob && !removes(m) {
+	}
+	for _, m := range release.Selected {
+		kind := m.ID.GroupKind()
+		if workload.TemplatePath(kind) != nil && kind != workload.CronJob && !removes(m) && (e.applied[m.ID] == m || m.Unmanaged(release.Overrides)) {
 			_, component := m.RunLevel()
 			e.workloads[component] = append(e.workloads[component], m)
 		}
@@ -157,10 +169,20 @@ func (e *Executor) Run(ctx context.Context, turn rollout.Turn) rollout.Result {
 		return rollout.Result{State: rollout.Done}
 	}
 	result.Topics = t.view.Topics
+	if entry, _ := t.Inventory.Get(t.id); turn.Role == order.Enforce {
+		result.Unmet = entry.Unmet
+	}
 	if t.recheck > 0 && (result.After == 0 || t.recheck < result.After) {
 		result.After = t.recheck
 	}
 	return result
+}
+
+// soon arranges another turn, unless there is to be an earlier one.
+func (t *task) soon(after time.Duration) {
+	if after > 0 && (t.recheck == 0 || after < t.recheck) {
+		t.recheck = after
+	}
 }
 
 // removes reports whether a manifest deletes its object. A ClusterOperator is never deleted.
@@ -172,6 +194,10 @@ func removes(m *payload.Manifest) bool {
 func (t *task) run(ctx context.Context) rollout.Result {
 	if t.Role == order.Report {
 		return t.reportAhead(ctx)
+	}
+	if t.Role == order.Sweep {
+		t.sweepTwins(ctx)
+		return done
 	}
 	if removes(t.Manifest) {
 		return t.remove(ctx)
@@ -187,19 +213,21 @@ func (t *task) run(ctx context.Context) rollout.Result {
 		return t.operator(ctx)
 	case t.Role == order.Shadowed:
 		return t.seed(ctx)
-	case t.Manifest.CreateOnly():
-		return t.createOnly(ctx)
 	}
-	outcome := t.enforce(ctx)
+	write := t.enforce
+	if t.Manifest.CreateOnly() {
+		write = t.createOnly
+	}
+	outcome := write(ctx)
 	if outcome.stop != nil {
 		return *outcome.stop
 	}
-	if apply.IsBinding(t.id.GroupKind()) && !t.Paused {
+	if apply.IsBinding(t.id.GroupKind()) && !t.Paused && !t.Manifest.CreateOnly() && outcome.live != nil {
 		if err := t.removeTwin(ctx); err != nil {
 			return t.fail(ctx, err, nil)
 		}
 	}
-	return outcome.with(t.judge(outcome.live))
+	return t.judge(ctx, outcome)
 }
 
 // flaw is an error in a manifest, which no retry mends.
@@ -215,6 +243,7 @@ func (t *task) locate(ctx context.Context, find func(context.Context, schema.Gro
 		return flaw{errors.New("it has no metadata.namespace, which its kind requires")}
 	}
 	t.writer = apply.Writer{Client: t.Client.In(t.resource, t.id.Namespace), Warn: func(message string) { t.warn(ctx, message) }, MayDrop: t.mayDrop}
+	t.writer.Scaling.Scalable = t.resource.Scalable
 	return nil
 }
 
@@ -232,6 +261,7 @@ func (t *task) desired(inputs shape.Inputs) (*unstructured.Unstructured, error) 
 		return nil, flaw{err}
 	}
 	object.SetNamespace(t.id.Namespace)
+	HoldTTL(object)
 	return object, nil
 }
 
@@ -240,7 +270,7 @@ func (t *task) warn(ctx context.Context, message string) {
 	defer t.mu.Unlock()
 	if key := t.Manifest.String() + message; !t.warned[key] {
 		t.warned[key] = true
-		klog.FromContext(ctx).Info("Warning: a manifest has a flaw", "object", t.Manifest.String(), "flaw", message)
+		klog.FromContext(ctx).Info("Warning: a manifest is not written as it stands", "object", t.Manifest.String(), "reason", message)
 	}
 }
 

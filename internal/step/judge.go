@@ -12,48 +12,68 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/shape"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// stallTime is how long a step waits before we look underneath it for a cause.
-const stallTime = 3 * time.Second
+const (
+	// stallTime is how long a step waits before we look underneath it for a cause.
+	stallTime = 3 * time.Second
+	// deletionGrace is how long a deletion may take before it counts as stuck.
+	deletionGrace = 10 * time.Second
+)
 
 func waiting(problem rollout.Problem) rollout.Result {
 	return rollout.Result{State: rollout.Waiting, Problem: &problem}
 }
 
-// judge says whether an object that is as the manifest wants it lets the rollout go on.
-func (t *task) judge(live *objects.Summary) rollout.Result {
+// terminating holds a step whose object is on its way out. It is created again once it is gone.
+func terminating(live *objects.Summary) rollout.Result {
+	problem := rollout.Problem{Effect: rollout.Fails, Reason: apply.ReasonTerminating, Message: live.Terminating, Grace: deletionGrace}
+	if live.Health != nil {
+		problem.Reason = workload.NotAvailable
+	}
+	return waiting(problem)
+}
+
+// judge says whether an object lets the rollout go on.
+func (t *task) judge(ctx context.Context, outcome enforced) rollout.Result {
+	live := outcome.live
 	if live == nil {
-		return done
+		return outcome.with(done) // Unless it has expired, the outcome says that it is lacking.
 	}
-	if t.id.GroupKind() == workload.Job && live.Health.Behind == "" {
-		if entry, known := t.Inventory.Get(t.id); known && entry.UID == live.UID {
-			entry.Finished = true
-			t.Inventory.Put(entry)
-		}
+	// The deletion of a Job that has succeeded is how it expires.
+	isJob := live.Health != nil && live.Health.Job != nil
+	if live.Terminating != "" && (!isJob || !live.Health.Job.Succeeded || live.Health.Job.TTL == nil) {
+		return outcome.with(terminating(live))
 	}
+	result := done
 	switch {
-	case t.Mode == order.Install:
-		return done
+	case isJob:
+		result = t.judgeJob(ctx, outcome)
 	case live.CRD != nil:
-		return judgeCRD(live.CRD)
-	case live.Health == nil:
-		return done
+		result = judgeCRD(live.CRD)
+	case live.Health != nil && !t.Manifest.CreateOnly():
+		result = t.judgeWorkload(live)
+	}
+	// In an install, what comes later may be just what this object needs.
+	if t.Mode == order.Install && result.State == rollout.Waiting {
+		result.State = rollout.Unproven
+	}
+	return outcome.with(result)
+}
+
+func (t *task) judgeWorkload(live *objects.Summary) rollout.Result {
+	switch {
 	case live.Health.Reason != "":
-		return waiting(rollout.Problem{
-			Effect: rollout.Fails, Reason: live.Health.Reason, Message: live.Health.Failure,
-			Cause: t.view.PodTrouble(t.id.Namespace, live.Health.Selector),
-		})
-	case t.Mode != order.Update:
-		return done
-	case t.id == shape.OperatorID:
-		return t.awaitSuccessor(live.Health)
-	case t.id.GroupKind() == workload.Job && live.Health.Behind != "":
-		problem := rollout.Problem{Message: live.Health.Behind}
-		if t.stalled() {
-			problem.Cause = t.view.PodTrouble(t.id.Namespace, live.Health.Selector)
+		problem := rollout.Problem{Effect: rollout.Fails, Reason: live.Health.Reason, Message: live.Health.Failure, Cause: t.podCause(t.id, live)}
+		if t.Mode == order.Install {
+			problem.Grace = installGrace
 		}
 		return waiting(problem)
+	case t.id.GroupKind() == workload.Job: // Its status cannot be read.
+		return waiting(rollout.Problem{Message: live.Health.Behind})
+	case t.Mode == order.Update && t.id == shape.OperatorID:
+		return t.awaitSuccessor(live)
 	}
 	return done
 }
@@ -70,17 +90,26 @@ func judgeCRD(crd *objects.CRD) rollout.Result {
 
 // stalled reports whether the step has waited long enough to explain itself, or arranges a turn for then.
 func (t *task) stalled() bool {
-	if t.Waited < stallTime {
-		t.recheck = stallTime - t.Waited
-	}
+	t.soon(stallTime - t.Waited)
 	return t.Waited >= stallTime
+}
+
+// podCause says what a workload's pods and their Events show of why it is behind.
+func (t *task) podCause(id payload.ID, live *objects.Summary) string {
+	survey, _ := t.view.Survey(id, live, true)
+	t.soon(survey.After)
+	return survey.Cause()
 }
 
 // troubledWorkload describes the workload of the step's component that is worst off, if any is.
 func (t *task) troubledWorkload(ctx context.Context) string {
 	_, component := t.Manifest.RunLevel()
-	var behind string
+	var behind, exempt string
 	for _, m := range t.workloads[component] {
+		if m.Unmanaged(t.release.Overrides) {
+			exempt = cmp.Or(exempt, t.release.Exemption(m))
+			continue
+		}
 		resource, err := t.Client.Resource(ctx, m.GVK())
 		if err != nil {
 			continue
@@ -89,10 +118,10 @@ func (t *task) troubledWorkload(ctx context.Context) string {
 		if live == nil || live.Health.Behind == "" && live.Health.Failure == "" {
 			continue
 		}
-		if trouble := cmp.Or(t.view.PodTrouble(m.ID.Namespace, live.Health.Selector), live.Health.Failure); trouble != "" {
+		if trouble := cmp.Or(t.podCause(m.ID, live), live.Health.Failure); trouble != "" {
 			return fmt.Sprintf("%s: %s", m.ID, trouble)
 		}
 		behind = cmp.Or(behind, fmt.Sprintf("%s: %s", m.ID, live.Health.Behind))
 	}
-	return behind
+	return cmp.Or(behind, exempt)
 }

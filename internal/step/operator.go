@@ -42,6 +42,9 @@ func (t *task) operator(ctx context.Context) rollout.Result {
 	} else if outcome = t.enforce(ctx); outcome.stop != nil {
 		return *outcome.stop
 	}
+	if t.Role == order.Enforce && outcome.live != nil && outcome.live.Terminating != "" {
+		return terminating(outcome.live)
+	}
 	if t.Role == order.Enforce && order.Reported(t.Manifest) {
 		return outcome.with(t.reportAndJudge(ctx, source, manifest.Status))
 	}
@@ -55,7 +58,11 @@ func (t *task) operator(ctx context.Context) rollout.Result {
 	if t.Role != order.Enforce {
 		return done
 	}
-	return outcome.with(t.verdict(ctx, clusteroperator.Judge(t.id.Name, manifest.Status.Versions, status)))
+	result := t.verdict(clusteroperator.Judge(t.id.Name, manifest.Status.Versions, status))
+	if result.Problem != nil && t.stalled() {
+		result.Problem.Cause = t.troubledWorkload(ctx)
+	}
+	return outcome.with(result)
 }
 
 // relate gives a blank ClusterOperator its related objects, so that must-gather can find an
@@ -77,7 +84,7 @@ func (t *task) relate(ctx context.Context, source *objects.Source, related []con
 	source.Observe(object)
 }
 
-func (t *task) verdict(ctx context.Context, verdict clusteroperator.Verdict) rollout.Result {
+func (t *task) verdict(verdict clusteroperator.Verdict) rollout.Result {
 	if t.Mode == order.Install && verdict.Reason == clusteroperator.Degraded {
 		// Components are degraded for want of each other until all are installed.
 		if verdict.Reason, verdict.Cause = clusteroperator.Updating, ""; len(verdict.Behind) == 0 {
@@ -99,9 +106,6 @@ func (t *task) verdict(ctx context.Context, verdict clusteroperator.Verdict) rol
 	}
 	if verdict.Reason == clusteroperator.Updating {
 		problem.Message = t.describe(verdict.Behind)
-	}
-	if t.stalled() {
-		problem.Cause = t.troubledWorkload(ctx)
 	}
 	return waiting(problem)
 }

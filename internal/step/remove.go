@@ -48,8 +48,10 @@ func (t *task) remove(ctx context.Context) rollout.Result {
 	if source.State().Phase == watch.Pending {
 		return done
 	}
-	if live := source.One(); !source.State().Known || live != nil && live.Terminating {
-		return rollout.Result{State: rollout.Done, Deleting: true}
+	if !source.State().Known {
+		return rollout.Result{State: rollout.Done, Deleting: "it cannot be read"}
+	} else if live := source.One(); live != nil && live.Terminating != "" {
+		return rollout.Result{State: rollout.Done, Deleting: live.Terminating}
 	}
 	if t.deleting() {
 		t.Inventory.Remove(t.id)

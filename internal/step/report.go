@@ -3,12 +3,11 @@ package step
 import (
 	"context"
 	"encoding/json"
-	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
-	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -18,9 +17,6 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/report"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/shape"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -33,13 +29,17 @@ type reporter struct {
 	reached, passed bool
 	// planned holds what the release's manifests say of each workload.
 	planned map[payload.ID]report.Workload
+	// since is empty while all is well.
+	since report.Clocks
+	// deleted holds the last pod that was deleted of each StatefulSet.
+	deleted map[payload.ID]types.UID
 }
 
 func (e *Executor) reporter(id payload.ID) *reporter {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.reporters[id] == nil {
-		e.reporters[id] = &reporter{planned: map[payload.ID]report.Workload{}}
+		e.reporters[id] = &reporter{planned: map[payload.ID]report.Workload{}, deleted: map[payload.ID]types.UID{}}
 	}
 	return e.reporters[id]
 }
@@ -76,7 +76,7 @@ func (t *task) reportAndJudge(ctx context.Context, source *objects.Source, manif
 	r.reached = true
 	live, _ := source.Get(objects.Key(t.id))
 	if live == nil {
-		return t.verdict(ctx, clusteroperator.Judge(t.id.Name, manifest.Versions, configv1.ClusterOperatorStatus{}))
+		return t.verdict(clusteroperator.Judge(t.id.Name, manifest.Versions, configv1.ClusterOperatorStatus{}))
 	}
 	outcome, known, err := t.report(ctx, r, source, live, manifest)
 	if err != nil {
@@ -86,23 +86,28 @@ func (t *task) reportAndJudge(ctx context.Context, source *objects.Source, manif
 		return unsure
 	}
 	verdict := clusteroperator.Judge(t.id.Name, manifest.Versions, outcome.Status)
-	// Pods that are still starting are the normal course of a rollout, even if none serves yet. And a
-	// release may change a workload without changing any version.
-	if rolling := t.Mode != order.Reconcile && !r.passed && outcome.Pending != ""; rolling && !outcome.Degraded {
-		problem := rollout.Problem{Effect: rollout.Waits, Reason: clusteroperator.Updating, Message: t.describe(verdict.Behind)}
-		if problem.Message == "" {
-			problem.Message = outcome.Pending
-		} else if t.stalled() && outcome.Pending != problem.Message {
-			problem.Cause = outcome.Pending
-		}
-		return waiting(problem)
+	if t.Mode == order.Reconcile {
+		return t.verdict(verdict)
 	}
-	result := t.verdict(ctx, verdict)
-	if result.Problem != nil && verdict.Reason == clusteroperator.Degraded && result.Problem.Reason == verdict.Reason {
-		result.Problem.Cause = "" // The condition's message names the workload already.
+	// The conditions are slow to show trouble, and a release may change a workload without changing any
+	// version, so the rollout goes by the workloads themselves. Pods that are still starting are its
+	// normal course, even if none serves yet.
+	result := t.verdict(verdict)
+	failing := outcome.Degraded || r.passed && verdict.Reason == clusteroperator.NotAvailable
+	if failing && result.State != rollout.Done && result.Problem.Reason != clusteroperator.Updating {
+		return result
 	}
-	r.passed = r.passed || result.State == rollout.Done
-	return result
+	if outcome.Pending == "" && !outcome.Degraded {
+		r.passed = r.passed || result.State == rollout.Done
+		return result
+	}
+	problem := rollout.Problem{Effect: rollout.Waits, Reason: clusteroperator.Updating, Message: t.describe(verdict.Behind)}
+	if problem.Message == "" || strings.HasPrefix(outcome.Pending, problem.Message) {
+		problem.Message = outcome.Pending
+	} else if t.stalled() {
+		problem.Cause = outcome.Pending
+	}
+	return waiting(problem)
 }
 
 // report decides the status and writes it if it has changed. known is false until the watches
@@ -110,103 +115,33 @@ func (t *task) reportAndJudge(ctx context.Context, source *objects.Source, manif
 func (t *task) report(ctx context.Context, r *reporter, source *objects.Source, live *objects.Summary, manifest configv1.ClusterOperatorStatus) (outcome report.Outcome, known bool, err error) {
 	in := report.Input{
 		Manifest: manifest, Live: live.Operator.Status, Reached: r.reached,
-		Images: t.release.Images, Earlier: t.release.Earlier, Now: time.Now(),
+		Images: t.release.Images, Earlier: t.release.Earlier, Now: time.Now(), Since: r.since,
 	}
 	related := manifest.RelatedObjects
 	if !r.reached {
 		related = in.Live.RelatedObjects
 	}
-	known, podsKnown := true, true
+	unsettled := t.proving(r) || len(r.since) > 0 || report.Progressing(in.Live)
+	known = true
 	for _, id := range operand.Workloads(related) {
-		w, seen, err := t.workload(r, id)
+		w, seen, err := t.workload(ctx, r, id, unsettled)
 		if err != nil {
 			return outcome, false, err
 		}
-		if known = known && seen; w.Health != nil && w.Health.Behind != "" && (w.Health.Failure != "" || t.longRollout(in.Live, in.Now)) {
-			w.PodTrouble, seen = t.view.Pods(id.Namespace, w.Health.Selector)
-			podsKnown = podsKnown && seen
-		}
-		in.Workloads = append(in.Workloads, w)
+		in.Workloads, known = append(in.Workloads, w), known && seen
+	}
+	if !known {
+		return outcome, false, nil
 	}
 	outcome = report.Decide(in)
-	t.soon(outcome.After)
-	if !known || !podsKnown || !outcome.Changed {
-		return outcome, known, nil
+	if t.soon(outcome.After); len(r.since) > 0 && len(outcome.Since) == 0 {
+		t.soon(1) // The next turn ends the watches on pods.
+	}
+	r.since = outcome.Since
+	if t.lasting(r); !outcome.Changed {
+		return outcome, true, nil
 	}
 	return outcome, true, t.writeStatus(ctx, source, live.UID, outcome.Status)
-}
-
-// longRollout reports whether a rollout has lasted long enough to be worth a watch on its pods,
-// or arranges a turn for then.
-func (t *task) longRollout(status configv1.ClusterOperatorStatus, now time.Time) bool {
-	left := stallTime
-	for _, c := range status.Conditions {
-		if c.Type == configv1.OperatorProgressing && c.Status == configv1.ConditionTrue {
-			left -= now.Sub(c.LastTransitionTime.Time)
-		}
-	}
-	t.soon(left)
-	return left <= 0
-}
-
-// soon arranges another turn, unless there is to be an earlier one.
-func (t *task) soon(after time.Duration) {
-	if after > 0 && (t.recheck == 0 || after < t.recheck) {
-		t.recheck = after
-	}
-}
-
-// workload reads one related workload. Those that we write come from the same watch that saw
-// the write, so an old revision that had rolled out is never taken for the new one.
-func (t *task) workload(r *reporter, id payload.ID) (w report.Workload, known bool, err error) {
-	if w, err = t.plan(r, id); err != nil {
-		return w, false, err
-	}
-	resource := kube.Resource{GroupVersionResource: appsv1.SchemeGroupVersion.WithResource(operand.Resource(id)), Namespaced: true}
-	m := t.applied[id]
-	written := m != nil && !m.CreateOnly() && !removes(m)
-	var source *objects.Source
-	if written {
-		source = t.view.Kind(resource, id)
-	} else {
-		source = t.view.Whole(resource, id)
-	}
-	// The inventory is read first: it learns of a write after the watch does.
-	entry, _ := t.Inventory.Get(id)
-	state := source.State()
-	if state.Phase == watch.Failed && !state.Known {
-		return w, false, state.Err
-	}
-	if live, _ := source.Get(objects.Key(id)); live != nil {
-		w.Health = live.Health
-	}
-	// A workload of another component may be written later than the ClusterOperator is reached.
-	if written && w.Health != nil && r.reached && !r.passed && t.Mode != order.Reconcile && !t.Paused && entry.Manifest != shape.Digest(m, *t.inputs.Load()) {
-		health := *w.Health
-		health.Behind, w.Health = "the release has not written it yet", &health
-		t.soon(time.Second)
-	}
-	return w, state.Known, nil
-}
-
-// plan returns what the release's manifest, if it has one, says of a workload.
-func (t *task) plan(r *reporter, id payload.ID) (report.Workload, error) {
-	if w, ok := r.planned[id]; ok {
-		return w, nil
-	}
-	w := report.Workload{ID: id}
-	for _, m := range slices.Backward(t.release.Selected) {
-		if m.ID == id && !removes(m) {
-			object, err := m.Object()
-			if err != nil {
-				return w, flaw{err}
-			}
-			w.Planned, w.Stopped = workload.Judge(object).Images, workload.Stopped(object)
-			break
-		}
-	}
-	r.planned[id] = w
-	return w, nil
 }
 
 // writeStatus applies the status, which leaves others' conditions, such as Upgradeable, in place.

@@ -1,9 +1,11 @@
 package step
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/objects"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 )
@@ -51,7 +53,8 @@ func (s *Self) lingers() time.Duration {
 }
 
 // awaitSuccessor leaves the rest of an update to the operator that the target release brings.
-func (t *task) awaitSuccessor(health *workload.Health) rollout.Result {
+func (t *task) awaitSuccessor(live *objects.Summary) rollout.Result {
+	health := live.Health
 	if !t.Self.InCluster || t.Self.Image == t.release.Image {
 		return done
 	}
@@ -60,8 +63,12 @@ func (t *task) awaitSuccessor(health *workload.Health) rollout.Result {
 		if t.recheck = t.Self.lingers(); t.recheck <= 0 {
 			return done
 		}
-	} else if trouble := t.view.PodTrouble(t.id.Namespace, health.Selector); trouble != "" {
-		problem.Effect, problem.Reason, problem.Cause, problem.Grace = rollout.Fails, workload.NotProgressing, trouble, stallTime
+		return waiting(problem)
+	}
+	survey, _ := t.view.Survey(t.id, live, t.stalled())
+	t.soon(survey.After)
+	if problem.Cause = cmp.Or(survey.Cause(), problem.Cause); survey.Trouble != "" {
+		problem.Effect, problem.Reason, problem.Grace = rollout.Fails, workload.NotProgressing, stallTime
 	}
 	return waiting(problem)
 }

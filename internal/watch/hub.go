@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -26,7 +27,12 @@ type Hub struct {
 	mu      sync.Mutex
 	waiting map[chan struct{}]schema.GroupVersionResource
 	schemas map[string]Schema
+
+	connection atomic.Int64
 }
+
+// AllGroups is what apiChanged gets when the API server itself may be another.
+const AllGroups = "*"
 
 // Schema identifies what a CRD's spec holds. It is zero for a resource that no CRD defines.
 type Schema struct {
@@ -43,12 +49,20 @@ func NewHub(ctx context.Context, client *kube.Client, apiChanged func(group stri
 		{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"},
 		{Group: "apiregistration.k8s.io", Version: "v1", Resource: "apiservices"},
 	} {
-		registry := Start(h, Spec{Resource: resource, MetadataOnly: true}, h.note, func(key Key) {
+		var opened time.Time
+		watching := func() {
+			if time.Since(opened) < shortestWatch {
+				h.connection.Add(1)
+				apiChanged(AllGroups)
+			}
+			opened = time.Now()
+		}
+		registry := start(h, Spec{Resource: resource, MetadataOnly: true}, h.note, func(key Key) {
 			if first, group, ok := strings.Cut(key.Name, "."); ok {
 				h.wake(first, group)
 				apiChanged(group)
 			}
-		})
+		}, watching)
 		h.mu.Lock()
 		h.registries = append(h.registries, registry)
 		h.mu.Unlock()
@@ -76,6 +90,9 @@ func (h *Hub) Schema(resource schema.GroupResource) Schema {
 	defer h.mu.Unlock()
 	return h.schemas[resource.String()]
 }
+
+// Connection changes when a watch has been cut off and opened again, as after a restart of the API server.
+func (h *Hub) Connection() int64 { return h.connection.Load() }
 
 // Wait returns once the hub's context has ended and every source has stopped.
 func (h *Hub) Wait() { h.wg.Wait() }

@@ -27,6 +27,8 @@ const (
 	settleTime = 15 * time.Second
 	// blindPeriod is how often an unserved API is tried while CRDs cannot be watched.
 	blindPeriod = time.Minute
+	// shortestWatch is the least that a watch lasts if nothing cuts it off.
+	shortestWatch = 30 * time.Minute
 )
 
 // run lists and watches until ctx ends.
@@ -97,7 +99,7 @@ func (r *round[T]) run(ctx context.Context) error {
 		Name:            "watch",
 		Logger:          new(klog.FromContext(ctx).V(2)),
 		TypeDescription: r.source.spec.Resource.GroupResource().String(),
-		MinWatchTimeout: 30 * time.Minute,
+		MinWatchTimeout: shortestWatch,
 		Backoff:         &wait.Backoff{Duration: 2 * firstRetry, Factor: 2, Jitter: 0.2, Steps: 5, Cap: 3 * time.Second},
 	})
 	return reflector.ListAndWatchWithContext(ctx)
@@ -108,7 +110,7 @@ func (r *round[T]) run(ctx context.Context) error {
 func (r *round[T]) IsWatchListSemanticsUnSupported() bool { return true }
 
 func (r *round[T]) narrow(options metav1.ListOptions) metav1.ListOptions {
-	options.LabelSelector = r.source.spec.Labels
+	options.LabelSelector, options.FieldSelector = r.source.spec.Labels, r.source.spec.Fields
 	if name := r.source.spec.Name; name != "" {
 		options.FieldSelector = fields.OneTermEqualSelector("metadata.name", name).String()
 	}
@@ -163,7 +165,12 @@ func (r *round[T]) page(ctx context.Context, options metav1.ListOptions) (*unstr
 	return page, nil
 }
 
-func (r *round[T]) watch(ctx context.Context, options metav1.ListOptions) (apiwatch.Interface, error) {
+func (r *round[T]) watch(ctx context.Context, options metav1.ListOptions) (w apiwatch.Interface, err error) {
+	defer func() {
+		if err == nil {
+			r.source.watching()
+		}
+	}()
 	spec := r.source.spec
 	if spec.MetadataOnly {
 		return r.client.Metadata.Resource(spec.Resource).Namespace(spec.Namespace).Watch(ctx, r.narrow(options))

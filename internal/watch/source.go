@@ -21,7 +21,8 @@ type Spec struct {
 	Resource  schema.GroupVersionResource
 	Namespace string
 	Name      string
-	Labels    string
+	// Labels and Fields are selectors. Fields is for a Spec without a Name.
+	Labels, Fields string
 	// MetadataOnly asks the server for nothing but each object's metadata.
 	MetadataOnly bool
 }
@@ -59,7 +60,9 @@ type Source[T any] struct {
 	spec      Spec
 	summarize func(*unstructured.Unstructured) T
 	notify    func(Key)
-	stop      context.CancelFunc
+	// watching is called each time that a watch has been opened.
+	watching func()
+	stop     context.CancelFunc
 
 	mu    sync.RWMutex
 	items map[Key]item[T]
@@ -78,8 +81,12 @@ type item[T any] struct {
 // Start begins watching. notify gets the key of each object whose summary changed, and the zero
 // Key when State changed. It must not block.
 func Start[T any](hub *Hub, spec Spec, summarize func(*unstructured.Unstructured) T, notify func(Key)) *Source[T] {
+	return start(hub, spec, summarize, notify, func() {})
+}
+
+func start[T any](hub *Hub, spec Spec, summarize func(*unstructured.Unstructured) T, notify func(Key), watching func()) *Source[T] {
 	ctx, stop := context.WithCancel(hub.ctx)
-	s := &Source[T]{spec: spec, summarize: summarize, notify: notify, stop: stop, items: map[Key]item[T]{}}
+	s := &Source[T]{spec: spec, summarize: summarize, notify: notify, watching: watching, stop: stop, items: map[Key]item[T]{}}
 	hub.wg.Go(func() { s.run(ctx, hub) })
 	return s
 }
@@ -108,15 +115,25 @@ func (s *Source[T]) One() T {
 	return value
 }
 
-// List returns every summary, by namespace and name.
+// Keys returns every object's key, by namespace and name.
+func (s *Source[T]) Keys() []Key {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.keys()
+}
+
+func (s *Source[T]) keys() []Key {
+	return slices.SortedFunc(maps.Keys(s.items), func(a, b Key) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+}
+
+// List returns every summary, in the order of Keys.
 func (s *Source[T]) List() []T {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	keys := slices.SortedFunc(maps.Keys(s.items), func(a, b Key) int {
-		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
-	})
-	values := make([]T, len(keys))
-	for i, key := range keys {
+	values := make([]T, len(s.items))
+	for i, key := range s.keys() {
 		values[i] = s.items[key].value
 	}
 	return values

@@ -2,14 +2,17 @@ package workload
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
@@ -25,6 +28,14 @@ const (
 type Health struct {
 	// Behind says what is left of the rollout, or that a Job has not finished. Empty means done.
 	Behind string
+	// Note tells of a rollout that is meant to stop short.
+	Note string
+	// Observed is set once its controller has seen its spec, and Replacing while pods of an earlier template are to go.
+	Observed, Replacing bool
+	// Wanted is how many pods it should have.
+	Wanted int32
+	// Revision is a StatefulSet's update revision, or the number of a Deployment's.
+	Revision string
 	// Reason and Failure are set once the workload's controller has given up.
 	Reason, Failure string
 	// Available is set while enough pods serve, of whichever revision.
@@ -33,6 +44,28 @@ type Health struct {
 	Selector string
 	// Images maps each container of the template to its image.
 	Images map[string]string
+
+	// At most one of these is set, by kind.
+	DaemonSet   *DaemonSetState
+	StatefulSet *StatefulSetState
+	Job         *JobState
+}
+
+// DaemonSetState is what only a DaemonSet has.
+type DaemonSetState struct {
+	// Template is a digest of its pod template, and Updated says that every node's pod has that.
+	Template string
+	Updated  bool
+	// Unavailable counts the nodes without an available pod, of which its strategy allows MaxUnavailable.
+	Unavailable, MaxUnavailable int32
+}
+
+// StatefulSetState is what only a StatefulSet has.
+type StatefulSetState struct {
+	Name, CurrentRevision string
+	// Rolling is set if its strategy is RollingUpdate.
+	Rolling                 bool
+	Partition, FirstOrdinal int32
 }
 
 // Judge returns the health of a Deployment, DaemonSet, StatefulSet or Job, and nil for other kinds.
@@ -56,10 +89,23 @@ func Judge(object *unstructured.Unstructured) *Health {
 		health.Images[name], _ = container["image"].(string)
 	}
 	if object.GetDeletionTimestamp() != nil {
-		health.Reason, health.Failure = NotAvailable, "it is being deleted"
+		health.Reason, health.Failure = NotAvailable, Deletion(object)
 	}
 	health.Failure = text.Line(health.Failure, 500)
 	return health
+}
+
+// Deletion describes an object of any kind that is being deleted, with what it waits for.
+func Deletion(object *unstructured.Unstructured) string {
+	finalizers := object.GetFinalizers()
+	if object.GetKind() == "Namespace" {
+		inSpec, _, _ := unstructured.NestedStringSlice(object.Object, "spec", "finalizers")
+		finalizers = append(finalizers, inSpec...)
+	}
+	if len(finalizers) == 0 {
+		return "it is being deleted"
+	}
+	return text.Line("it is being deleted, and waits for the finalizer "+strings.Join(finalizers, " and "), 300)
 }
 
 func judgeAs[T any](object *unstructured.Unstructured, judge func(*T) Health) *Health {
@@ -92,6 +138,10 @@ func deployment(d *appsv1.Deployment) Health {
 	health := Health{
 		Selector: metav1.FormatLabelSelector(d.Spec.Selector),
 		Behind:   behind(observed, want, status.UpdatedReplicas, status.Replicas, status.AvailableReplicas),
+		Observed: observed, Replacing: status.Replicas > status.UpdatedReplicas, Wanted: want, Revision: d.Annotations[RevisionAnnotation],
+	}
+	if d.Spec.Paused && observed && status.UpdatedReplicas < want {
+		health.Behind += ", and it is paused"
 	}
 	conditions := map[appsv1.DeploymentConditionType]appsv1.DeploymentCondition{}
 	for _, c := range status.Conditions {
@@ -112,37 +162,58 @@ func deployment(d *appsv1.Deployment) Health {
 	return health
 }
 
+const onDelete = ", and its strategy is OnDelete: delete the old pods"
+
 func daemonSet(d *appsv1.DaemonSet) Health {
-	status := d.Status
-	return Health{
+	status, want := d.Status, d.Status.DesiredNumberScheduled
+	observed := status.ObservedGeneration >= d.Generation
+	template, _ := json.Marshal(d.Spec.Template) // It was decoded from JSON.
+	health := Health{
 		Selector:  metav1.FormatLabelSelector(d.Spec.Selector),
-		Available: status.ObservedGeneration > 0 && (status.NumberAvailable > 0 || status.DesiredNumberScheduled == 0),
-		Behind: behind(status.ObservedGeneration >= d.Generation, status.DesiredNumberScheduled,
-			status.UpdatedNumberScheduled, status.UpdatedNumberScheduled, status.NumberAvailable),
+		Available: status.ObservedGeneration > 0 && (status.NumberAvailable > 0 || want == 0),
+		Behind:    behind(observed, want, status.UpdatedNumberScheduled, status.UpdatedNumberScheduled, status.NumberAvailable),
+		Observed:  observed, Replacing: status.UpdatedNumberScheduled < status.CurrentNumberScheduled, Wanted: want,
 	}
+	health.DaemonSet = &DaemonSetState{
+		Template: fmt.Sprintf("%.8x", sha256.Sum256(template)), Updated: observed && !health.Replacing, Unavailable: want - status.NumberAvailable,
+	}
+	if rolling := d.Spec.UpdateStrategy.RollingUpdate; rolling != nil {
+		allowed, _ := intstr.GetScaledValueFromIntOrPercent(rolling.MaxUnavailable, int(want), true) // The server has validated it.
+		health.DaemonSet.MaxUnavailable = int32(allowed)
+	}
+	if d.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType && observed && health.Replacing {
+		health.Behind += onDelete
+	}
+	return health
 }
 
 func statefulSet(s *appsv1.StatefulSet) Health {
-	status := s.Status
-	return Health{
-		Selector:  metav1.FormatLabelSelector(s.Spec.Selector),
-		Available: status.AvailableReplicas > 0,
-		Behind: behind(status.ObservedGeneration >= s.Generation, ptr.Deref(s.Spec.Replicas, 1),
-			status.UpdatedReplicas, status.Replicas, status.AvailableReplicas),
+	status, want := s.Status, ptr.Deref(s.Spec.Replicas, 1)
+	observed := status.ObservedGeneration >= s.Generation
+	set := &StatefulSetState{
+		Name: s.Name, CurrentRevision: status.CurrentRevision, Rolling: s.Spec.UpdateStrategy.Type != appsv1.OnDeleteStatefulSetStrategyType,
+		FirstOrdinal: ptr.Deref(s.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start,
 	}
-}
-
-func job(j *batchv1.Job) Health {
-	health := Health{Selector: metav1.FormatLabelSelector(j.Spec.Selector), Behind: "it has not finished"}
-	for _, c := range j.Status.Conditions {
-		switch {
-		case c.Status != corev1.ConditionTrue:
-		case c.Type == batchv1.JobComplete:
-			health.Behind, health.Available = "", true
-		case c.Type == batchv1.JobFailed:
-			health.Reason = NotProgressing
-			health.Failure = fmt.Sprintf("it failed: %s; delete it to run it again", cmp.Or(c.Message, c.Reason))
-		}
+	if rolling := s.Spec.UpdateStrategy.RollingUpdate; rolling != nil {
+		set.Partition = min(ptr.Deref(rolling.Partition, 0), want)
+	}
+	// The pods below a partition count as updated, as they do for kubectl rollout status.
+	kept := max(min(set.Partition, want-status.UpdatedReplicas), 0)
+	updated := status.UpdatedReplicas + kept
+	health := Health{
+		Selector: metav1.FormatLabelSelector(s.Spec.Selector), Available: status.AvailableReplicas > 0,
+		Behind:   behind(observed, want, updated, status.Replicas, status.AvailableReplicas),
+		Observed: observed, Replacing: status.Replicas > updated, Wanted: want, Revision: status.UpdateRevision, StatefulSet: set,
+	}
+	if kept > 0 {
+		health.Note = fmt.Sprintf("its partition of %d keeps %d of %d pods at an earlier revision", set.Partition, kept, want)
+	}
+	switch {
+	case !observed || updated >= want:
+	case kept > 0:
+		health.Behind = fmt.Sprintf("%d of the %d pods above its partition are updated", status.UpdatedReplicas, want-kept)
+	case !set.Rolling && health.Replacing:
+		health.Behind += onDelete
 	}
 	return health
 }

@@ -23,6 +23,9 @@ const (
 	OperatorName      = "cluster-version-operator"
 )
 
+// RevisionAnnotation numbers the templates of a Deployment, on it and on its ReplicaSets.
+const RevisionAnnotation = "deployment.kubernetes.io/revision"
+
 // TemplatePath returns where a kind keeps its pod template, or nil.
 func TemplatePath(kind schema.GroupKind) []string {
 	switch kind {

@@ -50,6 +50,9 @@ func (e *events) Repaired(m *payload.Manifest, what string) {
 	e.warning("DriftRepaired", "Repaired "+m.ID.String()+": "+what)
 }
 
+// Removed implements step.Observer.
+func (e *events) Removed(reason, message string) { e.warning(reason, message) }
+
 // Failed implements step.Observer.
 func (e *events) Failed(*payload.Manifest) { e.tally.failed() }
 

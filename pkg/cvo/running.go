@@ -109,7 +109,7 @@ func (l *loop) start(ctx context.Context, p *pass, r *running) {
 	r.paused = p.Settings.Paused
 	r.executor = step.New(
 		step.Cluster{Client: l.client, Hub: l.hub, Objects: l.objects, Inventory: l.inventory, Observer: l.events, Self: l.self},
-		step.Release{Release: r.Release, Selected: r.Selected, Applied: r.applied, Earlier: r.earlier},
+		step.Release{Release: r.Release, Selected: r.Selected, Applied: r.applied, Earlier: r.earlier, Overrides: p.Version.Spec.Overrides},
 		p.Inputs(r.Selection))
 	l.background.Go(func() { r.executor.Warm(ctx) })
 

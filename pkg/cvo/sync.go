@@ -171,8 +171,8 @@ func (l *loop) upgradeableInput(p *pass, r *running) upgradeable.Input {
 				in.Unmatched = append(in.Unmatched, override)
 			}
 		}
-		for _, id := range r.report().Deleting {
-			in.Deleting = append(in.Deleting, id.String())
+		for _, remark := range r.report().Deleting {
+			in.Deleting = append(in.Deleting, remark.ID.String()+" ("+remark.Text+")")
 		}
 	}
 	for _, live := range l.operators.List() {
