@@ -100,14 +100,20 @@ func TestKueueAndAppWrapperAsOneRelease(t *testing.T) {
 	awaitReported(t, c, "kueue", oldKueue+" Available Progressing")
 	c.Condition(t, configv1.OperatorProgressing, configv1.ConditionTrue, "kueue is at 0.10.1, wants 0.11.0")
 	setStatus("kueue-system", kueue, `"replicas": 2, "updatedReplicas": 1`)
-	pod, err := c.Kube.CoreV1().Pods("kueue-system").Create(t.Context(), &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Name: "new", Labels: map[string]string{"control-plane": "controller-manager"}},
-		Spec:       corev1.PodSpec{ServiceAccountName: kueue, Containers: []corev1.Container{{Name: "manager", Image: "kueue"}}},
-	}, metav1.CreateOptions{})
-	testenv.Must(t, err)
-	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "manager", State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}}}}
-	_, err = c.Kube.CoreV1().Pods("kueue-system").UpdateStatus(t.Context(), pod, metav1.UpdateOptions{})
-	testenv.Must(t, err)
+	pods := c.Kube.CoreV1().Pods("kueue-system")
+	for name, status := range map[string]corev1.PodStatus{
+		"old": {Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}},
+		"new": {ContainerStatuses: []corev1.ContainerStatus{{Name: "manager", State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}}}}},
+	} {
+		pod, err := pods.Create(t.Context(), &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"control-plane": "controller-manager"}},
+			Spec:       corev1.PodSpec{ServiceAccountName: kueue, Containers: []corev1.Container{{Name: "manager", Image: "kueue"}}},
+		}, metav1.CreateOptions{})
+		testenv.Must(t, err)
+		pod.Status = status
+		_, err = pods.UpdateStatus(t.Context(), pod, metav1.UpdateOptions{})
+		testenv.Must(t, err)
+	}
 	awaitReported(t, c, "kueue", oldKueue+" Available Progressing", "1 of 2 pods are still old", "keeps crashing")
 	var listed struct{ Items []operand.Row }
 	testenv.Must(t, json.Unmarshal([]byte(c.CVO(t, "operands", "kueue", "-o", "json")), &listed))
@@ -132,6 +138,7 @@ func TestKueueAndAppWrapperAsOneRelease(t *testing.T) {
 	}
 
 	t.Log("Kueue rolls out, and the update finishes.")
+	testenv.Must(t, pods.DeleteCollection(t.Context(), metav1.DeleteOptions{}, metav1.ListOptions{}))
 	setStatus("kueue-system", kueue, ready)
 	c.Complete(t, c.Releases[1])
 	kueueOrphans(t, c)

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	configv1 "github.com/openshift/api/config/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,6 +22,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
@@ -50,7 +52,12 @@ type world struct {
 
 func newWorld(t *testing.T, options sandbox.Options) *world {
 	t.Helper()
-	w := &world{Cluster: sandboxtest.New(t, options)}
+	return worldOf(t, sandboxtest.New(t, options))
+}
+
+func worldOf(t *testing.T, c *sandboxtest.Cluster) *world {
+	t.Helper()
+	w := &world{Cluster: c}
 	var err error
 	w.client, err = kube.New(w.Plane.Config(controlplane.Admin))
 	testenv.Must(t, err)
@@ -151,8 +158,19 @@ func (w *world) patch(t *testing.T, d doc, patch string, subresource ...string) 
 
 func (w *world) remove(t *testing.T, d doc) {
 	t.Helper()
+	if !w.removeIfPresent(t, d) {
+		t.Fatalf("%s does not exist", d.parse(t).GetName())
+	}
+}
+
+func (w *world) removeIfPresent(t *testing.T, d doc) (was bool) {
+	t.Helper()
 	client, object := w.locate(t, d)
-	testenv.Must(t, client.Delete(t.Context(), object.GetName(), metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}))
+	err := client.Delete(t.Context(), object.GetName(), metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)})
+	if !apierrors.IsNotFound(err) {
+		testenv.Must(t, err)
+	}
+	return err == nil
 }
 
 // field reads a JSONPath, which is empty if the object lacks it.
@@ -232,7 +250,7 @@ func (w *world) manifests(t *testing.T, docs ...doc) string {
 		if object.GetNamespace() == "" && (resource.Namespaced || meta.IsNoMatchError(err)) {
 			object.SetNamespace(platform)
 		}
-		content, err := yaml.Marshal(object)
+		content, err := manifestfile.ToYAML(object)
 		testenv.Must(t, err)
 		file += "---\n" + string(content)
 	}

@@ -171,7 +171,9 @@ func changes(bundle string) []change {
 func TestWriting(t *testing.T) {
 	t.Parallel()
 	w := installedWorld(t, sandbox.Options{})
-	w.scenario(t, "the manifest wins", func(t *testing.T) { manifestWins(t, w) })
+	w.scenario(t, "the manifest wins", func(t *testing.T) {
+		manifestWins(t, w, changes(encoded(testenv.NewCertificate(t, "injector", nil).PEM)))
+	})
 	w.scenario(t, "a refusal deletes nothing", func(t *testing.T) { refusals(t, w) })
 	w.scenario(t, "our own binding is replaced without losing access", func(t *testing.T) {
 		admin := doc("{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: all}, rules: [{apiGroups: ['*'], resources: ['*'], verbs: ['*']}, {nonResourceURLs: ['*'], verbs: ['*']}]}")
@@ -199,8 +201,7 @@ func TestWriting(t *testing.T) {
 	})
 }
 
-func manifestWins(t *testing.T, w *world) {
-	all := changes(encoded(testenv.NewCertificate(t, "injector", nil).PEM))
+func manifestWins(t *testing.T, w *world, all []change) {
 	first, second := map[string][]doc{}, map[string][]doc{}
 	for i, c := range all {
 		if c.legacy != "" {
