@@ -43,8 +43,7 @@ func (c *Cluster) Install(ctx context.Context, release *payload.Release, options
 	if err != nil {
 		return err
 	}
-	// Feature sets are off in a new cluster, as they are in this filter.
-	if err := accept.CheckNotEmpty(release, release.Select(payload.Filter{Profile: payload.KubernetesProfile}), payload.KubernetesProfile); err != nil {
+	if err := accept.CheckNotEmpty(release, release.Select(payload.Filter{Profile: payload.KubernetesProfile}), payload.KubernetesProfile, true); err != nil {
 		return err
 	}
 	state, err := c.survey(ctx)

@@ -199,7 +199,7 @@ func (p *planner) choose(context.Context) error {
 		p.plan.Operator.From = Ours
 	}
 	p.selection = p.snapshot.Select(p.target.Release, policy, holds)
-	if err := accept.CheckNotEmpty(p.target.Release, p.selection.Selected, policy.Profile); err != nil {
+	if err := accept.CheckNotEmpty(p.target.Release, p.selection.Selected, policy.Profile, false); err != nil {
 		return err
 	}
 	p.plan.Operator.To = operatorAfter(p.plan.Operator.From, p.selection.Applied)

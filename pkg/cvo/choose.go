@@ -85,10 +85,8 @@ func (l *loop) obtainCurrent(ctx context.Context, p *pass, target request.Target
 	l.fetchCurrent.Clear()
 	l.reselect(ctx, l.current, p.Snapshot)
 	// An earlier operator may have accepted it without this check.
-	if history := p.Version.Status.History; len(history) == 0 || history[0].State != configv1.CompletedUpdate {
-		if refusal := accept.Empty(l.current.Release, l.current.Selected, l.config.Profile); refusal != nil {
-			return verdict{condition: refusal}
-		}
+	if refusal := accept.Empty(l.current.Release, l.current.Selected, l.config.Profile, p.Version.Status.History); refusal != nil {
+		return verdict{condition: refusal}
 	}
 	return verdict{release: l.current}
 }
@@ -112,7 +110,7 @@ func (l *loop) consider(ctx context.Context, p *pass, choice accept.Choice, curr
 	next := l.next
 	next.Fetched = fetched
 	l.reselect(ctx, next, p.Snapshot)
-	if refusal := accept.Empty(next.Release, next.Selected, l.config.Profile); refusal != nil {
+	if refusal := accept.Empty(next.Release, next.Selected, l.config.Profile, p.Version.Status.History); refusal != nil {
 		return verdict{condition: refusal}
 	}
 	if l.crds.State().Phase == watch.Pending || l.operators.State().Phase == watch.Pending {

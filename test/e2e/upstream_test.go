@@ -15,6 +15,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
 	"github.com/clusterversionoperator/cluster-version-operator/test/check"
 )
@@ -62,9 +63,8 @@ func TestTakeoverFromAndToUpstream(t *testing.T) {
 
 	w.Start(t, sandbox.OperatorOptions{})
 	w.Leading(t)
-	testenv.EventuallyWithin(t, w.Timeout, func() error {
-		return w.is(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: cvo-inventory-1, namespace: openshift-cluster-version}}", ".data.format", "1")
-	})
+	// The payload has fields that no server knows, which are told once every object has been taken over.
+	w.Condition(t, status.FieldsNotApplied, yes, "userNames")
 	w.silent(t, 4*time.Second)
 	w.Condition(t, failing, no)
 	samePods(t, w.capture(t), installed)
