@@ -3,11 +3,7 @@
 package node
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"maps"
 	"slices"
 	"sync"
@@ -23,6 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controller"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/process"
 )
 
@@ -45,6 +42,8 @@ type Node struct {
 	running                 sync.WaitGroup
 	// pods are oldest first, and belong to the goroutine that syncs.
 	pods []*pod
+	// begun is the hash of the last template whose rollout began. It belongs to that goroutine too.
+	begun string
 }
 
 // Start starts to run the Deployment namespace/name, which need not exist yet.
@@ -122,11 +121,13 @@ func (n *Node) sync(ctx context.Context) error {
 		}
 		return nil
 	}
-	hash, err := templateHash(deployment.Spec.Template)
-	if err != nil {
-		return err
+	hash := controller.TemplateHash(&deployment.Spec.Template)
+	var start int
+	var stop []int
+	if !deployment.Spec.Paused || hash == n.begun {
+		n.begun = hash
+		start, stop = controller.NextOfDeployment(deployment.Spec, n.states(deployment, hash))
 	}
-	start, stop := next(deployment.Spec, n.states(hash))
 	for _, i := range stop {
 		n.pods[i].terminate()
 		n.changed()
@@ -137,7 +138,8 @@ func (n *Node) sync(ctx context.Context) error {
 			break
 		}
 	}
-	if status := statusOf(deployment, n.states(hash), refused, metav1.Now()); !equality.Semantic.DeepEqual(status, deployment.Status) {
+	status, deadline := controller.DeploymentStatus(deployment, n.states(deployment, hash), refused, time.Now())
+	if n.recheck(deadline); !equality.Semantic.DeepEqual(status, deployment.Status) {
 		deployment = deployment.DeepCopy()
 		deployment.Status = status
 		if _, err := n.kube.AppsV1().Deployments(n.namespace).UpdateStatus(ctx, deployment, metav1.UpdateOptions{}); err != nil {
@@ -147,14 +149,26 @@ func (n *Node) sync(ctx context.Context) error {
 	return refused
 }
 
-func (n *Node) states(hash string) []podState {
-	var states []podState
+// states describes the pods for the controller, and arranges a sync for when one turns available.
+func (n *Node) states(deployment *appsv1.Deployment, hash string) []controller.Pod {
+	var states []controller.Pod
 	for _, p := range n.pods {
-		states = append(states, podState{
-			current: p.object.Labels[appsv1.DefaultDeploymentUniqueLabelKey] == hash, ready: p.ready.Load(), stopping: p.stopping,
-		})
+		state := controller.Pod{Current: p.object.Labels[appsv1.DefaultDeploymentUniqueLabelKey] == hash, Stopping: p.stopping}
+		if since := p.readySince.Load(); since != nil {
+			available, after := controller.Availability(*since, deployment.Spec.MinReadySeconds, time.Now())
+			state.Ready, state.Available = true, available
+			n.recheck(after)
+		}
+		states = append(states, state)
 	}
 	return states
+}
+
+// recheck arranges a sync for later, if after is positive.
+func (n *Node) recheck(after time.Duration) {
+	if after > 0 {
+		time.AfterFunc(after, n.changed)
+	}
 }
 
 func (n *Node) startPod(ctx context.Context, deployment *appsv1.Deployment, hash string) error {
@@ -165,7 +179,10 @@ func (n *Node) startPod(ctx context.Context, deployment *appsv1.Deployment, hash
 		Annotations:  template.Annotations,
 	}, Spec: template.Spec}
 	maps.Copy(object.Labels, template.Labels)
-	object.Spec.NodeName, object.Spec.ServiceAccountName = Name, cmp.Or(object.Spec.ServiceAccountName, "default")
+	object.Spec.NodeName = Name
+	if err := n.admit(ctx, &object.Spec); err != nil {
+		return err
+	}
 	object, err := n.kube.CoreV1().Pods(n.namespace).Create(ctx, object, metav1.CreateOptions{})
 	if err != nil {
 		return err
@@ -174,12 +191,6 @@ func (n *Node) startPod(ctx context.Context, deployment *appsv1.Deployment, hash
 	n.pods = append(n.pods, p)
 	n.running.Go(func() { p.run(ctx) })
 	return nil
-}
-
-func templateHash(template corev1.PodTemplateSpec) (string, error) {
-	text, err := json.Marshal(template)
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:5]), err
 }
 
 func cached[T any](informer cache.SharedIndexInformer, namespace, name string) (T, bool) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -22,7 +23,7 @@ import (
 // A kubelet waits from ten seconds to five minutes before it tries a container again.
 const firstBackOff, lastBackOff = time.Second, 30 * time.Second
 
-// pod runs the first container of one Pod.
+// pod runs the container of one Pod.
 type pod struct {
 	node   *Node
 	object *corev1.Pod
@@ -30,17 +31,21 @@ type pod struct {
 	ip   string
 	root string
 
-	ready, gone atomic.Bool
-	terminated  chan struct{}
-	// listed and stopping belong to the node's goroutine, status to the pod's.
+	// readySince is nil while the pod is not ready.
+	readySince atomic.Pointer[time.Time]
+	gone       atomic.Bool
+	terminated chan struct{}
+	// listed and stopping belong to the node's goroutine, the rest to the pod's.
 	listed, stopping bool
 	status           corev1.ContainerStatus
+	// transition is when the pod last turned ready or unready.
+	transition time.Time
 }
 
 func newPod(n *Node, object *corev1.Pod) *pod {
 	container := object.Spec.Containers[0]
 	return &pod{
-		node: n, object: object, terminated: make(chan struct{}),
+		node: n, object: object, terminated: make(chan struct{}), transition: time.Now(),
 		ip:     fmt.Sprintf("127.%d.%d.%d", 1+rand.IntN(250), rand.IntN(256), 1+rand.IntN(250)),
 		root:   filepath.Join(n.group.Dir, object.Name),
 		status: corev1.ContainerStatus{Name: container.Name, Image: container.Image},
@@ -78,7 +83,13 @@ func (p *pod) attempt(ctx context.Context) bool {
 		p.waiting(ctx, "ErrImagePull", err.Error())
 		return true
 	}
-	cmd, err := p.command(ctx, image)
+	if err := p.layOut(ctx, image); err != nil {
+		// As with a kubelet, the pod's status does not say why. Only an Event does.
+		p.warn(ctx, "FailedMount", err.Error())
+		p.waiting(ctx, "ContainerCreating", "")
+		return true
+	}
+	cmd, err := p.command(image)
 	if err != nil {
 		p.waiting(ctx, "CreateContainerConfigError", err.Error())
 		return true
@@ -114,8 +125,22 @@ func (p *pod) supervise(ctx context.Context, child *process.Child) bool {
 	defer context.AfterFunc(ctx, child.Kill)()
 	probing, stop := context.WithCancel(ctx)
 	defer stop()
-	readiness, liveness := p.probe(probing, container.ReadinessProbe, false), p.probe(probing, container.LivenessProbe, true)
-	p.publish(ctx, container.ReadinessProbe == nil)
+	started := p.status.State.Running.StartedAt.Time
+	// The other probes wait for the startup probe.
+	var readiness, liveness <-chan verdict
+	startedUp := func() {
+		readiness, liveness = p.probe(probing, container.ReadinessProbe, started, failed), p.probe(probing, container.LivenessProbe, started, passed)
+		p.status.Started = new(true)
+		p.publish(ctx, container.ReadinessProbe == nil)
+	}
+	starting, stopStartup := context.WithCancel(probing)
+	defer stopStartup()
+	startup := p.probe(starting, container.StartupProbe, started, undecided)
+	if container.StartupProbe == nil {
+		startedUp()
+	} else {
+		p.publish(ctx, false)
+	}
 	for {
 		select {
 		case <-child.Done():
@@ -124,8 +149,15 @@ func (p *pod) supervise(ctx context.Context, child *process.Child) bool {
 			_ = p.node.kube.CoreV1().Pods(p.object.Namespace).Delete(ctx, p.object.Name, metav1.DeleteOptions{}) // Marks it as terminating.
 			_ = child.Stop(grace)                                                                                // How it ended no longer matters.
 			return false
-		case ready := <-readiness:
-			p.publish(ctx, ready)
+		case result := <-startup:
+			stopStartup()
+			if startup = nil; result == passed {
+				startedUp()
+			} else {
+				_ = child.Stop(grace) // The next turn sees that it has ended.
+			}
+		case result := <-readiness:
+			p.publish(ctx, result == passed)
 		case <-liveness:
 			_ = child.Stop(grace) // The next turn sees that it has ended.
 		}
@@ -134,11 +166,25 @@ func (p *pod) supervise(ctx context.Context, child *process.Child) bool {
 
 func (p *pod) waiting(ctx context.Context, reason, message string) {
 	p.status.State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: message}}
+	p.status.Started = new(false)
 	p.publish(ctx, false)
 }
 
+// warn records an Event about the pod, once for each reason.
+func (p *pod) warn(ctx context.Context, reason, message string) {
+	object, now := p.object, metav1.Now()
+	_, _ = p.node.kube.CoreV1().Events(object.Namespace).Create(ctx, &corev1.Event{ // The next attempt tries again.
+		ObjectMeta:     metav1.ObjectMeta{Name: object.Name + "." + strings.ToLower(reason)},
+		InvolvedObject: corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: object.Namespace, Name: object.Name, UID: object.UID},
+		Type:           corev1.EventTypeWarning, Reason: reason, Message: message,
+		Source: corev1.EventSource{Component: "kubelet", Host: Name}, Count: 1, FirstTimestamp: now, LastTimestamp: now,
+	}, metav1.CreateOptions{})
+}
+
 func (p *pod) publish(ctx context.Context, ready bool) {
-	p.status.Ready = ready
+	if ready != p.status.Ready {
+		p.status.Ready, p.transition = ready, time.Now()
+	}
 	condition, phase := corev1.ConditionFalse, corev1.PodPending
 	if ready {
 		condition = corev1.ConditionTrue
@@ -156,13 +202,17 @@ func (p *pod) publish(ctx context.Context, ready bool) {
 			Phase: phase, PodIP: p.ip, QOSClass: object.Status.QOSClass, ContainerStatuses: []corev1.ContainerStatus{p.status},
 			Conditions: []corev1.PodCondition{
 				{Type: corev1.PodScheduled, Status: corev1.ConditionTrue, LastTransitionTime: object.CreationTimestamp},
-				{Type: corev1.PodReady, Status: condition, LastTransitionTime: metav1.Now()},
+				{Type: corev1.PodReady, Status: condition, LastTransitionTime: metav1.NewTime(p.transition)},
 			},
 		}
 		_, err = pods.UpdateStatus(ctx, object, metav1.UpdateOptions{})
 		return err
 	})
-	p.ready.Store(ready)
+	if ready {
+		p.readySince.Store(new(p.transition))
+	} else {
+		p.readySince.Store(nil)
+	}
 	p.node.changed()
 }
 

@@ -10,34 +10,54 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
-// probe runs an HTTP probe, and sends its verdict each time that differs from the one before.
-func (p *pod) probe(ctx context.Context, probe *corev1.Probe, passing bool) <-chan bool {
-	verdicts := make(chan bool)
+// verdict is what a probe has concluded so far.
+type verdict int
+
+const (
+	undecided verdict = iota
+	passed
+	failed
+)
+
+// probe runs a probe of a container that started at a time, and sends its verdict whenever that
+// changes. The first verdict is sent unless it is assumed.
+func (p *pod) probe(ctx context.Context, probe *corev1.Probe, started time.Time, assumed verdict) <-chan verdict {
+	verdicts := make(chan verdict)
 	if probe == nil {
 		return verdicts
 	}
 	go func() {
-		for failures := int32(0); ; {
-			pause := time.Duration(probe.PeriodSeconds) * time.Second
-			if !passing {
-				pause = 50 * time.Millisecond // Nobody wants to wait a whole period for a pod that is ready.
-			}
+		var successes, failures int32
+		pause := time.Until(started.Add(time.Duration(probe.InitialDelaySeconds) * time.Second))
+		if assumed == passed {
+			// A kubelet's first try falls anywhere within a period, and here the process is only just starting.
+			pause = max(pause, time.Duration(probe.PeriodSeconds)*time.Second)
+		}
+		for now := assumed; ; {
 			select {
 			case <-ctx.Done():
 				return
 			case <-time.After(pause):
 			}
-			if failures++; p.answers(ctx, probe) {
-				failures = 0
+			before := now
+			if p.answers(ctx, probe) {
+				if successes, failures = successes+1, 0; successes >= probe.SuccessThreshold {
+					now = passed
+				}
+			} else if successes, failures = 0, failures+1; failures >= probe.FailureThreshold {
+				now = failed
 			}
-			if verdict := failures == 0 || passing && failures < probe.FailureThreshold; verdict != passing {
-				passing = verdict
+			if pause = time.Duration(probe.PeriodSeconds) * time.Second; now == failed && successes == 0 {
+				pause = 50 * time.Millisecond // Nobody wants to wait a whole period for a pod that is ready.
+			}
+			if now != before {
 				select {
 				case <-ctx.Done():
 					return
-				case verdicts <- verdict:
+				case verdicts <- now:
 				}
 			}
 		}
@@ -45,24 +65,32 @@ func (p *pod) probe(ctx context.Context, probe *corev1.Probe, passing bool) <-ch
 	return verdicts
 }
 
-// answers asks the pod's own address, whatever host the probe names. Other kinds of probe pass.
-func (p *pod) answers(ctx context.Context, probe *corev1.Probe) bool {
-	get := probe.HTTPGet
-	if get == nil {
-		return true
-	}
-	port := get.Port.IntVal
+// address is the pod's own, whatever host a probe names.
+func (p *pod) address(port intstr.IntOrString) string {
+	number := port.IntVal
 	for _, named := range p.object.Spec.Containers[0].Ports {
-		if named.Name != "" && named.Name == get.Port.StrVal {
-			port = named.ContainerPort
+		if named.Name != "" && named.Name == port.StrVal {
+			number = named.ContainerPort
 		}
 	}
-	address := strings.ToLower(string(get.Scheme)) + "://" + net.JoinHostPort(p.ip, strconv.Itoa(int(port))) + "/" + strings.TrimPrefix(get.Path, "/")
+	return net.JoinHostPort(p.ip, strconv.Itoa(int(number)))
+}
+
+// answers tries a TCP or HTTP probe once. A pod with any other kind is never started.
+func (p *pod) answers(ctx context.Context, probe *corev1.Probe) bool {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(probe.TimeoutSeconds)*time.Second)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if probe.TCPSocket != nil {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", p.address(probe.TCPSocket.Port))
+		return err == nil && conn.Close() == nil
+	}
+	get := probe.HTTPGet
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.ToLower(string(get.Scheme))+"://"+p.address(get.Port)+"/"+strings.TrimPrefix(get.Path, "/"), nil)
 	if err != nil {
 		return false
+	}
+	for _, header := range get.HTTPHeaders {
+		request.Header.Add(header.Name, header.Value)
 	}
 	// A kubelet does not verify the certificate either.
 	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}

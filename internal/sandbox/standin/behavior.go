@@ -15,14 +15,14 @@ import (
 
 // The ConfigMap that holds behaviors, so that any client of the sandbox can change them.
 const (
-	behaviorsNamespace = metav1.NamespaceDefault
-	behaviorsName      = "sandbox-stand-ins"
+	BehaviorsNamespace = metav1.NamespaceDefault
+	BehaviorsName      = "sandbox-stand-ins"
 )
 
 // Behavior says how the stand-in for one operator or workload acts.
 type Behavior string
 
-// The behaviors of an operator. A workload with any but Healthy is left alone.
+// The behaviors of an operator. A workload or Job with any of them but Healthy is left alone.
 const (
 	// Healthy reports the new versions after the delay.
 	Healthy Behavior = ""
@@ -35,6 +35,20 @@ const (
 	// Manual leaves the status for someone else to write.
 	Manual Behavior = "manual"
 )
+
+// The behaviors of workloads and Jobs. Crash and NeverReady befall the pods that are created from
+// then on, and those pods recover when the behavior is Healthy again.
+const (
+	// Crash has a workload's pods turn ready, exit within two seconds, and restart after a growing pause.
+	Crash Behavior = "crash"
+	// NeverReady has a workload's pods fail their readiness probe or, if they have none, never start.
+	NeverReady Behavior = "never-ready"
+	// Fail has a Job fail after the delay.
+	Fail Behavior = "fail"
+)
+
+// runsWorkload reports whether the stand-in writes the status of a workload with this behavior.
+func (b Behavior) runsWorkload() bool { return b == Healthy || b == Crash || b == NeverReady }
 
 // StallOperand reports every new version but that of one operand.
 func StallOperand(operand string) Behavior { return Stall + ":" + Behavior(operand) }
@@ -50,24 +64,36 @@ func SetBehavior(ctx context.Context, client kubernetes.Interface, name string, 
 	if err != nil {
 		return err
 	}
-	_, err = client.CoreV1().ConfigMaps(behaviorsNamespace).Patch(ctx, behaviorsName, types.MergePatchType, patch, metav1.PatchOptions{})
+	_, err = client.CoreV1().ConfigMaps(BehaviorsNamespace).Patch(ctx, BehaviorsName, types.MergePatchType, patch, metav1.PatchOptions{})
 	if apierrors.IsNotFound(err) {
-		return fmt.Errorf("this cluster is not a sandbox: it has no ConfigMap %s/%s", behaviorsNamespace, behaviorsName)
+		return fmt.Errorf("this cluster is not a sandbox: it has no ConfigMap %s/%s", BehaviorsNamespace, BehaviorsName)
 	}
 	return err
 }
 
 func createBehaviors(ctx context.Context, client kubernetes.Interface) error {
-	_, err := client.CoreV1().ConfigMaps(behaviorsNamespace).Create(ctx,
-		&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: behaviorsName}}, metav1.CreateOptions{})
+	_, err := client.CoreV1().ConfigMaps(BehaviorsNamespace).Create(ctx,
+		&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: BehaviorsName}}, metav1.CreateOptions{})
 	if apierrors.IsAlreadyExists(err) {
 		return nil
 	}
 	return err
 }
 
+// latestBehavior reads a behavior from the server. A decision that cannot be taken back uses it, so
+// that a behavior always counts for what is created after it was set.
+func (s *StandIns) latestBehavior(ctx context.Context, name string) (Behavior, error) {
+	cm, err := s.kube.CoreV1().ConfigMaps(BehaviorsNamespace).Get(ctx, BehaviorsName, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return Healthy, nil
+	} else if err != nil {
+		return Healthy, err
+	}
+	return Behavior(cm.Data[name]), nil
+}
+
 func (s *StandIns) behavior(name string) Behavior {
-	if cm, ok := cached[*corev1.ConfigMap](s, kindConfigMap, behaviorsNamespace+"/"+behaviorsName); ok {
+	if cm, ok := cached[*corev1.ConfigMap](s, kindConfigMap, BehaviorsNamespace+"/"+BehaviorsName); ok {
 		return Behavior(cm.Data[name])
 	}
 	return Healthy

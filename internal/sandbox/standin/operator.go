@@ -59,8 +59,8 @@ func (s *StandIns) deployed(name string) (operator, bool) {
 	for _, op := range forms {
 		all := true
 		for k, want := range op.workloads {
-			live, ok := s.podSpec(k)
-			all = all && ok && runs(live, want)
+			live, ok := s.workload(k)
+			all = all && ok && runs(live.template.Spec, want)
 		}
 		if all {
 			matches = append(matches, op)
@@ -77,6 +77,23 @@ func (s *StandIns) deployed(name string) (operator, bool) {
 		}
 	}
 	return operator{}, false
+}
+
+// isUp reports whether each of an operator's workloads has a new pod that runs, without which it
+// could report nothing. A workload whose status is left for someone else to write counts as up.
+func (s *StandIns) isUp(op operator) bool {
+	for k := range op.workloads {
+		w, ok := s.workload(k)
+		if !ok {
+			return false
+		}
+		behavior := s.behavior(Workload(k.kind, w.GetName()))
+		// With more available pods than old ones, a new one is among them.
+		if behavior == Crash || behavior.runsWorkload() && (!w.observed || w.available <= w.present-w.updated) {
+			return false
+		}
+	}
+	return true
 }
 
 // runs reports whether live has the images of want, and its release version if it states one.
@@ -110,7 +127,7 @@ func (s *StandIns) syncOperator(ctx context.Context, k key) error {
 	want := co.Status.Versions
 	if op, ok := s.deployed(k.name); ok {
 		want = op.versions
-		if !slices.Equal(want, co.Status.Versions) && !s.finished(k, op.release+string(co.UID)) {
+		if !slices.Equal(want, co.Status.Versions) && (!s.finished(k, op.release+string(co.UID)) || !s.isUp(op)) {
 			behavior = stillWorking(behavior)
 		}
 	}

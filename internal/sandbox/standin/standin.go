@@ -1,6 +1,6 @@
-// Package standin acts for what a cluster without nodes lacks: workloads that turn ready, Jobs that
-// finish, webhooks that answer, and second-level operators that report their versions.
-// No container is run.
+// Package standin acts for what a cluster without nodes lacks: workloads that roll out or crash, Jobs
+// that finish, fail and expire, webhooks that answer, and second-level operators that report their
+// versions. No container is run.
 package standin
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	configclient "github.com/openshift/client-go/config/clientset/versioned"
 	configv1informers "github.com/openshift/client-go/config/informers/externalversions/config/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	admissioninformers "k8s.io/client-go/informers/admissionregistration/v1"
@@ -34,11 +35,16 @@ const (
 	kindDeployment      = "Deployment"
 	kindJob             = "Job"
 	kindMutating        = "MutatingWebhookConfiguration"
+	kindPod             = "Pod"
 	kindService         = "Service"
+	kindServiceAccount  = "ServiceAccount"
 	kindStatefulSet     = "StatefulSet"
 	kindValidating      = "ValidatingWebhookConfiguration"
 
 	fieldManager = "sandbox-stand-in"
+
+	// reason marks a ClusterOperator's condition that tells of a behavior.
+	reason = "SandboxStandIn"
 
 	workers = 4
 )
@@ -60,8 +66,10 @@ type StandIns struct {
 	mu sync.Mutex
 	// operators holds, for each ClusterOperator, its form in each release.
 	operators map[string][]operator
-	// work holds what each operator and Job is busy with.
+	// work holds what each operator, Job and starting pod is busy with.
 	work map[key]work
+	// rollouts holds what is remembered of each workload.
+	rollouts map[key]*rollout
 	// converters holds the Services of conversion webhooks.
 	converters []string
 }
@@ -96,14 +104,17 @@ func Start(ctx context.Context, config *rest.Config, delay time.Duration, releas
 			kindStatefulSet:     appsinformers.NewStatefulSetInformer(kube, "", 0, nil),
 			kindJob:             batchinformers.NewJobInformer(kube, "", 0, nil),
 			kindService:         coreinformers.NewServiceInformer(kube, "", 0, nil),
+			kindServiceAccount:  coreinformers.NewServiceAccountInformer(kube, "", 0, nil),
 			kindMutating:        admissioninformers.NewMutatingWebhookConfigurationInformer(kube, 0, nil),
 			kindValidating:      admissioninformers.NewValidatingWebhookConfigurationInformer(kube, 0, nil),
-			kindConfigMap: coreinformers.NewFilteredConfigMapInformer(kube, behaviorsNamespace, 0, nil,
-				func(o *metav1.ListOptions) { o.FieldSelector = "metadata.name=" + behaviorsName }),
+			kindPod:             coreinformers.NewFilteredPodInformer(kube, "", 0, nil, func(o *metav1.ListOptions) { o.LabelSelector = ownerLabel }),
+			kindConfigMap: coreinformers.NewFilteredConfigMapInformer(kube, BehaviorsNamespace, 0, nil,
+				func(o *metav1.ListOptions) { o.FieldSelector = "metadata.name=" + BehaviorsName }),
 		},
 		queue:     workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[key](5*time.Millisecond, time.Second)),
 		operators: map[string][]operator{},
 		work:      map[key]work{},
+		rollouts:  map[key]*rollout{},
 	}
 	for _, r := range releases {
 		s.Learn(r)
@@ -175,6 +186,14 @@ func (s *StandIns) changed(kind string, obj any) {
 		s.queueAll(kindService)
 	case kindConfigMap:
 		s.queueAll(kindClusterOperator, kindDaemonSet, kindDeployment, kindJob, kindStatefulSet)
+	case kindServiceAccount: // A workload that lacks its account is retried anyway.
+	case kindPod:
+		if missed, ok := obj.(cache.DeletedFinalStateUnknown); ok {
+			obj = missed.Obj
+		}
+		if owner := ownerOf(obj.(*corev1.Pod)); s.informers[owner.kind] != nil {
+			s.queue.Add(owner)
+		}
 	case kindClusterVersion:
 		s.queueAll(kindClusterOperator)
 	default:
@@ -201,6 +220,8 @@ func (s *StandIns) syncNext(ctx context.Context) bool {
 	switch k.kind {
 	case kindClusterOperator:
 		sync = s.syncOperator
+	case kindJob:
+		sync = s.syncJob
 	case kindService:
 		sync = s.syncService
 	}
@@ -214,16 +235,26 @@ func (s *StandIns) syncNext(ctx context.Context) bool {
 
 // finished reports whether k has been busy with what for the delay. If not, k is queued for then.
 func (s *StandIns) finished(k key, what string) bool {
+	left := s.remaining(k, what, s.delay)
+	s.recheck(k, left)
+	return left <= 0
+}
+
+// remaining returns how much is left of a period that began when k was first busy with what.
+func (s *StandIns) remaining(k key, what string, period time.Duration) time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.work[k].what != what {
 		s.work[k] = work{what: what, began: time.Now()}
 	}
-	left := s.delay - time.Since(s.work[k].began)
-	if left > 0 {
-		s.queue.AddAfter(k, left)
+	return period - time.Since(s.work[k].began)
+}
+
+// recheck queues k for later, if after is positive.
+func (s *StandIns) recheck(k key, after time.Duration) {
+	if after > 0 {
+		s.queue.AddAfter(k, after)
 	}
-	return left <= 0
 }
 
 // cached returns an object from an informer. It must not be changed.
