@@ -64,7 +64,7 @@ func TestViolationsAreFound(t *testing.T) {
 		1: write("patch", "configmaps", "first"),
 		2: reported("2", "False"),
 		3: write("delete", "jobs", "job"),
-		4: write("patch", "jobs", "job"),
+		4: {User: controlplane.Operator, Verb: "patch", Resource: "jobs", Name: "job", Code: 201},
 		5: status(controlplane.StandIn, "jobs", "job", `{"completionTime":"2026-01-01T00:00:00Z"}`),
 		6: write("patch", "configmaps", "last"),
 		7: said("2", "Working towards 2: 4 of 5 done (80% complete)"),

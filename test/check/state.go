@@ -16,6 +16,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
 )
 
 // State holds the fields of objects, by path.
@@ -26,7 +27,7 @@ var incidental = regexp.MustCompile(`^\.metadata\.(uid|resourceVersion|creationT
 	`^\.spec\.clusterI(D|P|Ps)$|controller-uid$|^\.status\..*Time$`)
 
 // Capture reads the ClusterVersion and every object of a kind that the sandbox's releases use,
-// except for the operator's own records. Status is kept only for config.openshift.io.
+// except for the operator's own records and the stand-ins' behaviors. Status is kept only for config.openshift.io.
 func Capture(ctx context.Context, s *sandbox.Sandbox, mapper meta.RESTMapper) (State, error) {
 	kinds := sets.New(schema.GroupKind{Group: configv1.GroupName, Kind: "ClusterVersion"})
 	for _, r := range s.Releases {
@@ -47,7 +48,7 @@ func Capture(ctx context.Context, s *sandbox.Sandbox, mapper meta.RESTMapper) (S
 			return nil, fmt.Errorf("listing %s: %w", kind, err)
 		}
 		for _, item := range list.Items {
-			if isRecord(item.GetNamespace(), item.GetName()) {
+			if isRecord(item.GetNamespace(), item.GetName()) || item.GetNamespace() == standin.BehaviorsNamespace && item.GetName() == standin.BehaviorsName {
 				continue
 			}
 			if kind.Group != configv1.GroupName {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -43,8 +44,10 @@ func Mapper(s *sandbox.Sandbox) (meta.RESTMapper, error) {
 	return restmapper.NewDiscoveryRESTMapper(groups), nil
 }
 
-// All returns every violation of Order, Deletions and Progress.
-func (u Update) All() error { return errors.Join(u.Order(), u.Deletions(), u.Progress()) }
+// All returns every violation of Order, Deletions, Progress, Completion and Reruns.
+func (u Update) All() error {
+	return errors.Join(u.Order(), u.Deletions(), u.Progress(), u.Completion(), u.Reruns())
+}
 
 // address is an object as the audit log names it.
 type address struct{ group, resource, namespace, name string }
@@ -66,7 +69,22 @@ func (u Update) address(id release.ID) address {
 }
 
 func byOperator(r controlplane.Request) bool {
-	return r.User == controlplane.Operator || r.User == controlplane.SecondOperator
+	return r.User == controlplane.Operator || r.User == controlplane.SecondOperator || r.User == controlplane.OperatorAccount
+}
+
+// created reports whether a successful write made its object.
+func created(r controlplane.Request) bool { return r.Code == http.StatusCreated && r.Subresource == "" }
+
+// deleted reports whether a successful write deleted its object, or began to.
+func deleted(r controlplane.Request) bool { return r.Verb == "delete" }
+
+// changes returns everyone's successful writes, by object.
+func (u Update) changes() map[address]controlplane.Requests {
+	changes := map[address]controlplane.Requests{}
+	for _, r := range u.Log.Writes().Where(controlplane.Request.Succeeded) {
+		changes[addressOf(r)] = append(changes[addressOf(r)], r)
+	}
+	return changes
 }
 
 // PayloadWrites returns the operator's writes to objects of the target release.

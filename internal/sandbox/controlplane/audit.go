@@ -27,6 +27,8 @@ rules:
   resources:
   - {group: config.openshift.io, resources: [clusterversions/status, clusteroperators/status]}
   - {group: batch, resources: [jobs/status]}
+  - {group: apps, resources: [deployments/status, daemonsets/status, statefulsets/status]}
+  - {group: "", resources: [pods/status]}
 - level: Metadata
 `
 
@@ -41,7 +43,7 @@ type Request struct {
 	Code int
 	// Received is when the request arrived, and Answered when the reply was sent (for a watch, begun).
 	Received, Answered time.Time
-	// Reply is the resulting object, for status writes to ClusterVersions, ClusterOperators and Jobs.
+	// Reply is the resulting object, for status writes to ClusterVersions, ClusterOperators, workloads, Jobs and pods.
 	Reply json.RawMessage
 }
 

@@ -32,6 +32,9 @@ const (
 	SecondOperator User = "operator-2"
 )
 
+// OperatorAccount is the operator when it runs as its Deployment on plain Kubernetes. The API server issues its tokens.
+const OperatorAccount User = "system:serviceaccount:openshift-cluster-version:cluster-version-operator"
+
 // OperatorBinding names the ClusterRoleBinding that gives cluster-admin to both operator users.
 const OperatorBinding = "sandbox-operator"
 
