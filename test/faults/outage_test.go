@@ -69,8 +69,8 @@ func (b *bench) oneAtATime(t *testing.T, since controlplane.Mark) {
 
 func TestOutages(t *testing.T) {
 	t.Parallel()
-	b := newBench(t)
-	from, to := b.Releases[0], b.Releases[1]
+	b := newBench(t, samples)
+	from, to := b.from, b.to
 
 	t.Run("a leader that stops hands over at once", func(t *testing.T) {
 		leader, _ := b.pair(t, "1000s")

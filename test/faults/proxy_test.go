@@ -1,5 +1,3 @@
-// Package faults updates the samples while a proxy between the operator and the API server
-// misbehaves, and judges each run by the audit log and the final state.
 package faults
 
 import (
@@ -8,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -40,26 +37,6 @@ const (
 	// expireWatches also refuses to resume them, as after a compaction.
 	expireWatches fault = "expire watches"
 )
-
-// schedule gives the fault for the nth write and the nth read, counted from 1 without leases and watches.
-type schedule struct{ writes, reads map[int]fault }
-
-func seeded(seed uint64, writes, reads int) schedule {
-	random := rand.New(rand.NewPCG(seed, 0))
-	faults := []fault{killBefore, killAfter, conflict, throttle, internal, breakOff, loseReply, loseReply, cutWatches, expireWatches}
-	s := schedule{map[int]fault{}, map[int]fault{}}
-	for range 2 + random.IntN(6) {
-		s.writes[1+random.IntN(writes+3)] = faults[random.IntN(len(faults))]
-	}
-	for range random.IntN(6) {
-		s.reads[1+random.IntN(2*reads)] = faults[random.IntN(len(faults))]
-	}
-	// The operator waits this one out for half a minute.
-	if seed%25 == 0 {
-		s.writes[1+random.IntN(writes)] = neverReply
-	}
-	return s
-}
 
 type proxy struct {
 	kubeconfig string
@@ -109,10 +86,16 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answer(w, http.StatusInternalServerError, "InternalError")
 		return
 	}
+	// A request that is broken off may be carried out and yet be logged as failed, which would mislead the judge.
+	// Only those for the Lease end with their sender, so that a dead operator cannot take it.
+	whole := r
+	if !strings.Contains(r.URL.Path, "/leases") {
+		whole = r.WithContext(context.WithoutCancel(r.Context()))
+	}
 	switch f := p.draw(r); f {
 	case killAfter, loseReply, killBefore, breakOff:
 		if f == killAfter || f == loseReply {
-			p.forward.ServeHTTP(httptest.NewRecorder(), r)
+			p.forward.ServeHTTP(httptest.NewRecorder(), whole)
 		}
 		if dead := make(chan struct{}); f == killAfter || f == killBefore {
 			select {
@@ -132,7 +115,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case internal:
 		answer(w, http.StatusInternalServerError, "InternalError")
 	default:
-		p.forward.ServeHTTP(w, r)
+		p.forward.ServeHTTP(w, whole)
 	}
 }
 

@@ -1,0 +1,159 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
+)
+
+// neglect is how long an administrator leaves a trouble after seeing it. It is the operator's
+// chance to go on regardless, and is longer than the rest of an update takes.
+const neglect = 1500 * time.Millisecond
+
+// trouble is something that goes wrong in the cluster itself, and is later put right.
+type trouble interface {
+	fmt.Stringer
+	// arrange is called before the update is requested.
+	arrange(ctx context.Context, r *run) error
+	// play runs beside the update, and returns once the trouble is over.
+	play(ctx context.Context, r *run) error
+}
+
+func until(ctx context.Context, what string, done func(context.Context) (bool, error)) error {
+	if err := wait.PollUntilContextCancel(ctx, 25*time.Millisecond, true, done); err != nil {
+		return fmt.Errorf("waiting for %s: %w", what, err)
+	}
+	return nil
+}
+
+func leaveUnattended(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(neglect):
+	}
+}
+
+func (r *run) behave(ctx context.Context, id release.ID, behavior standin.Behavior) error {
+	return r.SetBehavior(ctx, standin.Workload(id.Kind, id.Name), behavior)
+}
+
+func (r *run) remove(ctx context.Context, id release.ID) error {
+	err := r.client(id).Delete(ctx, id.Name, metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)})
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+func (b *bench) exists(ctx context.Context, id release.ID) (bool, error) {
+	_, err := b.client(id).Get(ctx, id.Name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// failingJob fails until the administrator, told so by status, mends the cause and deletes it.
+type failingJob struct {
+	job release.ID
+	// restart has the operator killed while the Job lies failed.
+	restart bool
+}
+
+func (f failingJob) String() string {
+	if f.restart {
+		return "failing-job-" + f.job.Name + "-and-restart"
+	}
+	return "failing-job-" + f.job.Name
+}
+
+func (f failingJob) arrange(ctx context.Context, r *run) error {
+	return r.behave(ctx, f.job, standin.Fail)
+}
+
+func (f failingJob) play(ctx context.Context, r *run) error {
+	if err := until(ctx, "status to say how to run "+f.job.Name+" again", func(ctx context.Context) (bool, error) {
+		cv, err := r.ClusterVersion(ctx)
+		if err != nil {
+			return false, err
+		}
+		message := sandbox.Condition(cv, "Failing").Message
+		return strings.Contains(message, f.job.Name) && strings.Contains(message, "delete it to run it again"), nil
+	}); err != nil {
+		return err
+	}
+	if f.restart {
+		if err := r.restart(ctx); err != nil {
+			return err
+		}
+	}
+	leaveUnattended(ctx)
+	if err := r.behave(ctx, f.job, standin.Healthy); err != nil {
+		return err
+	}
+	return r.remove(ctx, f.job)
+}
+
+// failingPods has a workload's new pods crash or never turn ready, until the administrator mends the cause.
+type failingPods struct {
+	workload release.ID
+	behavior standin.Behavior
+}
+
+func (f failingPods) String() string { return string(f.behavior) + "-" + f.workload.Name }
+
+func (f failingPods) arrange(ctx context.Context, r *run) error {
+	return r.behave(ctx, f.workload, f.behavior)
+}
+
+func (f failingPods) play(ctx context.Context, r *run) error {
+	unready := func(c corev1.ContainerStatus) bool { return !c.Ready }
+	if err := until(ctx, "an unready pod of "+f.workload.Name, func(ctx context.Context) (bool, error) {
+		pods, err := r.Kube.CoreV1().Pods(f.workload.Namespace).List(ctx, metav1.ListOptions{LabelSelector: "app=" + f.workload.Name})
+		return err == nil && slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return slices.ContainsFunc(pod.Status.ContainerStatuses, unready) }), err
+	}); err != nil {
+		return err
+	}
+	leaveUnattended(ctx)
+	return r.behave(ctx, f.workload, standin.Healthy)
+}
+
+// rival deletes an object once the update is under way, and again each time that it comes back.
+type rival struct {
+	victim    release.ID
+	deletions int
+}
+
+func (v rival) String() string {
+	return fmt.Sprintf("rival-%s-%s-%d", strings.ToLower(v.victim.Kind), v.victim.Name, v.deletions)
+}
+
+func (rival) arrange(context.Context, *run) error { return nil }
+
+func (v rival) play(ctx context.Context, r *run) error {
+	err := until(ctx, "the update's first run level", func(ctx context.Context) (bool, error) {
+		note, err := r.client(releaseNote).Get(ctx, releaseNote.Name, metav1.GetOptions{})
+		if err != nil {
+			return false, err
+		}
+		version, _, err := unstructured.NestedString(note.Object, "data", "version")
+		return version == r.to.Version, err
+	})
+	for i := 0; i < v.deletions && err == nil; i++ {
+		err = errors.Join(r.remove(ctx, v.victim), until(ctx, fmt.Sprint(v.victim, " to come back"), func(ctx context.Context) (bool, error) { return r.exists(ctx, v.victim) }))
+	}
+	return err
+}
