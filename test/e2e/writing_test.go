@@ -202,6 +202,7 @@ func TestWriting(t *testing.T) {
 }
 
 func manifestWins(t *testing.T, w *world, all []change) {
+	w.create(t, "someone", "{apiVersion: v1, kind: ServiceAccount, metadata: {name: x}}") // Some of the Deployments name it.
 	first, second := map[string][]doc{}, map[string][]doc{}
 	for i, c := range all {
 		if c.legacy != "" {
