@@ -1,0 +1,179 @@
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/registry"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/test/check"
+)
+
+// addonsRegistry starts every image name in the add-ons' sources.
+const addonsRegistry = "127.0.0.1:5000"
+
+var workloadKind = regexp.MustCompile(`(?m)^kind: (Deployment|DaemonSet|StatefulSet)$`)
+
+// addons is one release of the add-ons.
+type addons struct {
+	*release.Release
+	// versions gives, for each component with workloads, the version in the tag of each image that
+	// they run. An image is named by its digest.
+	versions map[string]map[string]string
+}
+
+// addAddons builds a copy of the sources whose images are stand-ins in a registry, and pushes the release.
+func (c bareCluster) addAddons(t *testing.T, images *registry.Registry, sources string) addons {
+	t.Helper()
+	original, dir := testenv.Release(t, sources), t.TempDir()
+	files, err := filepath.Glob(filepath.Join(original, "*", "all.yaml"))
+	testenv.Must(t, err)
+	built := addons{versions: map[string]map[string]string{}}
+	mention := regexp.MustCompile(regexp.QuoteMeta(images.Host) + `/[\w./-]+:[\w.-]+`)
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		testenv.Must(t, err)
+		component, text := filepath.Base(filepath.Dir(file)), strings.ReplaceAll(string(content), addonsRegistry, images.Host)
+		testenv.Must(t, os.Mkdir(filepath.Join(dir, component), 0o755))
+		testenv.Must(t, os.WriteFile(filepath.Join(dir, component, "all.yaml"), []byte(text), 0o644))
+
+		pinned := map[string]string{}
+		for _, image := range mention.FindAllString(text, -1) {
+			pinned[image] = pushStandIn(t, image)
+		}
+		for _, image := range workloadImages(t, text) {
+			if built.versions[component] == nil {
+				built.versions[component] = map[string]string{}
+			}
+			built.versions[component][pinned[image]] = strings.TrimPrefix(image[strings.LastIndex(image, ":")+1:], "v")
+		}
+	}
+	releaseFile, err := os.ReadFile(filepath.Join(original, "release.yaml"))
+	testenv.Must(t, err)
+	built.Release, err = c.AddRelease(t.Context(), buildRelease(t, dir, string(releaseFile)))
+	testenv.Must(t, err)
+	return built
+}
+
+// pushStandIn pushes an empty image with a digest of its own to a tag, and returns it by that digest.
+func pushStandIn(t *testing.T, image string) string {
+	t.Helper()
+	tag, err := name.NewTag(image)
+	testenv.Must(t, err)
+	standIn, err := mutate.Config(empty.Image, v1.Config{Labels: map[string]string{"stands-in-for": image}})
+	testenv.Must(t, err)
+	digest, err := standIn.Digest()
+	testenv.Must(t, errors.Join(err, remote.Write(tag, standIn, remote.WithContext(t.Context()))))
+	return tag.Context().Digest(digest.String()).String()
+}
+
+// workloadImages returns the images of the Deployments, DaemonSets and StatefulSets in a file.
+func workloadImages(t *testing.T, file string) (images []string) {
+	t.Helper()
+	for document := range strings.SplitSeq(file, "\n---\n") {
+		if !workloadKind.MatchString(document) {
+			continue
+		}
+		var workload struct {
+			Spec struct{ Template corev1.PodTemplateSpec }
+		}
+		testenv.Must(t, yaml.Unmarshal([]byte(document), &workload))
+		for _, container := range slices.Concat(workload.Spec.Template.Spec.InitContainers, workload.Spec.Template.Spec.Containers) {
+			images = append(images, container.Image)
+		}
+	}
+	return images
+}
+
+// runsAddons checks that the ClusterOperators are healthy, and report the version of each image.
+func (c bareCluster) runsAddons(t *testing.T, want addons) {
+	t.Helper()
+	operators, err := c.Config.ConfigV1().ClusterOperators().List(t.Context(), metav1.ListOptions{})
+	testenv.Must(t, err)
+	if len(operators.Items) != len(want.versions) || len(want.versions) == 0 {
+		t.Errorf("there are %d ClusterOperators for %d components with workloads", len(operators.Items), len(want.versions))
+	}
+	for _, co := range operators.Items {
+		if state := reportedState(&co); !strings.Contains(state, "operator="+want.Version+" ") || !strings.HasSuffix(state, " Available") {
+			t.Errorf("%s is %q, want it available at %s", co.Name, state, want.Version)
+		}
+		got, images := map[string]string{}, operand.Images(co.Status)
+		for _, v := range co.Status.Versions {
+			if v.Name != operand.Operator {
+				got[images[v.Name]] = v.Version
+			}
+		}
+		if !maps.Equal(got, want.versions[co.Name]) {
+			t.Errorf("%s reports %v, want %v", co.Name, got, want.versions[co.Name])
+		}
+	}
+}
+
+// idles waits until the operator has saved its records, and shows that for a period it then sends
+// nothing but lease renewals and watches.
+func (c bareCluster) idles(t *testing.T, period time.Duration) {
+	t.Helper()
+	const settle = 4 * time.Second
+	mark, since := c.Plane.Mark(), time.Now()
+	quiet := func() error {
+		if work := c.Audit(t, mark).By(controlplane.OperatorAccount).Work(); len(work) > 0 {
+			mark, since = c.Plane.Mark(), time.Now()
+			return fmt.Errorf("the operator is not idle:\n%s", work)
+		}
+		return nil
+	}
+	testenv.Eventually(t, func() error {
+		if err := quiet(); err != nil || time.Since(since) >= settle {
+			return err
+		}
+		return fmt.Errorf("the operator was never idle for %s", settle)
+	})
+	testenv.Consistently(t, period, quiet)
+}
+
+func TestNineAddonsAsOneRelease(t *testing.T) {
+	t.Parallel()
+	images, err := registry.Start()
+	testenv.Must(t, err)
+	defer images.Close()
+	c := newBareCluster(t)
+	c.Timeout = 4 * time.Minute
+	from, to := c.addAddons(t, images, "addons-1.0.0"), c.addAddons(t, images, "addons-1.1.0")
+
+	c.CVO(t, "install", from.Image, "--timeout", c.Timeout.String())
+	c.Condition(t, failing, no)
+	c.runsAddons(t, from)
+	c.idles(t, 5*time.Second)
+
+	mark := c.Plane.Mark()
+	c.Force(t, to.Image) // The release file names no signing key.
+	cv := c.Complete(t, to.Release)
+	c.Condition(t, failing, no)
+	c.runsAddons(t, to)
+	c.idles(t, 15*time.Second)
+	update, err := check.Record(c.Sandbox, from.Release, to.Release, mark)
+	testenv.Must(t, errors.Join(err, update.All(), check.History(cv, from.Release, to.Release)))
+	if len(update.Log.By(controlplane.OperatorAccount).Writes()) == 0 {
+		t.Error("the audit log shows no write by the operator's account, so its silence proves nothing")
+	}
+}
