@@ -129,11 +129,11 @@ func (c bareCluster) runsAddons(t *testing.T, want addons) {
 	}
 }
 
-// idles waits until the operator has saved its records, and shows that for a period it then sends
-// nothing but lease renewals and watches.
-func (c bareCluster) idles(t *testing.T, period time.Duration) {
+// idles waits until the operator has settled, and shows that it then sends nothing but lease renewals and watches.
+func (c bareCluster) idles(t *testing.T) {
 	t.Helper()
-	const settle = 4 * time.Second
+	// For a while after a CRD appears, the operator asks for the other kinds of its group, up to 12 seconds apart.
+	const settle, period = 13 * time.Second, 5 * time.Second
 	mark, since := c.Plane.Mark(), time.Now()
 	quiet := func() error {
 		if work := c.Audit(t, mark).By(controlplane.OperatorAccount).Work(); len(work) > 0 {
@@ -163,14 +163,14 @@ func TestNineAddonsAsOneRelease(t *testing.T) {
 	c.CVO(t, "install", from.Image, "--timeout", c.Timeout.String())
 	c.Condition(t, failing, no)
 	c.runsAddons(t, from)
-	c.idles(t, 5*time.Second)
+	c.idles(t)
 
 	mark := c.Plane.Mark()
 	c.Force(t, to.Image) // The release file names no signing key.
 	cv := c.Complete(t, to.Release)
 	c.Condition(t, failing, no)
 	c.runsAddons(t, to)
-	c.idles(t, 15*time.Second)
+	c.idles(t)
 	update, err := check.Record(c.Sandbox, from.Release, to.Release, mark)
 	testenv.Must(t, errors.Join(err, update.All(), check.History(cv, from.Release, to.Release)))
 	if len(update.Log.By(controlplane.OperatorAccount).Writes()) == 0 {

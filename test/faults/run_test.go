@@ -91,13 +91,12 @@ func (b *bench) update(t *testing.T, s schedule) (check.State, *proxy) {
 	}
 	testenv.Must(t, b.RequestUpdate(t.Context(), configv1.Update{Image: b.to.Image}))
 	r.start(t)
-	r.supervise(t, r.completes)
-	if _, ok := s.rival(); ok {
-		// Status would name a rival until it has been quiet for more than half a minute. A new process knows of none.
-		testenv.Must(t, b.KillOperator(t.Context()))
-		r.start(t)
-	}
-	r.supervise(t, r.settles)
+	r.supervise(t, func(ctx context.Context) error {
+		if err := r.completes(ctx); err != nil {
+			return err
+		}
+		return r.settles(ctx)
+	})
 	b.Operator.Kill()
 
 	var update check.Update

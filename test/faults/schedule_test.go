@@ -2,6 +2,7 @@ package faults
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
@@ -9,7 +10,7 @@ import (
 )
 
 // These are fixed, rather than counted in each run, so that a seed always gives the same schedule.
-const maxWrites, typicalWrites, typicalReads = 55, 42, 45
+const maxWrites, typicalWrites, typicalReads = 46, 36, 45
 
 // schedule says what goes wrong in one update.
 type schedule struct {
@@ -26,20 +27,12 @@ func (s schedule) name(title string) string {
 	return title
 }
 
-// rival returns the schedule's rival, if it has one.
-func (s schedule) rival() (rival, bool) {
-	for _, trouble := range s.troubles {
-		if v, ok := trouble.(rival); ok {
-			return v, true
-		}
-	}
-	return rival{}, false
-}
-
 // excuses reports whether a difference from an undisturbed update comes of a rival's victim being new.
 func (s schedule) excuses(d check.Difference) bool {
-	v, ok := s.rival()
-	return ok && d.ID == v.victim && d.Path == ".metadata.generation"
+	return d.Path == ".metadata.generation" && slices.ContainsFunc(s.troubles, func(t trouble) bool {
+		v, ok := t.(rival)
+		return ok && v.victim == d.ID
+	})
 }
 
 // plainTroubles are each run on their own, with no fault in the proxy.
@@ -82,7 +75,9 @@ func seeded(seed uint64) schedule {
 	// After the fifth deletion the operator waits for two seconds, and after the sixth for eight.
 	if random.IntN(3) == 0 {
 		victims := []release.ID{releaseNote, releaseNote, settings, gatewayService, gateway, consoleOperator, dashboard}
-		s.troubles = append(s.troubles, rival{victim: pick(random, victims...), deletions: pick(random, 1, 2, 5, 5, 5, 6)})
+		v := rival{victim: pick(random, victims...), deletions: pick(random, 1, 2, 5, 5, 5, 6)}
+		v.outwaited = v.deletions < 5 || random.IntN(8) == 0
+		s.troubles = append(s.troubles, v)
 	}
 	return s
 }

@@ -135,10 +135,17 @@ func (f failingPods) play(ctx context.Context, r *run) error {
 type rival struct {
 	victim    release.ID
 	deletions int
+	// outwaited leaves the operator to find that the rival has stopped, which takes up to a minute.
+	// Otherwise it is restarted, and so forgets the rival.
+	outwaited bool
 }
 
 func (v rival) String() string {
-	return fmt.Sprintf("rival-%s-%s-%d", strings.ToLower(v.victim.Kind), v.victim.Name, v.deletions)
+	name := fmt.Sprintf("rival-%s-%s-%d", strings.ToLower(v.victim.Kind), v.victim.Name, v.deletions)
+	if v.outwaited {
+		return name + "-outwaited"
+	}
+	return name
 }
 
 func (rival) arrange(context.Context, *run) error { return nil }
@@ -155,5 +162,8 @@ func (v rival) play(ctx context.Context, r *run) error {
 	for i := 0; i < v.deletions && err == nil; i++ {
 		err = errors.Join(r.remove(ctx, v.victim), until(ctx, fmt.Sprint(v.victim, " to come back"), func(ctx context.Context) (bool, error) { return r.exists(ctx, v.victim) }))
 	}
-	return err
+	if err != nil || v.outwaited {
+		return err
+	}
+	return r.restart(ctx)
 }
