@@ -10,7 +10,7 @@ import (
 )
 
 // These are fixed, rather than counted in each run, so that a seed always gives the same schedule.
-const maxWrites, typicalWrites, typicalReads = 46, 36, 45
+const maxWrites, typicalWrites, typicalReads = 50, 36, 45
 
 // schedule says what goes wrong in one update.
 type schedule struct {
