@@ -59,8 +59,9 @@ func (s *StandIns) syncJob(ctx context.Context, k key) error {
 }
 
 // expire acts as the TTL controller: it goes by the Job as it is now, whether it succeeded or failed.
+// Like that controller, it keeps a Job whose status does not say when it finished.
 func (s *StandIns) expire(ctx context.Context, k key, job *batchv1.Job, finished time.Time) error {
-	if job.Spec.TTLSecondsAfterFinished == nil {
+	if job.Spec.TTLSecondsAfterFinished == nil || finished.IsZero() {
 		return nil
 	}
 	if left := time.Until(finished.Add(time.Duration(*job.Spec.TTLSecondsAfterFinished) * time.Second)); left > 0 {
