@@ -115,7 +115,8 @@ func (w Writer) Write(ctx context.Context, desired, live *unstructured.Unstructu
 	for _, path := range ignored {
 		w.warn(fmt.Sprintf("the server does not store %s as the manifest gives it", path))
 	}
-	written.Unmet = slices.Concat(*w.dropped, ignored)
+	// The server names unknown fields in no fixed order, and this list is compared with an earlier one.
+	written.Unmet = slices.Compact(slices.Sorted(slices.Values(slices.Concat(*w.dropped, ignored))))
 	return written, nil
 }
 
