@@ -99,7 +99,7 @@ func (f *startFlags) options() (cvo.Options, error) {
 		return options, errors.New("--metrics-namespace and --metrics-service are required without --use-dns-for-services")
 	}
 	options.Outside.UserAgent = "ClusterVersionOperator/" + version.String()
-	options.Namespace, options.Name, options.Identity = os.Getenv("CVO_NAMESPACE"), os.Getenv("CVO_NAME"), os.Getenv("POD_NAME")
+	options.Namespace, options.Name, options.PodName = os.Getenv("CVO_NAMESPACE"), os.Getenv("CVO_NAME"), os.Getenv("POD_NAME")
 	options.PayloadDir, options.Exclude, options.Profile = os.Getenv("PAYLOAD_OVERRIDE"), os.Getenv("EXCLUDE_MANIFESTS"), clusterProfile()
 
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
@@ -110,7 +110,7 @@ func (f *startFlags) options() (cvo.Options, error) {
 	}
 	options.Config.UserAgent = cmp.Or(options.Config.UserAgent, rest.DefaultKubernetesUserAgent())
 	// Upstream's Deployment gives no POD_NAME, and alone among its callers no kubeconfig.
-	options.InCluster = !f.HyperShift && (options.Identity != "" || f.kubeconfig == "" && os.Getenv("KUBECONFIG") == "" && os.Getenv("KUBERNETES_SERVICE_HOST") != "")
+	options.InCluster = !f.HyperShift && (options.PodName != "" || f.kubeconfig == "" && os.Getenv("KUBECONFIG") == "" && os.Getenv("KUBERNETES_SERVICE_HOST") != "")
 	return options, nil
 }
 

@@ -1,18 +1,15 @@
 package apply
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/ownership"
 )
@@ -21,105 +18,111 @@ import (
 const maxRehearsals = 200
 
 // clear writes a manifest that is valid alone but not once merged with what is live, such as a new
-// strategy beside the old one's defaults. It removes only the live fields that are at fault. If
-// dry runs do not show which those are, nothing is written and the refusal stands.
+// strategy beside the old one's defaults. It removes a live field only if a dry run shows that this
+// alone ends one of the server's complaints and starts none. If that does not end them all, nothing
+// is written and the refusal stands.
 func (w Writer) clear(ctx context.Context, desired, live *unstructured.Unstructured, refusal error) (Written, error) {
-	whole := ownership.Merge(live, desired)
-	merged, rehearsals := whole.DeepCopy(), 0
-	rehearse := func() error {
-		if rehearsals++; rehearsals > maxRehearsals {
-			return errTooManyFields
-		}
-		_, err := w.rehearsal().update(ctx, merged, desired)
+	merged := ownership.Merge(live, desired)
+	s := search{rehearse: func(object map[string]any) error {
+		_, err := w.rehearsal().update(ctx, &unstructured.Unstructured{Object: object}, desired)
 		return err
+	}}
+	// Most refusals are no clash, which one dry run without any of the suspects shows.
+	bare := merged.Object
+	suspects := suspectsOf(merged, desired, refusal)
+	for _, path := range slices.Backward(suspects) {
+		bare = without(bare, path).(map[string]any)
 	}
-	// First take away all around the fields that the server complains of, until it is content.
-	err := refusal
-	for apierrors.IsInvalid(err) {
-		changed := false
-		for _, cause := range causes(err) {
-			changed = resetAround(merged.Object, desired.Object, splitField(cause.Field)) || changed
-		}
-		if !changed {
-			return Written{}, refusal
-		}
-		err = rehearse()
-	}
-	// Then put back all that it allows.
-	r := restorer{rehearse: rehearse, err: err}
-	switch r.restore("", whole.Object, merged.Object); {
-	case errors.Is(r.err, errTooManyFields):
+	if len(suspects) == 0 {
 		return Written{}, refusal
-	case r.err != nil:
-		return Written{}, r.err
+	}
+	if err := s.rehearse(bare); apierrors.IsInvalid(err) {
+		return Written{}, refusal
+	} else if err != nil {
+		return Written{}, err
+	}
+
+	var cleared []string
+	for left := refusal; left != nil; {
+		var path []string
+		if path, left = s.culprit(merged.Object, byNearness(suspectsOf(merged, desired, left), left), left); path == nil {
+			return Written{}, cmp.Or(s.err, refusal)
+		}
+		merged.Object, cleared = without(merged.Object, path).(map[string]any), append(cleared, strings.Join(path, "."))
 	}
 	object, err := w.update(ctx, merged, desired)
-	return Written{Object: object, Cleared: r.cleared}, err
+	return Written{Object: object, Cleared: cleared}, err
 }
 
-var errTooManyFields = errors.New("too many fields to try")
-
-// restorer puts fields back one at a time, and keeps each with which a dry run still passes.
-type restorer struct {
-	rehearse func() error
-	// cleared names those that stay out.
-	cleared []string
-	// err is the first error that is no verdict on a field. It ends the search.
+// search tries leaving out one field at a time.
+type search struct {
+	rehearse   func(map[string]any) error
+	rehearsals int
+	// err is an error that is no verdict on a field. It ends the search.
 	err error
 }
 
-func (r *restorer) passes() bool {
-	if r.err != nil {
-		return false
+// culprit returns the first of some fields without which the server complains less, narrowed to the
+// smallest part of it that does as much, and what the server then still says.
+func (s *search) culprit(object map[string]any, paths [][]string, refusal error) (path []string, left error) {
+	for _, path := range paths {
+		if s.rehearsals++; s.rehearsals > maxRehearsals || s.err != nil {
+			break
+		}
+		left := s.rehearse(without(object, path).(map[string]any))
+		if left != nil && !apierrors.IsInvalid(left) {
+			s.err = left
+		} else if complainsLess(left, refusal) {
+			if part, leftByPart := s.culprit(object, extras(valueAt(object, path), nil, path), refusal); part != nil && len(causes(leftByPart)) <= len(causes(left)) {
+				return part, leftByPart
+			} else if s.err == nil && s.rehearsals <= maxRehearsals {
+				return path, left
+			}
+		}
 	}
-	err := r.rehearse()
-	if !apierrors.IsInvalid(err) {
-		r.err = err
-	}
-	return err == nil
+	return nil, refusal
 }
 
-// restore adds to reduced, in place, what whole has beyond it.
-func (r *restorer) restore(path string, whole, reduced map[string]any) {
-	for _, name := range slices.Sorted(maps.Keys(whole)) {
-		at := strings.TrimPrefix(path+"."+name, ".")
-		fields, isMap := whole[name].(map[string]any)
-		if _, present := reduced[name]; !present {
-			if reduced[name] = whole[name]; r.passes() {
-				continue
-			}
-			// Only a part of it may be at fault.
-			if reduced[name] = map[string]any{}; len(fields) < 2 || !r.passes() {
-				delete(reduced, name)
-				r.cleared = append(r.cleared, at)
-				continue
-			}
-		}
-		if kept, ok := reduced[name].(map[string]any); ok && isMap {
-			r.restore(at, fields, kept)
-		} else if items, isList := whole[name].([]any); isList {
-			r.restoreItems(at, items, reduced, name)
+// complainsLess reports whether a refusal, which may be nil, has fewer causes than another and no new one.
+func complainsLess(after, before error) bool {
+	count := map[[2]string]int{}
+	for _, cause := range causes(before) {
+		count[[2]string{cause.Field, string(cause.Type)}]++
+	}
+	for _, cause := range causes(after) {
+		key := [2]string{cause.Field, string(cause.Type)}
+		if count[key]--; count[key] < 0 {
+			return false
 		}
 	}
+	return after == nil || len(causes(after)) > 0 && len(causes(after)) < len(causes(before))
 }
 
-// restoreItems is restore for the list parent[name]. Merge puts the manifest's items first.
-func (r *restorer) restoreItems(path string, whole []any, parent map[string]any, name string) {
-	kept, _ := parent[name].([]any)
-	given := len(kept)
-	for i, item := range whole {
-		at := fmt.Sprintf("%s[%d]", path, i)
-		if i < given {
-			fields, _ := item.(map[string]any)
-			if reduced, ok := kept[i].(map[string]any); ok {
-				r.restore(at, fields, reduced)
-			}
-		} else if parent[name] = append(kept, item); r.passes() {
-			kept = append(kept, item)
-		} else {
-			parent[name], r.cleared = kept, append(r.cleared, at)
+// suspectsOf returns the fields that merged has beyond the manifest, in the sections that a refusal names.
+func suspectsOf(merged, desired *unstructured.Unstructured, refusal error) [][]string {
+	return slices.DeleteFunc(extras(merged.Object, desired.Object, nil), func(path []string) bool {
+		return path[0] == "metadata" || path[0] == "status" || nearness(path, refusal) == 0
+	})
+}
+
+func byNearness(paths [][]string, refusal error) [][]string {
+	slices.SortStableFunc(paths, func(a, b []string) int { return cmp.Compare(nearness(b, refusal), nearness(a, refusal)) })
+	return paths
+}
+
+// nearness is the longest start that a path shares with a cause. A top-level section alone counts
+// only if the cause, or the path, names no more than that.
+func nearness(path []string, refusal error) (longest int) {
+	for _, cause := range causes(refusal) {
+		blamed, shared := splitField(cause.Field), 0
+		for shared < min(len(blamed), len(path)) && blamed[shared] == path[shared] {
+			shared++
+		}
+		if shared >= min(2, len(blamed), len(path)) {
+			longest = max(longest, shared)
 		}
 	}
+	return longest
 }
 
 // splitField reads a validation error's path, such as spec.ports[1].name.
@@ -130,49 +133,62 @@ func splitField(field string) []string {
 	return strings.FieldsFunc(field, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
 }
 
-// resetAround resets the deepest field on a path in which merged differs from the manifest. It
-// resets a whole top-level section only if the path names no more than that.
-func resetAround(merged, desired map[string]any, path []string) bool {
-	if len(path) == 0 || path[0] == "metadata" || path[0] == "status" {
-		return false
-	}
-	for depth := len(path); depth >= min(2, len(path)); depth-- {
-		if reset(merged, desired, path[:depth]) {
-			return true
+// extras returns the paths of what have holds and want does not, in order. Merge puts the manifest's items first.
+func extras(have, want any, at []string) (paths [][]string) {
+	visit := func(name string, child, wanted any, isWanted bool) {
+		if path := append(slices.Clone(at), name); isWanted {
+			paths = append(paths, extras(child, wanted, path)...)
+		} else {
+			paths = append(paths, path)
 		}
 	}
-	return false
+	switch v := have.(type) {
+	case map[string]any:
+		fields, _ := want.(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			wanted, isWanted := fields[name]
+			visit(name, v[name], wanted, isWanted)
+		}
+	case []any:
+		items, _ := want.([]any)
+		for i, item := range v {
+			visit(strconv.Itoa(i), item, valueAt(items, []string{strconv.Itoa(i)}), i < len(items))
+		}
+	}
+	return paths
 }
 
-func reset(merged, desired any, path []string) bool {
-	switch have := merged.(type) {
-	case map[string]any:
-		want, _ := desired.(map[string]any)
-		child, present := have[path[0]]
-		wanted, isWanted := want[path[0]]
-		switch {
-		case len(path) > 1:
-			return reset(child, wanted, path[1:])
-		case !present || reflect.DeepEqual(child, wanted):
-			return false
-		case isWanted:
-			have[path[0]] = runtime.DeepCopyJSONValue(wanted)
-		default:
-			delete(have, path[0])
+func valueAt(value any, path []string) any {
+	for _, name := range path {
+		if fields, isMap := value.(map[string]any); isMap {
+			value = fields[name]
+			continue
 		}
-		return true
-	case []any:
-		// Merge puts the manifest's items first.
-		want, _ := desired.([]any)
-		i, err := strconv.Atoi(path[0])
-		switch {
-		case err != nil || i < 0 || i >= min(len(have), len(want)) || reflect.DeepEqual(have[i], want[i]):
-			return false
-		case len(path) > 1:
-			return reset(have[i], want[i], path[1:])
+		items, _ := value.([]any)
+		i, _ := strconv.Atoi(name)
+		if i >= len(items) {
+			return nil
 		}
-		have[i] = runtime.DeepCopyJSONValue(want[i])
-		return true
+		value = items[i]
 	}
-	return false
+	return value
+}
+
+// without returns a value less one of the paths that extras gives. It copies only what lies on the way.
+func without(value any, path []string) any {
+	if fields, isMap := value.(map[string]any); isMap {
+		if fields = maps.Clone(fields); len(path) == 1 {
+			delete(fields, path[0])
+		} else {
+			fields[path[0]] = without(fields[path[0]], path[1:])
+		}
+		return fields
+	}
+	items := slices.Clone(value.([]any))
+	i, _ := strconv.Atoi(path[0])
+	if len(path) == 1 {
+		return slices.Delete(items, i, i+1)
+	}
+	items[i] = without(items[i], path[1:])
+	return items
 }

@@ -25,26 +25,26 @@ func (w Writer) yield(ctx context.Context, desired, live *unstructured.Unstructu
 	if err := w.Validate(ctx, desired); err != nil && !IsOverQuota(err) {
 		return nil, refusal
 	}
-	without := func(paths []fieldpath.Path) *unstructured.Unstructured {
+	leaving := func(paths []fieldpath.Path) *unstructured.Unstructured {
 		object := desired.DeepCopy()
 		for _, path := range paths {
 			ownership.Remove(object, path)
 		}
 		return object
 	}
-	if _, err := w.rehearsal().apply(ctx, without(theirs)); err != nil {
+	if _, err := w.rehearsal().apply(ctx, leaving(theirs)); err != nil {
 		return nil, refusal
 	}
 	// Each field that the server lets us put back, we do.
 	for i := len(theirs) - 1; i >= 0; i-- {
 		fewer := slices.Delete(slices.Clone(theirs), i, i+1)
-		if _, err := w.rehearsal().apply(ctx, without(fewer)); err == nil {
+		if _, err := w.rehearsal().apply(ctx, leaving(fewer)); err == nil {
 			theirs = fewer
 		} else if !apierrors.IsInvalid(err) {
 			return nil, err
 		}
 	}
-	return w.apply(ctx, without(theirs))
+	return w.apply(ctx, leaving(theirs))
 }
 
 // blames reports whether a cause is about a field, or about one above or below it. List items are not told apart.

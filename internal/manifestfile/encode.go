@@ -24,7 +24,7 @@ func EscapeForYAML(content []byte) []byte {
 	})
 }
 
-// ToYAML is yaml.Marshal, which reads its own JSON back as YAML, without the harm that does to such characters.
+// ToYAML encodes a value as YAML. Use it in place of yaml.Marshal, which alters or refuses those characters.
 func ToYAML(value any) ([]byte, error) {
 	content, err := json.Marshal(value)
 	if err != nil {

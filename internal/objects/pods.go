@@ -61,6 +61,9 @@ func (v *View) warnings(namespace string, subject types.UID) []workload.Warning 
 	return warnings
 }
 
+// unseenRevision stands for a revision that the watch has yet to show. No pod can have it as a label.
+const unseenRevision = "?"
+
 // revision is a ReplicaSet or a ControllerRevision.
 type revision struct {
 	owner  types.UID
@@ -97,8 +100,8 @@ func (v *View) wantedRevision(id payload.ID, live *Summary) (hash string, listed
 		return "", state.Phase != watch.Pending
 	}
 	latest := slices.MaxFunc(revisions, func(a, b revision) int { return cmp.Compare(a.number, b.number) })
-	if number, _ := strconv.ParseInt(live.Health.Revision, 10, 64); latest.number < number {
-		return "not seen yet", true // No label has this value.
+	if number, _ := strconv.ParseInt(live.Health.Revision, 10, 64); id.GroupKind() == workload.Deployment && latest.number < number {
+		return unseenRevision, true
 	}
 	return latest.hash, true
 }

@@ -32,6 +32,14 @@ type Summary struct {
 	Operator *Operator
 }
 
+// Job returns a Job's state, which is zero for any other object and for an absent one.
+func (s *Summary) Job() workload.JobState {
+	if s == nil || s.Health == nil || s.Health.Job == nil {
+		return workload.JobState{}
+	}
+	return *s.Health.Job
+}
+
 // CRD is the status of a CustomResourceDefinition.
 type CRD struct {
 	Established bool

@@ -87,6 +87,11 @@ func (t *trial) try(ctx context.Context) error {
 		if live = objects.Summarize(t.live); live.CRD != nil {
 			t.storedVersions = live.CRD.StoredVersions
 		}
+		if step.Terminating(live) {
+			t.stuck = live.Terminating
+		} else if live.Job().Failed {
+			t.stuck = live.Health.Failure
+		}
 	}
 	var entry inventory.Entry
 	known := false
@@ -142,7 +147,6 @@ func (t *trial) shape() (err error) {
 		return t.flaw(err)
 	}
 	t.desired.SetNamespace(t.Namespace)
-	step.HoldTTL(t.desired)
 	if t.live == nil {
 		t.Fields = diff(nil, t.desired)
 	}
@@ -195,7 +199,7 @@ func (t *trial) write(ctx context.Context, resource kube.Resource) error {
 	if t.reruns {
 		write = writer.Replace
 	}
-	written, err := write(ctx, t.desired.DeepCopy(), t.live)
+	written, err := step.HoldingTTL(t.desired.DeepCopy(), func(desired *unstructured.Unstructured) (apply.Written, error) { return write(ctx, desired, t.live) })
 	if err != nil || written.Recreated || len(t.Warnings) > 0 {
 		t.ask()
 	}

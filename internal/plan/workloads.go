@@ -73,6 +73,10 @@ func (p *planner) checkReported(ctx context.Context, release step.Release, wante
 			p.warn("How %s is doing cannot be told: %s", id, apply.Classify(err, nil).Message)
 			return
 		}
+		if w.Exempt != "" && (w.Health == nil && !p.writes(id, Create) || w.Health != nil && w.Health.Wanted == 0 && !w.Health.Available && !w.Stopped) {
+			p.plan.Checks = append(p.plan.Checks, Check{Name: "Operands", Verdict: Fails, Message: fmt.Sprintf("%s: %s has no pods: %s", wanted.Name, id, w.Exempt)})
+			return
+		}
 		if w.Health == nil {
 			continue // Another controller may be about to create it.
 		}
@@ -103,7 +107,14 @@ func (p *planner) foresee(ctx context.Context, release step.Release, id payload.
 		return w, err
 	}
 	if live != nil {
-		w.Health, w.Stopped = workload.Judge(live), w.Stopped || workload.Stopped(live)
+		w.Health = workload.Judge(live)
+	}
+	if live != nil && workload.Stopped(live) && !w.Stopped {
+		// One that the update writes is either scaled up, or left to its autoscaler.
+		if w.Stopped = w.Exempt == ""; !w.Stopped {
+			w.Stopped, err = p.autoscaled(ctx, id)
+			return w, err
+		}
 	}
 	if w.Health != nil && w.Health.Behind != "" {
 		if w.Pods, err = p.survey(ctx, id, w.Health); err != nil {
@@ -123,6 +134,10 @@ func (p *planner) foresee(ctx context.Context, release step.Release, id payload.
 	}
 	w.Health = next
 	return w, nil
+}
+
+func (p *planner) writes(id payload.ID, action Action) bool {
+	return slices.ContainsFunc(p.plan.Objects, func(o Object) bool { return o.ID() == id && o.Action == action })
 }
 
 func (p *planner) survey(ctx context.Context, id payload.ID, health *workload.Health) (workload.Survey, error) {

@@ -51,7 +51,7 @@ func (in Input) conditions(status configv1.ClusterOperatorStatus, all []standing
 			unavailable.add(workload.NotAvailable, w.Health.Failure != "", name+" has too few available pods", w.Pods.Cause())
 		}
 		if !w.settled() {
-			progressing.add("RollingOut", moving || w.Health.Replacing || w.Health.Failure != "", name, cmp.Or(w.pending, w.Health.Failure))
+			progressing.add("RollingOut", moving || w.Health.Replacing || w.Health.Failure != "", name, cmp.Or(w.pending, w.Health.Failure), w.Exempt)
 		} else if w.note != "" {
 			notes = append(notes, name+": "+w.note)
 		}

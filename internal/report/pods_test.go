@@ -76,9 +76,18 @@ func TestTroubleShowsOnlyIfItLasts(t *testing.T) {
 		t.Fatalf("later: %+v", out)
 	}
 	in = after(in, out, time.Second)
-	in.Since, db.Health.Behind, db.Health.Available, db.Health.Wanted = nil, "", true, 1
+	in.Since, db.Health.Behind, db.Health.Available, db.Health.Wanted, db.Pods.Ready = nil, "", true, 1, true
 	if out = report.Decide(in); conditionsOf(out.Status) != "Progressing Degraded" {
 		t.Errorf("with the container briefly up, and a new operator: %+v", out)
+	}
+}
+
+func TestOneRestartIsNoOutage(t *testing.T) {
+	in := release(1)
+	in = after(in, report.Decide(in), time.Hour)
+	in.Workloads[0].Health.Wanted, in.Workloads[0].Pods = 1, workload.Survey{Seen: true, Ready: true, Waiting: "it must outlast its last run"}
+	if out := report.Decide(after(in, report.Decide(in), time.Minute)); conditionsOf(out.Status) != "Available Progressing" {
+		t.Errorf("got %+v", out)
 	}
 }
 

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 
+	configv1 "github.com/openshift/api/config/v1"
+
 	"github.com/clusterversionoperator/cluster-version-operator/internal/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -39,13 +41,15 @@ func (s standing) settled() bool { return s.pending == "" && s.Health.Failure ==
 func (w Workload) key() string { return w.ID.Namespace + "/" + w.ID.Name }
 
 // assess takes the digest of the last template that was rolled out, if the workload is a DaemonSet.
-func assess(w Workload, rolledOut string) standing {
+func (in Input) assess(w Workload, rolledOut string) standing {
 	s, h := standing{Workload: w}, w.Health
 	if h == nil {
 		s.pending = "it does not exist"
 		return s
 	}
-	s.available = w.Stopped || h.Available && (w.Pods.Serving || !w.Pods.Seen)
+	// A pod that has yet to prove itself keeps a component available, but does not make it so.
+	wasAvailable := find(in.Live, configv1.OperatorAvailable).Status == configv1.ConditionTrue
+	s.available = w.Stopped || h.Available && (w.Pods.Serving || w.Pods.Ready && wasAvailable || !w.Pods.Seen)
 	short := int32(0)
 	if w.Pods.Seen {
 		short = h.Wanted - w.Pods.Stable
@@ -65,7 +69,7 @@ func assess(w Workload, rolledOut string) standing {
 		s.pending = join(": ", s.pending, w.Pods.Cause())
 	}
 	// A large cluster always has some node down, which is no reason to hold an update of something else.
-	if d := h.DaemonSet; s.pending != "" && d != nil && d.Updated && d.Template == rolledOut && s.available && max(d.Unavailable, short) <= d.MaxUnavailable {
+	if d := h.DaemonSet; s.pending != "" && d != nil && d.Updated && d.Template == rolledOut && s.available && max(d.Unavailable, short) <= min(d.MaxUnavailable, h.Wanted-1) {
 		s.pending, s.note = "", "it is within its maxUnavailable: "+s.pending
 	}
 	return s
@@ -83,14 +87,14 @@ func (in Input) assessAll() (all []standing, templates map[string]string) {
 			set = w.Health.DaemonSet
 		}
 		if set == nil {
-			all = append(all, assess(w, ""))
+			all = append(all, in.assess(w, ""))
 			continue
 		}
 		rolledOut := before[w.key()]
 		if inherited && set.Updated {
 			rolledOut = set.Template
 		}
-		s := assess(w, rolledOut)
+		s := in.assess(w, rolledOut)
 		// Before the step is reached, nobody has looked at the pods of a template that is new.
 		if s.settled() && in.Reached {
 			rolledOut = set.Template

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -114,7 +115,10 @@ func (w *walk) finished() bool { return w.allPass() && w.unproven == 0 && w.star
 
 // allPass reports whether no step that has been reached holds the rollout up. One that has been woken
 // may be about to, so its last result does not count.
-func (w *walk) allPass() bool { return w.open == 0 && len(w.queue) == 0 && len(w.running) == 0 }
+func (w *walk) allPass() bool {
+	counts := func(n *node) bool { return n.Role.Counts() }
+	return w.open == 0 && !slices.ContainsFunc(w.queue, counts) && !slices.ContainsFunc(slices.Collect(maps.Keys(w.running)), counts)
+}
 
 func (w *walk) reach(n *node) {
 	n.reached = true

@@ -45,7 +45,7 @@ func (t *task) createOnly(ctx context.Context) enforced {
 		next.Unlabelled = object.GetLabels()[ownership.Label] != "true"
 		live = t.existence(next.Unlabelled).Observe(object)
 	}
-	t.Inventory.Put(t.succeed(entry, next, live))
+	t.Inventory.Put(t.carryOver(entry, next, live))
 	return enforced{live: live}
 }
 
@@ -77,7 +77,9 @@ func (t *task) ensure(ctx context.Context) (object *unstructured.Unstructured, c
 		object, err = t.writer.Get(ctx, t.id.Name)
 	}
 	if err == nil && object == nil {
-		object, err = t.writer.Seed(ctx, desired)
+		object, err = HoldingTTL(desired, func(desired *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+			return t.writer.Seed(ctx, desired)
+		})
 		created = true
 	}
 	if err != nil {

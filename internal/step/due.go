@@ -43,8 +43,11 @@ func Expired(m *payload.Manifest, entry inventory.Entry) bool {
 // Reruns reports whether the release with an image gives a failed Job another run. Each does so
 // once, since it may have mended what the Job needs.
 func Reruns(image string, entry inventory.Entry, live *objects.Summary) bool {
-	return live != nil && live.Health != nil && live.Health.Job != nil && live.Health.Job.Failed && live.UID == entry.UID && entry.StartedBy != image
+	return live.Job().Failed && live.UID == entry.UID && entry.StartedBy != image
 }
+
+// Terminating reports whether an object's deletion holds a rollout. That of a Job which has succeeded is how it expires.
+func Terminating(live *objects.Summary) bool { return live.Terminating != "" && !isExpiring(live) }
 
 // ScaledToZero reports whether a workload has been stopped although its manifest leaves the number of
 // replicas open. That is undone, unless an autoscaler did it.

@@ -95,7 +95,7 @@ func (t *task) enforce(ctx context.Context) enforced {
 	live, believed := t.cached(source)
 	if ScaledToZero(t.Manifest, live) {
 		autoscaled, state := t.view.Autoscaled(t.id)
-		if ok, err := known(state); err != nil {
+		if ok, err := answered(state); err != nil {
 			return stop(t.fail(ctx, fmt.Errorf("it is scaled to zero, and autoscalers cannot be listed: %w", err), nil))
 		} else if !ok {
 			return stop(unsure)
@@ -136,6 +136,11 @@ func (t *task) enforce(ctx context.Context) enforced {
 		if before != nil {
 			current = objects.Summarize(before)
 		}
+		// The difference may be our own release of its TTL, and a write could bring it back once it has expired.
+		if asWritten && isExpiring(current) && current.UID == entry.UID {
+			entry.Live = current.Digest
+			t.Inventory.Put(entry)
+		}
 		if asWritten && !due(current) && before == nil {
 			return enforced{}
 		} else if asWritten && !due(current) {
@@ -152,12 +157,12 @@ func (t *task) enforce(ctx context.Context) enforced {
 	if reruns(current) {
 		write = t.writer.Replace
 	}
-	written, err := write(ctx, desired, before)
+	written, err := HoldingTTL(desired, func(desired *unstructured.Unstructured) (apply.Written, error) { return write(ctx, desired, before) })
 	if err != nil {
 		return stop(t.fail(ctx, err, desired))
 	}
 	live = source.Observe(written.Object)
-	next := t.succeed(entry, inventory.For(t.id, t.Manifest.Version), live)
+	next := t.carryOver(entry, inventory.For(t.id, t.Manifest.Version), live)
 	next.Manifest, next.Live = digest, live.Digest
 	t.noteUnmet(&next, written, connection)
 	t.Inventory.Put(next)
@@ -168,7 +173,7 @@ func (t *task) enforce(ctx context.Context) enforced {
 	switch {
 	case own:
 		t.Self.written(digest, before == nil || before.GetGeneration() != written.Object.GetGeneration())
-	case asWritten && !isExpiring(current):
+	case asWritten:
 		t.repaired(ctx, digest, before, written)
 	default:
 		klog.FromContext(ctx).V(3).Info("Applied", "object", t.Manifest.String(), "recreated", written.Recreated)

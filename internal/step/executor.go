@@ -36,6 +36,8 @@ const (
 	schemaLag = time.Second
 	// retryTime is the pause after an error in work that no step waits for.
 	retryTime = 10 * time.Second
+	// atOnce asks for another turn as soon as this one has ended.
+	atOnce = time.Nanosecond
 )
 
 // Observer is told what steps do. Its methods must not block.
@@ -261,7 +263,6 @@ func (t *task) desired(inputs shape.Inputs) (*unstructured.Unstructured, error) 
 		return nil, flaw{err}
 	}
 	object.SetNamespace(t.id.Namespace)
-	HoldTTL(object)
 	return object, nil
 }
 

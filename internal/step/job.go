@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"strconv"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/objects"
@@ -23,20 +25,30 @@ import (
 // taken for upstream's.
 const ttlManager = kube.FieldManager + "-jobs"
 
-// HoldTTL keeps a Job that is about to be written from expiring. Other objects stay as they are.
-func HoldTTL(desired *unstructured.Unstructured) {
+// HoldingTTL calls write with an object, which if it is a Job is kept from expiring. If the server
+// refuses that, as a policy with a limit on TTLs does, it writes the Job as given.
+func HoldingTTL[T any](desired *unstructured.Unstructured, write func(*unstructured.Unstructured) (T, error)) (T, error) {
 	seconds, found, _ := unstructured.NestedInt64(desired.Object, "spec", "ttlSecondsAfterFinished")
 	if !found || seconds < 0 || seconds >= workload.HeldTTL || desired.GroupVersionKind().GroupKind() != workload.Job {
-		return
+		return write(desired)
 	}
+	held := desired.DeepCopy()
 	// The server reports annotations that are no map.
-	if unstructured.SetNestedField(desired.Object, strconv.FormatInt(seconds, 10), "metadata", "annotations", workload.TTLAnnotation) == nil {
-		_ = unstructured.SetNestedField(desired.Object, int64(workload.HeldTTL), "spec", "ttlSecondsAfterFinished") // It was read from there.
+	_ = unstructured.SetNestedField(held.Object, strconv.FormatInt(seconds, 10), "metadata", "annotations", workload.TTLAnnotation)
+	_ = unstructured.SetNestedField(held.Object, int64(workload.HeldTTL), "spec", "ttlSecondsAfterFinished")
+	if result, err := write(held); !isDenial(err) {
+		return result, err
 	}
+	return write(desired)
 }
 
-// succeed makes next the entry of a live object, with what the last one knew of its run if it is a Job.
-func (t *task) succeed(last, next inventory.Entry, live *objects.Summary) inventory.Entry {
+// isDenial reports whether validation or admission has refused an object for its content.
+func isDenial(err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) && !apply.IsOverQuota(err)
+}
+
+// carryOver makes next the entry of a live object, with what the last one knew of its run if it is a Job.
+func (t *task) carryOver(last, next inventory.Entry, live *objects.Summary) inventory.Entry {
 	if next.UID = live.UID; last.UID == live.UID {
 		next.Finished, next.Expires, next.StartedBy = last.Finished, last.Expires, last.StartedBy
 	} else if t.id.GroupKind() == workload.Job {
@@ -45,21 +57,18 @@ func (t *task) succeed(last, next inventory.Entry, live *objects.Summary) invent
 	return next
 }
 
-// isExpiring reports whether an object is a Job that has been given its real TTL. If the operator was
-// stopped before it could record that, the difference is no drift.
-func isExpiring(live *objects.Summary) bool {
-	return live != nil && live.Health != nil && live.Health.Job != nil && live.Health.Job.Succeeded && live.Health.Job.TTL != nil
-}
+// isExpiring reports whether an object is a Job that has succeeded, and that the cluster will delete.
+func isExpiring(live *objects.Summary) bool { return live.Job().Succeeded && live.Job().TTL != nil }
 
 // judgeJob waits for a Job to succeed, records that it has, and only then lets it expire.
 func (t *task) judgeJob(ctx context.Context, outcome enforced) rollout.Result {
-	live, job := outcome.live, outcome.live.Health.Job
+	live, job := outcome.live, outcome.live.Job()
 	if entry, known := t.Inventory.Get(t.id); known && entry.UID == live.UID && job.Succeeded {
 		entry.Finished, entry.Expires = true, entry.Expires || job.TTL != nil
 		t.Inventory.Put(entry)
 	}
 	if outcome.lack == nil && !t.Paused {
-		if err := t.settleTTL(ctx, live); err != nil {
+		if err := t.settleTTL(ctx, live); err != nil && (job.Succeeded || !isDenial(err)) {
 			klog.FromContext(ctx).V(2).Info("Cannot set a Job's TTL; still trying", "object", t.Manifest.String(), "reason", err)
 			t.soon(retryTime)
 		}
@@ -82,7 +91,7 @@ func (t *task) judgeJob(ctx context.Context, outcome enforced) rollout.Result {
 // settleTTL gives a Job its real TTL once it has succeeded. Before that, it holds a TTL that we did
 // not write, as one from an admission policy.
 func (t *task) settleTTL(ctx context.Context, live *objects.Summary) error {
-	job := live.Health.Job
+	job := live.Job()
 	var patch struct {
 		Metadata metav1.ObjectMeta `json:"metadata"`
 		Spec     struct {

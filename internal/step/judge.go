@@ -41,14 +41,12 @@ func (t *task) judge(ctx context.Context, outcome enforced) rollout.Result {
 	if live == nil {
 		return outcome.with(done) // Unless it has expired, the outcome says that it is lacking.
 	}
-	// The deletion of a Job that has succeeded is how it expires.
-	isJob := live.Health != nil && live.Health.Job != nil
-	if live.Terminating != "" && (!isJob || !live.Health.Job.Succeeded || live.Health.Job.TTL == nil) {
+	if Terminating(live) {
 		return outcome.with(terminating(live))
 	}
 	result := done
 	switch {
-	case isJob:
+	case live.Health != nil && live.Health.Job != nil:
 		result = t.judgeJob(ctx, outcome)
 	case live.CRD != nil:
 		result = judgeCRD(live.CRD)

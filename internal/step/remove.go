@@ -56,7 +56,7 @@ func (t *task) remove(ctx context.Context) rollout.Result {
 	if t.deleting() {
 		t.Inventory.Remove(t.id)
 	}
-	t.recheck = 1 // One more turn, which uses no watch, ends this one.
+	t.soon(atOnce) // The next turn ends the watch on the object.
 	return done
 }
 

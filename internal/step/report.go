@@ -134,11 +134,13 @@ func (t *task) report(ctx context.Context, r *reporter, source *objects.Source, 
 		return outcome, false, nil
 	}
 	outcome = report.Decide(in)
-	if t.soon(outcome.After); len(r.since) > 0 && len(outcome.Since) == 0 {
-		t.soon(1) // The next turn ends the watches on pods.
+	t.soon(outcome.After)
+	if r.since = outcome.Since; len(r.since) > 0 {
+		t.soon(r.untilStalled())
+	} else if len(in.Since) > 0 {
+		t.soon(atOnce) // The next turn ends the watches on pods.
 	}
-	r.since = outcome.Since
-	if t.lasting(r); !outcome.Changed {
+	if !outcome.Changed {
 		return outcome, true, nil
 	}
 	return outcome, true, t.writeStatus(ctx, source, live.UID, outcome.Status)

@@ -41,7 +41,7 @@ func (t *task) serverTakesMore(ctx context.Context, entry inventory.Entry) bool 
 	t.followServer()
 	if entry.Schema != "" {
 		id := t.Hub.Schema(t.resource.GroupResource()).ID
-		return id != "" && id != entry.Schema
+		return id != "" && id != entry.Schema || entry.Unmet == "" // An earlier operator did not name the fields.
 	}
 	connection := t.Hub.Connection()
 	if last, _ := t.tried.Load(t.id); last == connection || t.Paused {

@@ -48,8 +48,8 @@ func (r Release) Exemption(m *payload.Manifest) string {
 	return ""
 }
 
-// known turns the state of a watch into whether its content counts, or the reason why it never has.
-func known(state watch.State) (bool, error) {
+// answered turns the state of a watch into whether its content counts, or the reason why it never has.
+func answered(state watch.State) (bool, error) {
 	if state.Phase == watch.Failed && !state.Known {
 		return false, state.Err
 	}
@@ -77,7 +77,7 @@ func (t *task) workload(ctx context.Context, r *reporter, id payload.ID, unsettl
 	}
 	// The inventory is read first: it learns of a write after the watch does.
 	entry, _ := t.Inventory.Get(id)
-	ok, err = known(source.State())
+	ok, err = answered(source.State())
 	live, _ := source.Get(objects.Key(id))
 	if !ok || live == nil {
 		return w, ok, err
@@ -105,9 +105,9 @@ func (t *task) workload(ctx context.Context, r *reporter, id payload.ID, unsettl
 func (t *task) proving(r *reporter) bool { return r.reached && !r.passed && t.Mode != order.Reconcile }
 
 func (t *task) survey(ctx context.Context, r *reporter, id payload.ID, live *objects.Summary) (workload.Survey, bool, error) {
-	survey, state := t.view.Survey(id, live, t.lasting(r) || live.Health.Failure != "")
+	survey, state := t.view.Survey(id, live, r.untilStalled() <= 0 || live.Health.Failure != "")
 	t.soon(survey.After)
-	if ok, err := known(state); !ok || survey.Seen || live.Health.Behind != "" || live.Health.Wanted == 0 {
+	if ok, err := answered(state); !ok || survey.Seen || live.Health.Behind != "" || live.Health.Wanted == 0 {
 		return survey, ok, err
 	}
 	// Its controller counts pods that the watch does not show. Either the watch lags, and will wake
@@ -120,16 +120,13 @@ func (t *task) survey(ctx context.Context, r *reporter, id payload.ID, live *obj
 	return survey, err == nil && len(pods.Items) == 0, err
 }
 
-// lasting reports whether a rollout has lasted long enough to be worth a watch on Events, or arranges a turn for then.
-func (t *task) lasting(r *reporter) bool {
+// untilStalled returns how long it is until trouble has lasted long enough to be worth a watch on Events.
+func (r *reporter) untilStalled() time.Duration {
 	left := stallTime
 	for _, since := range r.since {
 		left = min(left, stallTime-time.Since(since))
 	}
-	if len(r.since) > 0 {
-		t.soon(left)
-	}
-	return left <= 0
+	return left
 }
 
 // deleteStale deletes a StatefulSet's pod that its controller would wait on for ever.

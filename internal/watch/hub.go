@@ -49,13 +49,13 @@ func NewHub(ctx context.Context, client *kube.Client, apiChanged func(group stri
 		{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"},
 		{Group: "apiregistration.k8s.io", Version: "v1", Resource: "apiservices"},
 	} {
-		var opened time.Time
-		watching := func() {
-			if time.Since(opened) < shortestWatch {
+		var due time.Time // When the last watch should have ended.
+		watching := func(lifetime time.Duration) {
+			if time.Until(due) > time.Second {
 				h.connection.Add(1)
 				apiChanged(AllGroups)
 			}
-			opened = time.Now()
+			due = time.Now().Add(lifetime)
 		}
 		registry := start(h, Spec{Resource: resource, MetadataOnly: true}, h.note, func(key Key) {
 			if first, group, ok := strings.Cut(key.Name, "."); ok {

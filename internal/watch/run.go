@@ -14,6 +14,7 @@ import (
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/klog/v2"
+	"k8s.io/utils/ptr"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 )
@@ -27,8 +28,6 @@ const (
 	settleTime = 15 * time.Second
 	// blindPeriod is how often an unserved API is tried while CRDs cannot be watched.
 	blindPeriod = time.Minute
-	// shortestWatch is the least that a watch lasts if nothing cuts it off.
-	shortestWatch = 30 * time.Minute
 )
 
 // run lists and watches until ctx ends.
@@ -99,7 +98,7 @@ func (r *round[T]) run(ctx context.Context) error {
 		Name:            "watch",
 		Logger:          new(klog.FromContext(ctx).V(2)),
 		TypeDescription: r.source.spec.Resource.GroupResource().String(),
-		MinWatchTimeout: shortestWatch,
+		MinWatchTimeout: 30 * time.Minute,
 		Backoff:         &wait.Backoff{Duration: 2 * firstRetry, Factor: 2, Jitter: 0.2, Steps: 5, Cap: 3 * time.Second},
 	})
 	return reflector.ListAndWatchWithContext(ctx)
@@ -168,7 +167,7 @@ func (r *round[T]) page(ctx context.Context, options metav1.ListOptions) (*unstr
 func (r *round[T]) watch(ctx context.Context, options metav1.ListOptions) (w apiwatch.Interface, err error) {
 	defer func() {
 		if err == nil {
-			r.source.watching()
+			r.source.watching(time.Duration(ptr.Deref(options.TimeoutSeconds, 0)) * time.Second)
 		}
 	}()
 	spec := r.source.spec

@@ -60,8 +60,8 @@ type Source[T any] struct {
 	spec      Spec
 	summarize func(*unstructured.Unstructured) T
 	notify    func(Key)
-	// watching is called each time that a watch has been opened.
-	watching func()
+	// watching is called each time that a watch has been opened, with how long it should last.
+	watching func(time.Duration)
 	stop     context.CancelFunc
 
 	mu    sync.RWMutex
@@ -81,10 +81,10 @@ type item[T any] struct {
 // Start begins watching. notify gets the key of each object whose summary changed, and the zero
 // Key when State changed. It must not block.
 func Start[T any](hub *Hub, spec Spec, summarize func(*unstructured.Unstructured) T, notify func(Key)) *Source[T] {
-	return start(hub, spec, summarize, notify, func() {})
+	return start(hub, spec, summarize, notify, func(time.Duration) {})
 }
 
-func start[T any](hub *Hub, spec Spec, summarize func(*unstructured.Unstructured) T, notify func(Key), watching func()) *Source[T] {
+func start[T any](hub *Hub, spec Spec, summarize func(*unstructured.Unstructured) T, notify func(Key), watching func(time.Duration)) *Source[T] {
 	ctx, stop := context.WithCancel(hub.ctx)
 	s := &Source[T]{spec: spec, summarize: summarize, notify: notify, watching: watching, stop: stop, items: map[Key]item[T]{}}
 	hub.wg.Go(func() { s.run(ctx, hub) })

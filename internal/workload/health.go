@@ -34,7 +34,7 @@ type Health struct {
 	Observed, Replacing bool
 	// Wanted is how many pods it should have.
 	Wanted int32
-	// Revision is a StatefulSet's update revision, or the number of a Deployment's.
+	// Revision is a StatefulSet's update revision, or the number of a Deployment's or DaemonSet's template.
 	Revision string
 	// Reason and Failure are set once the workload's controller has given up.
 	Reason, Failure string
@@ -173,6 +173,7 @@ func daemonSet(d *appsv1.DaemonSet) Health {
 		Available: status.ObservedGeneration > 0 && (status.NumberAvailable > 0 || want == 0),
 		Behind:    behind(observed, want, status.UpdatedNumberScheduled, status.UpdatedNumberScheduled, status.NumberAvailable),
 		Observed:  observed, Replacing: status.UpdatedNumberScheduled < status.CurrentNumberScheduled, Wanted: want,
+		Revision: d.Annotations[appsv1.DeprecatedTemplateGeneration],
 	}
 	health.DaemonSet = &DaemonSetState{
 		Template: fmt.Sprintf("%.8x", sha256.Sum256(template)), Updated: observed && !health.Replacing, Unavailable: want - status.NumberAvailable,

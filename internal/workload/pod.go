@@ -24,6 +24,8 @@ const (
 	longRun = 10 * time.Minute
 	// troubleLimit bounds a description of a pod.
 	troubleLimit = 400
+
+	generationLabel = "pod-template-generation"
 )
 
 // Pod is all that is kept of a pod. It never quotes what a container printed, which may hold secrets.
@@ -32,6 +34,8 @@ type Pod struct {
 	UID        types.UID
 	// Revision is the hash by which its controller knows its template.
 	Revision string
+	// Generation is that of a DaemonSet's template, by which its controller knows it as well.
+	Generation string
 	// Ended is set once it has succeeded, failed or been evicted.
 	Ready, Started, Terminating, Ended bool
 	// Silent is set if it was marked unready over the head of its kubelet, as for a node that is lost.
@@ -41,17 +45,19 @@ type Pod struct {
 	// Unexplained is set if Trouble lacks a cause that only an Event has.
 	Unexplained bool
 	// StableAt is when its containers will have run long enough to be believed. Until then, Crash
-	// tells of one that has restarted.
+	// tells of one that has restarted, and Looping says that it has done so more than once.
 	StableAt time.Time
 	Crash    string
+	Looping  bool
 }
 
 // SummarizePod reduces a pod.
 func SummarizePod(pod *corev1.Pod) *Pod {
 	p := &Pod{
 		Name: pod.Name, Node: pod.Spec.NodeName, UID: pod.UID, Terminating: pod.DeletionTimestamp != nil,
-		Revision: cmp.Or(pod.Labels[appsv1.ControllerRevisionHashLabelKey], pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]),
-		Ended:    pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed,
+		Revision:   cmp.Or(pod.Labels[appsv1.ControllerRevisionHashLabelKey], pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]),
+		Generation: pod.Labels[generationLabel],
+		Ended:      pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed,
 	}
 	for _, c := range pod.Status.Conditions {
 		p.Ready = p.Ready || c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
@@ -156,6 +162,7 @@ func (p *Pod) addRun(subject string, container *corev1.Container, status corev1.
 	if last := status.LastTerminationState.Terminated; last != nil {
 		if run := last.FinishedAt.Sub(last.StartedAt.Time); run < longRun {
 			uptime, crash = max(uptime, run+crashMargin), subject+crashed(last, status.RestartCount > 1)
+			p.Looping = p.Looping || status.RestartCount > 1
 		}
 	}
 	// Times are stored in whole seconds, rounded down.

@@ -13,10 +13,10 @@ import (
 type Survey struct {
 	// Seen is set if it has any pod that has not ended.
 	Seen bool
-	// Stable counts the pods of the wanted revision that are ready and have stayed up, and Serving
-	// is set if a pod of any revision has.
-	Stable  int32
-	Serving bool
+	// Stable counts the pods of the wanted revision that are ready and have stayed up. Serving
+	// is set if a pod of any revision has, and Ready if one is ready at least for now.
+	Stable         int32
+	Serving, Ready bool
 	// Trouble says what is wrong with a pod of the wanted revision, if anything. Otherwise Waiting
 	// names a pod that the rollout waits for.
 	Trouble, Waiting string
@@ -57,15 +57,15 @@ func SurveyPods(h *Health, pods []*Pod, wanted string, now time.Time) Survey {
 			s.After = early
 		}
 		stable := p.Ready && early <= 0 && !p.Terminating
-		s.Serving = s.Serving || stable
+		s.Serving, s.Ready = s.Serving || stable, s.Ready || p.Ready && !p.Terminating
 		trouble := p.Trouble
-		if early > 0 {
+		if early > 0 && p.Looping {
 			trouble = cmp.Or(trouble, p.Crash)
 		}
 		switch {
 		case p.Terminating:
 			old = cmp.Or(old, h.place(p, "pod "+p.Name+" is still terminating"))
-		case wanted != "" && p.Revision != wanted && !h.keepsBack(p):
+		case !h.wants(p, wanted):
 			if !p.Ready {
 				old = cmp.Or(old, h.place(p, h.describeOld(p)))
 			}
@@ -77,6 +77,8 @@ func SurveyPods(h *Health, pods []*Pod, wanted string, now time.Time) Survey {
 			}
 		case stable:
 			s.Stable++
+		case p.Ready && p.Crash != "":
+			young = cmp.Or(young, p.Crash+", and must outlast that run")
 		case p.Ready:
 			young = cmp.Or(young, fmt.Sprintf("pod %s has a container with no readiness probe, which must stay up for %s", p.Name, UnprobedUptime))
 		case unready != "" || p.Ended:
@@ -91,6 +93,12 @@ func SurveyPods(h *Health, pods []*Pod, wanted string, now time.Time) Survey {
 	}
 	s.Waiting, s.Stale = cmp.Or(unready, old, young), h.stalePod(pods)
 	return s
+}
+
+// wants reports whether a pod is as its controller would make it. A new version of Kubernetes may give
+// a DaemonSet's unchanged template a new revision, and its pods then stay.
+func (h *Health) wants(p *Pod, wanted string) bool {
+	return wanted == "" || p.Revision == wanted || h.keepsBack(p) || h.DaemonSet != nil && p.Generation != "" && p.Generation == h.Revision
 }
 
 // place adds the node to what is said of a pod, where the node is likely to be the cause.

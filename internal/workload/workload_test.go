@@ -43,6 +43,7 @@ func TestOnePod(t *testing.T) {
 		"unprobed and new":            {"", running(9), "no readiness probe", false},
 		"unprobed and up for a while": {"", running(11), "", false},
 		"between two crashes":         {probe, running(40) + ran(45), "keeps crashing (CrashLoopBackOff, last exit status 1, Error)", true},
+		"restarted once":              {probe, running(40) + strings.Replace(ran(45), "Count: 2", "Count: 1", 1), "ended (exit status 1, Error), and must outlast that run", false},
 		"past its last run":           {probe, running(55) + ran(45), "", false},
 		"restarted after a long run":  {probe, running(1) + ran(86400), "", false},
 		"backing off":                 {"", "state: {waiting: {reason: CrashLoopBackOff}}" + ran(3), "keeps crashing (CrashLoopBackOff, last exit status 1, Error)", true},
@@ -74,6 +75,13 @@ func TestOnlyLivePodsOfTheWantedRevisionCount(t *testing.T) {
 		{Name: "lost", Revision: "new", Node: "n3", Silent: true},
 	}, "new", now)
 	if s.Trouble != "" || s.Stable != 0 || !s.Serving || s.Waiting != "on node n3, pod lost is not ready, and its node may be lost" {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestADaemonSetsPodsOutliveANewRevisionOfTheSameTemplate(t *testing.T) {
+	pods := []*Pod{{Revision: "before", Generation: "3", Ready: true}, {Revision: "older", Generation: "2", Ready: true}}
+	if s := SurveyPods(&Health{Revision: "3", DaemonSet: &DaemonSetState{}}, pods, "after", now); s.Stable != 1 {
 		t.Errorf("got %+v", s)
 	}
 }

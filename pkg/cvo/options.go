@@ -25,10 +25,12 @@ type Options struct {
 	// They default to openshift-cluster-version and version.
 	Namespace, Name string
 	// Identity starts the name under which the Lease is held. It defaults to the host name.
-	// With InCluster it must be the name of the pod, whose earlier containers' Lease is taken at once.
 	Identity string
 	// LeaseDuration defaults to OpenShift's.
 	LeaseDuration time.Duration
+	// PodName, if set, names the pod that the process runs in, and takes the place of Identity. A Lease
+	// that an earlier container of that pod holds is taken at once.
+	PodName string
 	// InCluster says that the process runs as the operator's own Deployment, and so is replaced by an update.
 	InCluster bool
 

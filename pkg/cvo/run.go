@@ -6,6 +6,7 @@
 package cvo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,20 +66,15 @@ func Run(ctx context.Context, options Options) error {
 	log.Info("Loaded the local payload", "version", l.local.Version, "image", l.local.Image, "manifests", len(l.local.Manifests))
 	l.endpoint.loaded.Store(true)
 
-	identity := config.Identity
+	identity := cmp.Or(config.PodName, config.Identity)
 	if identity == "" {
 		if identity, err = os.Hostname(); err != nil {
 			return err
 		}
 	}
-	// A pod on the host's network has the host's name, which other pods share.
-	pod := ""
-	if config.InCluster {
-		pod = config.Identity
-	}
 	err = leader.Election{
 		Config: contacting, Hub: l.hub, Fence: fence,
-		Namespace: config.Namespace, Name: config.Name, Identity: identity + "_" + string(uuid.NewUUID()), Pod: pod,
+		Namespace: config.Namespace, Name: config.Name, Identity: identity + "_" + string(uuid.NewUUID()), Pod: config.PodName,
 		Timing: leader.TimingFor(config.LeaseDuration, l.singleReplica(ctx)),
 	}.Run(ctx, l.lead)
 	if cause := context.Cause(ctx); errors.Is(cause, errServer) {

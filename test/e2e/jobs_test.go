@@ -1,11 +1,14 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
@@ -116,6 +119,24 @@ func TestJobs(t *testing.T) {
 			}
 			w.ran(t, mark, expiring, i+1)
 		}
+	})
+
+	w.scenario(t, "a Job runs where a policy limits TTLs", func(t *testing.T) {
+		const kind = "{apiVersion: admissionregistration.k8s.io/v1, metadata: {name: ttl}, kind: ValidatingAdmissionPolicy"
+		w.create(t, "someone", kind+`, spec: {validations: [{expression: "object.spec.ttlSecondsAfterFinished <= 3600"}],
+  matchConditions: [{name: once, expression: "object.metadata.name == 'once'"}],
+  matchConstraints: {resourceRules: [{apiGroups: [batch], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [jobs]}]}}}`)
+		w.create(t, "someone", kind+"Binding, spec: {policyName: ttl, validationActions: [Deny]}}")
+		client, tooLong := w.locate(t, jobDoc("once", "ttlSecondsAfterFinished: 9999,", pod))
+		testenv.Eventually(t, func() error {
+			if _, err := client.Create(t.Context(), tooLong, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}); err == nil {
+				return errors.New("the policy is not in force yet")
+			}
+			return nil
+		})
+		job := jobDoc("once", "ttlSecondsAfterFinished: 300,", pod)
+		w.moveTo(t, w.variant(t, "1.1.0", map[string][]doc{"40_job": {job}}))
+		w.expect(t, job, ".status.succeeded", "1")
 	})
 
 	w.scenario(t, "a changed Job is replaced under a full quota", func(t *testing.T) {

@@ -93,6 +93,7 @@ func TestCompletedNeedsProof(t *testing.T) {
 		}
 		w.Condition(t, failing, yes, `configmap "sample-platform/release"`, `configmap "sample-platform/settings"`, `clusteroperator "dns"`,
 			`customresourcedefinition "gateways.sample.example.com"`, "waits for the finalizer example.com/hold")
+		contains(t, planText(t, w.planned(t, w.Releases[1].Image)), "WOULD FAIL: it is being deleted, and waits for the finalizer example.com/hold")
 		w.Force(t, w.Releases[1].Image)
 		w.Condition(t, progressing, yes, "1.1.0", "example.com/hold")
 		w.incomplete(t, w.Releases[1])
@@ -152,6 +153,9 @@ func TestCompletedNeedsProof(t *testing.T) {
 			w.Force(t, to.Image)
 			w.Condition(t, progressing, yes, exemption)
 		}
+		w.patch(t, deploymentDoc("shop", "", "", ""), "{spec: {replicas: 0}}", "scale")
+		w.Condition(t, progressing, yes, "it has no pods: spec.overrides leaves")
+		contains(t, planText(t, w.planned(t, to.Image)), `WOULD FAIL: shop: deployment "sample-platform/shop" has no pods: spec.overrides leaves`)
 		w.patch(t, version, "{spec: {overrides: null}}")
 		w.Complete(t, to)
 	})

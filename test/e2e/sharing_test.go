@@ -124,16 +124,17 @@ func TestSharing(t *testing.T) {
 
 	w.scenario(t, "of an administrator's fields only those at fault go", func(t *testing.T) {
 		crd := doc(strings.Replace(string(crdDoc("Ruled", "", "v1")), "spec: {type: object, properties: {size: {type: integer}}}", `spec: {type: object,
-  x-kubernetes-validations: [{rule: "self.size < 2 || !has(self.tuning) || !has(self.tuning.small)", message: small needs size 1}, {rule: "self.size < 3 || has(self.large)", message: size 3 needs large}],
-  properties: {size: {type: integer}, large: {type: boolean}, backup: {type: string}, tuning: {type: object, properties: {small: {type: boolean}, cache: {type: integer}}}}}`, 1))
+  x-kubernetes-validations: [{rule: "self.size < 2 || !has(self.tuning) || !has(self.tuning.small)", message: small needs size 1}, {rule: "self.size < 3 || has(self.large)", message: size 3 needs large},
+    {rule: has(self.cert) == has(self.key)}],
+  properties: {size: {type: integer}, large: {type: boolean}, cert: {type: string}, key: {type: string}, tuning: {type: object, required: [cache], properties: {small: {type: boolean}, cache: {type: integer}}}}}`, 1))
 		sized := func(size int) map[string][]doc {
 			return map[string][]doc{"40_ruled": {crd, customDoc("Ruled", "v1", fmt.Sprint("size: ", size))}}
 		}
 		thing := customDoc("Ruled", "v1", "")
 		w.moveTo(t, w.variant(t, "1.1.0", sized(1)))
-		w.patch(t, thing, "{spec: {backup: nightly, tuning: {small: true, cache: 5}}}")
+		w.patch(t, thing, "{spec: {cert: a, key: b, tuning: {small: true, cache: 5}}}")
 		w.moveTo(t, w.variant(t, "1.1.1", sized(2)))
-		const kept = `{"backup":"nightly","size":2,"tuning":{"cache":5}}`
+		const kept = `{"cert":"a","key":"b","size":2,"tuning":{"cache":5}}`
 		w.expect(t, thing, ".spec", kept)
 		w.event(t, "FieldsCleared", `ruled "sample-platform/thing"`, ": spec.tuning.small")
 		w.Force(t, w.variant(t, "1.1.1", sized(3)).Image)
