@@ -1,0 +1,74 @@
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// GPG returns the path of GnuPG.
+func GPG(t testing.TB) string {
+	t.Helper()
+	for _, candidate := range []string{"gpg", filepath.Join(Root(t), ".tools", "gnupg", "bin", "gpg")} {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path
+		}
+	}
+	Missing(t, "gpg: put it on PATH, or install micromamba and run `make test`")
+	return ""
+}
+
+// WalkThrough is what docs/releases.md asks its reader to have.
+type WalkThrough struct {
+	// Registry is the host of a registry.
+	Registry string
+	// OperatorImage is the pull spec of the operator's image.
+	OperatorImage string
+	// Kubectl is the path of kubectl or oc, and Kubeconfig names a cluster that has no operator.
+	Kubectl, Kubeconfig string
+	// Dir is an empty directory to work in.
+	Dir string
+	// Push puts an application's image in the registry.
+	Push func(image string)
+	// Command returns a command that can reach the registry and the cluster.
+	Command func(program string, args ...string) *exec.Cmd
+}
+
+// Run runs the page's commands, but for the first block, which sets variables. It checks that they
+// print what the page shows.
+func (w WalkThrough) Run(t testing.TB) {
+	t.Helper()
+	page, err := os.ReadFile(filepath.Join(Root(t), "docs", "releases.md"))
+	Must(t, err)
+	blocks := map[string][]string{}
+	for _, match := range regexp.MustCompile("(?s)```(sh|text)\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
+		blocks[match[1]] = append(blocks[match[1]], match[2])
+	}
+	for _, app := range []string{"store:v3.1.0", "store:v3.2.0", "shop:v1.4.2"} {
+		w.Push(w.Registry + "/apps/" + app)
+	}
+
+	home, bin := filepath.Join(w.Dir, "home"), filepath.Join(w.Dir, "bin")
+	Must(t, os.Mkdir(home, 0o700))
+	Must(t, os.Mkdir(bin, 0o700))
+	Must(t, os.Symlink(w.Kubectl, filepath.Join(bin, "kubectl"))) // Under that name, oc is kubectl.
+	Must(t, os.Symlink(Program(t, "kubectl-cvo"), filepath.Join(bin, "kubectl-cvo")))
+	path := strings.Join([]string{bin, os.Getenv("PATH"), filepath.Dir(GPG(t))}, string(os.PathListSeparator))
+	script := "trap 'gpgconf --kill all' EXIT\n" + strings.Join(blocks["sh"][1:], "\n")
+	cmd := w.Command("env", "PATH="+path, "HOME="+home, "GNUPGHOME="+home, "KUBECONFIG="+w.Kubeconfig,
+		"RELEASES="+w.Registry+"/platform/release", "OPERATOR="+w.OperatorImage, "APPS="+w.Registry+"/apps",
+		"bash", "-euxo", "pipefail", "-c", script)
+	cmd.Dir = w.Dir
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for line := range strings.Lines(blocks["text"][0]) {
+		if !strings.Contains(string(out), "\n"+strings.TrimSpace(line)) {
+			t.Errorf("the page shows %q, but the output is:\n%s", line, out)
+		}
+	}
+}
