@@ -5,7 +5,7 @@ export GOFLAGS := $(GOFLAGS) -trimpath
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci-lint)
 
-# Extra arguments for test, demo, sandbox, bench and soak.
+# Extra arguments for test, test-node, demo, sandbox, bench and soak.
 ARGS ?=
 
 VERSION ?= $(or $(shell git describe --tags --always --dirty 2>/dev/null),v0.0.0-dev)
@@ -18,7 +18,7 @@ ARCH ?= $(shell $(GO) env GOARCH)
 # For dist.
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-.PHONY: build image dist tools lint test demo sandbox bench soak generate clean
+.PHONY: build image dist tools node-tools lint test test-node demo sandbox bench soak generate clean
 
 build:
 	$(GO) build -o bin/ ./cmd/...
@@ -44,6 +44,10 @@ dist:
 tools: build
 	@bin/kubectl-cvo sandbox tools
 
+# Where the real node cannot run, this installs nothing, and the node's tests skip.
+node-tools: tools $(if $(shell command -v gpg),,.tools/gnupg/bin/gpg)
+	@hack/node.sh setup
+
 lint: $(GOLANGCI_LINT)
 	$(GO) vet ./...
 	$(GOLANGCI_LINT) run
@@ -56,8 +60,11 @@ lint: $(GOLANGCI_LINT)
 	fi
 
 # The end-to-end tests run programs whose sources Go's test cache does not know of, hence -count=1.
-test: tools $(if $(shell command -v promtool),,.tools/prometheus/bin/promtool) $(if $(shell command -v gpg),,.tools/gnupg/bin/gpg)
-	@GO="$(GO)" hack/test.sh -count=1 -timeout=20m $(ARGS) ./...
+test: tools node-tools $(if $(shell command -v promtool),,.tools/prometheus/bin/promtool)
+	@GO="$(GO)" hack/test.sh all -count=1 -timeout=20m $(ARGS)
+
+test-node: node-tools
+	@GO="$(GO)" hack/test.sh node -count=1 -timeout=40m $(ARGS)
 
 demo: build
 	@bin/kubectl-cvo sandbox demo $(ARGS)
