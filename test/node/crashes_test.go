@@ -39,7 +39,7 @@ func (p *platform) crashingAndSlowPods(t *testing.T) {
 	p.set(t, "cache", partitioned)
 	broken := p.build(t)
 	p.pods.await(t, start, "the kubelet to evict "+greedy.Name, func(pod *corev1.Pod) bool { return pod.UID == greedy.UID && pod.Status.Reason == "Evicted" })
-	p.request(t, broken, "kubectl", "cvo", "update", "--allow-upgrade-with-warnings")
+	p.update(t, broken)
 	workerPod := p.firstPod(t, broken.requested, broken.images["worker"])
 	databasePod := p.firstPod(t, broken.requested, broken.images["database"])
 

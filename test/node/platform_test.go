@@ -26,11 +26,22 @@ const (
 	// hiddenRepository is empty. The operator has a mirror for it, but the kubelet has none.
 	hiddenRepository = registry + "/hidden/release"
 
-	// Components update side by side. Only lastComponent comes after them: it is a ConfigMap that
-	// holds the release's version, and so shows whether an update went past them.
-	runLevel      = 50
+	// lastComponent is a ConfigMap that holds the release's version, and so shows whether an update
+	// went past all the others.
 	lastComponent = "last"
 )
+
+// runLevel has most components update side by side. The Job goes first: as a Job runs alone, it
+// would split their run level in two.
+func runLevel(component string) int {
+	switch component {
+	case migrate:
+		return 40
+	case lastComponent:
+		return 60
+	}
+	return 50
+}
 
 // platform is a node, and the sources of the releases that a test puts on it.
 type platform struct {
@@ -126,10 +137,11 @@ func (p *platform) buildOn(t *testing.T, operatorImage string) *release {
 	p.built++
 	var file strings.Builder
 	fmt.Fprintf(&file, "apiVersion: cvo.openshift.io/v1\nkind: Release\nversion: %s\nverification: {keys: [key.asc]}\ncomponents:\n", r.version)
-	for _, component := range slices.Sorted(maps.Keys(p.images)) {
-		fmt.Fprintf(&file, "- {name: %s, namespace: %[1]s, runLevel: %d}\n", component, runLevel)
+	components := append(slices.Sorted(maps.Keys(p.images)), lastComponent)
+	slices.SortStableFunc(components, func(a, b string) int { return runLevel(a) - runLevel(b) })
+	for _, component := range components {
+		fmt.Fprintf(&file, "- {name: %s, namespace: %[1]s, runLevel: %d}\n", component, runLevel(component))
 	}
-	fmt.Fprintf(&file, "- {name: %s, namespace: %[1]s, runLevel: %d}\n", lastComponent, runLevel+1)
 	testenv.Must(t, os.WriteFile(filepath.Join(p.sources, "release.yaml"), []byte(file.String()), 0o600))
 	r.image = p.run(t, "kubectl", "cvo", "release", "new", p.sources, "--operator-image", operatorImage, "--to-image", releaseRepository)
 	return r
