@@ -160,6 +160,24 @@ func (t *triage) describeWaits() wait {
 	return w
 }
 
+// describeWaitsBesideFailure explains the waits that have a known cause, which a failure would
+// otherwise hide until it is mended.
+func (t *triage) describeWaitsBesideFailure() string {
+	var explained []rollout.Problem
+	var names []string
+	for _, p := range t.waited {
+		if p.Cause != "" {
+			explained, names = append(explained, p), append(names, subject(p))
+		}
+	}
+	if len(explained) == 0 {
+		return ""
+	}
+	slices.Sort(names)
+	slices.SortFunc(explained, func(a, b rollout.Problem) int { return cmp.Compare(subject(a), subject(b)) })
+	return "also waiting on " + list(names) + t.details(explained)
+}
+
 // details explains the waits that most need it: those with a known cause, then the oldest.
 func (t *triage) details(problems []rollout.Problem) string {
 	const shown = 3

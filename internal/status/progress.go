@@ -79,7 +79,8 @@ func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.
 			progressing.Message += "; updates and repairs are paused"
 		}
 	} else if count, begun := count(old, in); failed != nil {
-		progressing.Message = joined(joined(fmt.Sprintf("Unable to apply %s: %s", version, failed.summary), "; ", pause(in)), "; ", count)
+		trouble := joined(failed.summary, "; ", problems.describeWaitsBesideFailure())
+		progressing.Message = joined(joined(fmt.Sprintf("Unable to apply %s: %s", version, trouble), "; ", pause(in)), "; ", count)
 	} else if in.Invalid != nil {
 		progressing.Message = joined(joined(fmt.Sprintf("Reconciling %s: the cluster version is invalid", version), "; ", pause(in)), "; ", count)
 	} else {

@@ -37,6 +37,8 @@ func TestConditions(t *testing.T) {
 		return problem("ClusterOperator d", rollout.Degrades, clusteroperator.Degraded, age)
 	}
 	refused := problem("ConfigMap c", rollout.Fails, "UpdatePayloadResourceForbidden", 0)
+	stuck := updating("b", time.Minute)
+	stuck.Cause = "its probe fails"
 	passing := refused
 	passing.Grace = 2 * time.Second
 	const towards = "Working towards 2.0.0: 10 of 40 done (25% complete)"
@@ -65,6 +67,12 @@ func TestConditions(t *testing.T) {
 		"degraded, past it": {
 			input(order.Update, 10, degraded(time.Hour)), "True ClusterOperatorDegraded: Unable to apply 2.0.0: the cluster operator d is degraded: why; 10 of 40 done (25% complete)",
 			"True ClusterOperatorDegraded: Cluster operator d is degraded: why", 0,
+		},
+		"a failure does not hide another's cause": {
+			input(order.Update, 10, degraded(time.Minute), updating("a", time.Minute), stuck),
+			"True ClusterOperatorDegraded: Unable to apply 2.0.0: the cluster operator d is degraded: why; " +
+				"also waiting on b (why; its probe fails; since 2026-01-01T11:59:00Z); 10 of 40 done (25% complete)",
+			"True ClusterOperatorDegraded: Cluster operator d is degraded: why", 39 * time.Minute,
 		},
 		"a passing failure": {input(order.Update, 10, passing), "True : " + towards, "False : ", 2 * time.Second},
 		"two reasons": {

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
 )
 
@@ -132,10 +133,22 @@ func (p *platform) checkSays(t *testing.T, began time.Time, facts ...string) {
 		t.Logf("status said %q after %.0f s: %s", facts, took.Seconds(), conditionOf(said.object.Status.Conditions, configv1.OperatorProgressing).Message)
 		return
 	}
+	t.Errorf("status did not say %q within %s. It says now:\n%s", facts, diagnosisTime, sandbox.Describe(p.latest(t)))
+}
+
+// stillSays returns an error unless the ClusterVersion tells some facts now.
+func (p *platform) stillSays(t *testing.T, facts ...string) error {
+	t.Helper()
+	if cv := p.latest(t); !says(facts...)(cv) {
+		return fmt.Errorf("status no longer says %q:\n%s", facts, sandbox.Describe(cv))
+	}
+	return nil
+}
+
+func (p *platform) latest(t *testing.T) *configv1.ClusterVersion {
+	t.Helper()
 	all := p.versions.since(t, time.Time{})
-	conditions := all[len(all)-1].object.Status.Conditions
-	t.Errorf("status did not say %q within %s. It says now:\n%s\n%s", facts, diagnosisTime,
-		conditionOf(conditions, configv1.OperatorProgressing).Message, conditionOf(conditions, failing).Message)
+	return all[len(all)-1].object
 }
 
 // changes returns the changes of status in the ClusterVersion's and ClusterOperators' conditions after a time.

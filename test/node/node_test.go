@@ -32,6 +32,15 @@ func onlyInSoak(t *testing.T) {
 	}
 }
 
+// quietPeriod is how long a test watches for something that must not happen. With -soak it outlasts
+// the 30 s after which the operator reports trouble.
+func quietPeriod() time.Duration {
+	if *soak {
+		return 35 * time.Second
+	}
+	return 3 * time.Second
+}
+
 const (
 	operatorNamespace = "openshift-cluster-version"
 	operatorName      = "cluster-version-operator"

@@ -1,11 +1,14 @@
 package node
 
 import (
+	"errors"
 	"testing"
 
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
 )
 
 func (p *platform) podsThatNeverStart(t *testing.T) {
@@ -40,6 +43,16 @@ func (p *platform) podsThatNeverStart(t *testing.T) {
 			})
 		})
 	}
+	t.Run("one cause does not hide the others once it counts as Degraded", func(t *testing.T) {
+		p.versions.await(t, broken.requested, "a component to be degraded", says("Degraded=True"))
+		testenv.Consistently(t, quietPeriod(), func() error {
+			var errs []error
+			for _, fault := range faults {
+				errs = append(errs, p.stillSays(t, p.firstPod(t, broken.requested, broken.images[fault.component]).object.Name, fault.cause))
+			}
+			return errors.Join(errs...)
+		})
+	})
 	p.checkHeld(t, broken, "api", "web", "mail")
 
 	for _, fault := range faults {
