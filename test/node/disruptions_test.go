@@ -69,7 +69,7 @@ func (p *platform) disruptedCompleteRelease(t *testing.T) {
 	p.awaitReplacement(t, probed, isReady)
 	p.awaitReplacement(t, unprobed, isReady)
 	p.awaitAllReady(t)
-	testenv.Consistently(t, 3*time.Second, func() error {
+	testenv.Consistently(t, quietPeriod(), func() error {
 		if changes := p.changes(t, start); len(changes) > 0 {
 			return fmt.Errorf("conditions changed: %v", changes)
 		}

@@ -55,7 +55,7 @@ func (p *platform) failingJob(t *testing.T) {
 	failsAgain := func(r *release, since time.Time, n int) {
 		t.Helper()
 		p.checkDiagnosed(t, p.firstPod(t, since, r.images[migrate]), "exit status 7", "delete it to run it again")
-		testenv.Consistently(t, 3*time.Second, func() error {
+		testenv.Consistently(t, quietPeriod(), func() error {
 			_, err := p.kube.BatchV1().Jobs(migrate).Get(t.Context(), migrate, metav1.GetOptions{})
 			p.checkHeld(t, r)
 			return errors.Join(err, p.jobHasRun(t, start, n))
@@ -84,7 +84,7 @@ func (p *platform) failingJob(t *testing.T) {
 		}
 		return nil
 	})
-	testenv.Consistently(t, 2*time.Second, func() error { return p.jobHasRun(t, start, 4) })
+	testenv.Consistently(t, quietPeriod(), func() error { return p.jobHasRun(t, start, 4) })
 }
 
 // jobHasRun returns an error unless the Job has had that many new pods since a time.

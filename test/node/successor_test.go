@@ -30,7 +30,9 @@ func (p *platform) unpullableSuccessor(t *testing.T) {
 func (p *platform) brokenSuccessor(t *testing.T, broken *release, cause string) {
 	outgoing := p.awaitPod(t, operatorNamespace, "is ready", isReady)
 	p.update(t, broken)
-	p.checkDiagnosed(t, p.firstPod(t, broken.requested, broken.image), cause)
+	successor := p.firstPod(t, broken.requested, broken.image)
+	p.checkDiagnosed(t, successor, cause)
+	testenv.Consistently(t, quietPeriod(), func() error { return p.stillSays(t, successor.object.Name, cause) })
 	p.checkHeld(t, broken, "web")
 	if _, ok := p.pods.find(t, broken.requested, func(pod *corev1.Pod) bool { return imageOf(pod) == broken.images["web"] }); ok {
 		t.Error("the outgoing operator went on without its successor")
