@@ -95,6 +95,8 @@ func (t *task) reportAndJudge(ctx context.Context, source *objects.Source, manif
 	result := t.verdict(verdict)
 	failing := outcome.Degraded || r.passed && verdict.Reason == clusteroperator.NotAvailable
 	if failing && result.State != rollout.Done && result.Problem.Reason != clusteroperator.Updating {
+		// Its Degraded has had a grace already, and names a fault that an update will not outwait.
+		result.Problem.Effect = rollout.Fails
 		return result
 	}
 	if outcome.Pending == "" && !outcome.Degraded {

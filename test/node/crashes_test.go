@@ -15,7 +15,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
 )
 
@@ -107,20 +106,11 @@ func (p *platform) checkNoFlapping(t *testing.T, start time.Time, crashing *core
 	for _, changes := range [][]change{
 		p.changesOf(t, start, component, configv1.OperatorDegraded),
 		p.changesOf(t, start, component, configv1.OperatorAvailable),
+		p.changesOf(t, start, "version", failing),
 	} {
 		if len(changes) > 1 {
 			t.Errorf("a condition flapped: %v", changes)
 		}
-	}
-	// An update gives degraded operators their grace again once it waits for nothing else. For no
-	// other reason may Failing clear.
-	if changes := p.changesOf(t, start, "version", failing); len(changes) > 1 {
-		for _, r := range p.versions.since(t, changes[0].seen) {
-			if conditionOf(r.object.Status.Conditions, failing).Status != configv1.ConditionTrue && !says("waiting up to 40 minutes", component)(r.object) {
-				t.Fatalf("Failing flapped: %v\n%s", changes, sandbox.Describe(r.object))
-			}
-		}
-		t.Logf("Failing cleared when only degraded operators were left: %v", changes)
 	}
 }
 
