@@ -75,8 +75,10 @@ sandbox: build
 bench: tools
 	$(GO) run ./test/bench $(ARGS)
 
+# ARGS are for the fault suite, which then runs alone.
 soak: tools
 	$(GO) test -count=1 -timeout=2h -v ./test/faults -run TestFaults -soak $(ARGS)
+	$(if $(ARGS),,$(MAKE) test-node ARGS='-soak -v')
 
 generate:
 	hack/generate.sh
