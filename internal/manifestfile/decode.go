@@ -58,7 +58,7 @@ func Decode(data []byte) ([]Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+	if start := bytes.TrimSpace(data); len(start) > 0 && (start[0] == '{' || start[0] == '[') {
 		// YAML in flow style starts the same way, so a JSON error counts only if that fails too.
 		docs, jsonErr := decodeJSON(data)
 		if jsonErr == nil {

@@ -20,3 +20,10 @@ func TestAnyTextSurvivesYAML(t *testing.T) {
 		}
 	})
 }
+
+func TestAJSONArrayIsNotReadAsYAML(t *testing.T) {
+	const array = `[{"a": "\ud83d\ude00 http:\/\/x"}]`
+	if docs, err := manifestfile.Decode([]byte(array)); err != nil || len(docs) != 1 || string(docs[0].JSON) != array {
+		t.Errorf("got %+v, %v", docs, err)
+	}
+}
