@@ -47,10 +47,10 @@ func (v *View) Survey(id payload.ID, live *Summary, events bool) (workload.Surve
 	survey := workload.SurveyPods(live.Health, pods, wanted, time.Now())
 	switch {
 	case !events || !state.Known:
-	case survey.Ask != nil:
-		survey.Explain(workload.Latest(v.warnings(id.Namespace, survey.Ask.UID), survey.Ask.Started && !survey.Ask.Unexplained))
+	case survey.About != 0:
+		survey.Explain(workload.Latest(v.warnings(id.Namespace, survey.Ask.UID), survey.About))
 	case survey.Cause() == "" && live.Health.Behind != "" && (live.Health.Job == nil || !survey.Seen):
-		survey.Explain(workload.Latest(v.warnings(id.Namespace, live.UID), false))
+		survey.Explain(workload.Latest(v.warnings(id.Namespace, live.UID), workload.Starting))
 	}
 	return survey, state
 }

@@ -127,7 +127,7 @@ func (p *planner) foresee(ctx context.Context, release step.Release, id payload.
 		return w, nil
 	}
 	next := &workload.Health{Available: true, Images: w.Planned}
-	if w.Health != nil && w.Health.DaemonSet != nil && w.Pods.Cause() != "" {
+	if w.Health != nil && w.Health.DaemonSet != nil && w.Pods.Trouble == "" && w.Pods.Waiting != "" {
 		next.Behind = "every node's pod must be replaced"
 	} else {
 		w.Pods = workload.Survey{}

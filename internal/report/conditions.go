@@ -48,7 +48,7 @@ func (in Input) conditions(status configv1.ClusterOperatorStatus, all []standing
 			continue
 		}
 		if !w.available {
-			unavailable.add(workload.NotAvailable, w.Health.Failure != "", name+" has too few available pods", w.Pods.Cause())
+			unavailable.add(workload.NotAvailable, w.Health.Failure != "", name+" has too few available pods", cmp.Or(w.Pods.Cause(), w.Health.Failure))
 		}
 		if !w.settled() {
 			progressing.add("RollingOut", moving || w.Health.Replacing || w.Health.Failure != "", name, cmp.Or(w.pending, w.Health.Failure), w.Exempt)

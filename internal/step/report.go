@@ -123,7 +123,8 @@ func (t *task) report(ctx context.Context, r *reporter, source *objects.Source, 
 	if !r.reached {
 		related = in.Live.RelatedObjects
 	}
-	unsettled := t.proving(r) || len(r.since) > 0 || report.Progressing(in.Live)
+	// A quick restart shows only in the pod, so pods are watched until the whole release is complete.
+	unsettled := r.reached && t.Mode != order.Reconcile || len(r.since) > 0 || report.Progressing(in.Live)
 	known = true
 	for _, id := range operand.Workloads(related) {
 		w, seen, err := t.workload(ctx, r, id, unsettled)

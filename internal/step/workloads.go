@@ -84,7 +84,7 @@ func (t *task) workload(ctx context.Context, r *reporter, id payload.ID, unsettl
 	}
 	w.Health = live.Health
 	// A workload of another component may be written later than the ClusterOperator is reached.
-	if w.Unwritten = written && t.proving(r) && !t.Paused && entry.Manifest != shape.Digest(m, *t.inputs.Load()); w.Unwritten {
+	if w.Unwritten = written && r.reached && !r.passed && t.Mode != order.Reconcile && !t.Paused && entry.Manifest != shape.Digest(m, *t.inputs.Load()); w.Unwritten {
 		t.soon(time.Second)
 	}
 	if live.Stopped && !w.Stopped {
@@ -101,13 +101,10 @@ func (t *task) workload(ctx context.Context, r *reporter, id payload.ID, unsettl
 	return w, ok, err
 }
 
-// proving reports whether an install or update waits for a ClusterOperator for the first time.
-func (t *task) proving(r *reporter) bool { return r.reached && !r.passed && t.Mode != order.Reconcile }
-
 func (t *task) survey(ctx context.Context, r *reporter, id payload.ID, live *objects.Summary) (workload.Survey, bool, error) {
 	survey, state := t.view.Survey(id, live, r.untilStalled() <= 0 || live.Health.Failure != "")
 	t.soon(survey.After)
-	if ok, err := answered(state); !ok || survey.Seen || live.Health.Behind != "" || live.Health.Wanted == 0 {
+	if ok, err := answered(state); !ok || survey.Seen || live.Health.Behind != "" || live.Health.Wanted == 0 || r.passed {
 		return survey, ok, err
 	}
 	// Its controller counts pods that the watch does not show. Either the watch lags, and will wake

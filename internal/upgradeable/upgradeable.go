@@ -66,7 +66,7 @@ func Blockers(in Input) []Blocker {
 	var blockers []Blocker
 	if in.Updating {
 		blockers = append(blockers, Blocker{"ClusterVersionUpdating", "UpdateInProgress",
-			fmt.Sprintf("The cluster must finish moving to %s before it starts on a later minor version.", in.Version)})
+			fmt.Sprintf("The cluster must finish moving to %s, or to a patch release that corrects it, before it starts on a later minor version.", in.Version)})
 	}
 	var unmanaged []string
 	for _, override := range in.Overrides {

@@ -10,11 +10,22 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
 )
 
+// Stage is a set of the places in a pod's life that a warning can be about.
+type Stage int
+
+const (
+	// Starting is all that comes before a container runs.
+	Starting Stage = 1 << iota
+	// Readiness is its readiness probe.
+	Readiness
+	// Survival is the probes and hooks for which the kubelet kills it.
+	Survival
+)
+
 // Warning is what a warning Event says of a pod or a workload.
 type Warning struct {
 	Message string
-	// Probe is set if it is about a container that has started.
-	Probe bool
+	About   Stage
 	// First is when it first happened. Repeats do not move it.
 	First time.Time
 }
@@ -24,10 +35,12 @@ var probeOutcome = regexp.MustCompile(`^(\w+ probe) (?:failed|errored)(?:: (HTTP
 
 // SummarizeWarning reduces an Event. It quotes only the reasons that cannot hold a container's output.
 func SummarizeWarning(event *corev1.Event) Warning {
-	w := Warning{Message: event.Reason, First: event.CreationTimestamp.Time}
+	w := Warning{Message: event.Reason, About: Starting, First: event.CreationTimestamp.Time}
 	switch event.Reason {
 	case "Unhealthy":
-		w.Probe = true
+		if w.About = Survival; strings.HasPrefix(event.Message, "Readiness") {
+			w.About = Readiness
+		}
 		if match := probeOutcome.FindStringSubmatch(event.Message); match != nil {
 			w.Message = strings.TrimSuffix(match[1]+" failed: "+match[2]+match[3], ": ")
 		}
@@ -37,18 +50,20 @@ func SummarizeWarning(event *corev1.Event) Warning {
 		if w.Message = ""; strings.HasPrefix(event.Message, "Failed to pull image") {
 			w.Message = pullCause(event.Message)
 		}
-	case "BackOff", "FailedScheduling": // The pod's status says more, for as long as it is true.
+	case "FailedPostStartHook":
+		w.About = Survival
+	default: // The object's status says more, for as long as it is true.
 		w.Message = ""
 	}
 	w.Message = text.Line(w.Message, troubleLimit)
 	return w
 }
 
-// Latest returns the newest message among the warnings about probes, or else among the others.
-func Latest(warnings []Warning, probes bool) string {
+// Latest returns the newest message among the warnings about some stages.
+func Latest(warnings []Warning, about Stage) string {
 	var latest Warning
 	for _, w := range warnings {
-		if w.Message != "" && w.Probe == probes && !w.First.Before(latest.First) {
+		if w.Message != "" && w.About&about != 0 && !w.First.Before(latest.First) {
 			latest = w
 		}
 	}

@@ -83,6 +83,11 @@ func Judge(object *unstructured.Unstructured) *Health {
 	default:
 		return nil
 	}
+	if health.Wanted == 0 && health.DaemonSet != nil {
+		health.Note = "it matches no node, so no pod runs its template"
+	} else if health.Wanted == 0 && health.Job == nil {
+		health.Note = "it is scaled to zero, so no pod runs its template"
+	}
 	health.Images = map[string]string{}
 	for _, container := range Containers(object) {
 		name, _ := container["name"].(string)

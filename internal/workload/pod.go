@@ -42,8 +42,8 @@ type Pod struct {
 	Silent bool
 	// Trouble says why it is not running properly. It is empty for a pod that is fine or merely starting.
 	Trouble string
-	// Unexplained is set if Trouble lacks a cause that only an Event has.
-	Unexplained bool
+	// Unexplained says which Events may have a cause that its status lacks.
+	Unexplained Stage
 	// StableAt is when its containers will have run long enough to be believed. Until then, Crash
 	// tells of one that has restarted, and Looping says that it has done so more than once.
 	StableAt time.Time
@@ -136,7 +136,7 @@ func (p *Pod) addContainer(pod *corev1.Pod, status corev1.ContainerStatus) {
 		cause := pullCause(waiting.Message)
 		trouble = fmt.Sprintf("cannot pull %s (ErrImagePull: %s)", shortDigests(status.Image), cause)
 		if cause == "" {
-			trouble, p.Unexplained = fmt.Sprintf("cannot pull %s (%s)", shortDigests(status.Image), waiting.Reason), p.Trouble == ""
+			trouble, p.Unexplained = fmt.Sprintf("cannot pull %s (%s)", shortDigests(status.Image), waiting.Reason), p.Unexplained|Starting
 		}
 	case waiting.Reason == "CrashLoopBackOff" && last != nil:
 		trouble = crashed(last, true)
@@ -146,6 +146,9 @@ func (p *Pod) addContainer(pod *corev1.Pod, status corev1.ContainerStatus) {
 		trouble = "cannot start (PostStartHookError)"
 	default:
 		trouble = fmt.Sprintf("cannot start (%s: %s)", waiting.Reason, waiting.Message)
+	}
+	if container != nil && (last != nil || ended != nil) && (container.LivenessProbe != nil || container.StartupProbe != nil || container.Lifecycle != nil) {
+		p.Unexplained |= Survival
 	}
 	if p.Trouble == "" && trouble != "" {
 		p.Trouble = subject + trouble

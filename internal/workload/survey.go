@@ -20,8 +20,9 @@ type Survey struct {
 	// Trouble says what is wrong with a pod of the wanted revision, if anything. Otherwise Waiting
 	// names a pod that the rollout waits for.
 	Trouble, Waiting string
-	// Ask is the pod whose Events may add a cause to either.
-	Ask *Pod
+	// Ask is the pod whose Events, About some stages, may add a cause to either.
+	Ask   *Pod
+	About Stage
 	// Stale is a StatefulSet's pod that only a deletion will replace.
 	Stale *Pod
 	// After, if set, is when time alone will change the survey.
@@ -71,9 +72,7 @@ func SurveyPods(h *Health, pods []*Pod, wanted string, now time.Time) Survey {
 			}
 		case trouble != "":
 			if s.Trouble == "" {
-				if s.Trouble, s.Ask = h.place(p, trouble), nil; p.Unexplained {
-					s.Ask = p
-				}
+				s.Trouble, s.Ask, s.About = h.place(p, trouble), p, p.Unexplained
 			}
 		case stable:
 			s.Stable++
@@ -87,7 +86,9 @@ func SurveyPods(h *Health, pods []*Pod, wanted string, now time.Time) Survey {
 		case h.Job != nil && p.Started:
 		default:
 			if unready = h.place(p, "pod "+p.Name+" is not ready"); s.Trouble == "" {
-				s.Ask = p
+				if s.Ask, s.About = p, Starting; p.Started {
+					s.About = Readiness | Survival
+				}
 			}
 		}
 	}

@@ -138,6 +138,19 @@ func TestWhichPodIsStale(t *testing.T) {
 	}
 }
 
+func TestAProbeThatKillsIsAskedAbout(t *testing.T) {
+	pod := parse[corev1.Pod](t, `{metadata: {name: p}, spec: {containers: [{name: c, livenessProbe: {}}]},
+  status: {containerStatuses: [{name: c, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {reason: Completed}}}]}}`)
+	s := SurveyPods(&Health{}, []*Pod{SummarizePod(pod)}, "", now)
+	var warnings []Warning
+	for _, probe := range []string{"Liveness", "Readiness"} {
+		warnings = append(warnings, SummarizeWarning(&corev1.Event{Reason: "Unhealthy", Message: probe + " probe failed: connection refused"}))
+	}
+	if s.Explain(Latest(warnings, s.About)); !strings.HasSuffix(s.Trouble, "Completed): Liveness probe failed: connection refused") {
+		t.Errorf("got %+v", s)
+	}
+}
+
 func TestWarningsNeverQuoteAContainer(t *testing.T) {
 	for _, c := range [][3]string{
 		{"Unhealthy", "Readiness probe failed: HTTP probe failed with statuscode: 404", "Readiness probe failed: HTTP probe failed with statuscode: 404"},

@@ -138,6 +138,32 @@ func TestCompletedNeedsProof(t *testing.T) {
 		w.expect(t, releaseNote, ".data.version", "1.1.0")
 	})
 
+	w.scenario(t, "a pod that restarts behind the update holds it", func(t *testing.T) {
+		docs := reportedDocs("shop", "registry.example.com/shop:1", "1.1.0")
+		pod := doc("{apiVersion: v1, kind: Pod, metadata: {name: shop-1, labels: {app: shop}}, spec: {containers: [{name: app, image: shop, readinessProbe: {tcpSocket: {port: 80}}}]}}")
+		running := func(more string) {
+			w.patch(t, pod, fmt.Sprintf(`{status: {conditions: [{type: Ready, status: "True"}], containerStatuses: [{name: app, ready: true, %s state: {running: {startedAt: %q}}}]}}`,
+				more, time.Now().UTC().Format(time.RFC3339)), "status")
+		}
+		w.create(t, "someone", pod)
+		running("")
+		w.Behave(t, standin.Workload("Deployment", "shop"), standin.Manual)
+		w.Behave(t, "logging", standin.Stall)
+		r := w.variant(t, "1.1.0", map[string][]doc{"40_shop": docs})
+		w.Start(t, sandbox.OperatorOptions{Release: r})
+		w.await(t, docs[0], ".kind", "Deployment")
+		w.patch(t, docs[0], "{status: {observedGeneration: 1, replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}}", "status")
+		w.Condition(t, progressing, yes, "waiting on logging", "since")
+
+		// It is ready again so soon that the Deployment's status never changes.
+		running(`restartCount: 1, lastState: {terminated: {exitCode: 1, reason: Error, startedAt: "2026-01-01T00:00:00Z", finishedAt: "2026-01-01T00:05:00Z"}},`)
+		w.Condition(t, progressing, yes, "pod shop-1", "must outlast that run")
+		w.Behave(t, "logging", standin.Healthy)
+		w.incomplete(t, r)
+		running("restartCount: 1,")
+		w.Complete(t, r)
+	})
+
 	w.scenario(t, "an override that keeps an operand back is named", func(t *testing.T) {
 		from := w.variant(t, "1.1.0", map[string][]doc{"40_shop": reportedDocs("shop", "registry.example.com/shop:1", "1.1.0")})
 		to := w.variant(t, "1.1.1", map[string][]doc{"40_shop": reportedDocs("shop", "registry.example.com/shop:2", "1.1.1")})

@@ -118,6 +118,7 @@ func TestSharing(t *testing.T) {
 		w.expect(t, shop, ".spec.replicas", "0")
 		w.expect(t, ownDeployment, ".spec.replicas", "0")
 		w.expect(t, operator, ".status.conditions[*].status", "True False False")
+		contains(t, w.field(t, operator, ".status.conditions[1].message"), "no pod runs its template")
 		w.remove(t, autoscaler)
 		w.await(t, shop, ".spec.replicas", "1")
 	})
