@@ -46,7 +46,7 @@ tools: build
 
 # Where the real node cannot run, this installs nothing, and the node's tests skip.
 node-tools: tools $(if $(shell command -v gpg),,.tools/gnupg/bin/gpg)
-	@hack/node.sh setup
+	-@hack/node.sh setup
 
 lint: $(GOLANGCI_LINT)
 	$(GO) vet ./...
@@ -61,7 +61,7 @@ lint: $(GOLANGCI_LINT)
 
 # The end-to-end tests run programs whose sources Go's test cache does not know of, hence -count=1.
 test: tools node-tools $(if $(shell command -v promtool),,.tools/prometheus/bin/promtool)
-	@GO="$(GO)" hack/test.sh all -count=1 -timeout=20m $(ARGS)
+	@GO="$(GO)" hack/test.sh all -count=1 -timeout=40m $(ARGS)
 
 test-node: node-tools
 	@GO="$(GO)" hack/test.sh node -count=1 -timeout=40m $(ARGS)

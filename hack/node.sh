@@ -204,6 +204,10 @@ isolate_files() {
 	printf '127.0.0.1 localhost\n%s node %s\n' $IP $REGISTRY >hosts
 	mount --bind hosts /etc/hosts
 	echo "nameserver $IP" >resolv.conf
+	# Under systemd-resolved it is a link into /run, which is empty now.
+	local target
+	target=$(realpath -m /etc/resolv.conf)
+	[[ $target != /run/* ]] || install -D /dev/null "$target"
 	mount --bind resolv.conf /etc/resolv.conf
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/ownership"
@@ -36,10 +37,10 @@ func (w Writer) clear(ctx context.Context, desired, live *unstructured.Unstructu
 	if len(suspects) == 0 {
 		return Written{}, refusal
 	}
-	if err := s.rehearse(bare); apierrors.IsInvalid(err) {
-		return Written{}, refusal
-	} else if err != nil {
+	if err := s.rehearse(bare); err != nil && !apierrors.IsInvalid(err) {
 		return Written{}, err
+	} else if slices.ContainsFunc(causes(err), func(cause metav1.StatusCause) bool { return slices.Contains(causes(refusal), cause) }) {
+		return Written{}, refusal
 	}
 
 	var cleared []string

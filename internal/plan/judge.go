@@ -95,7 +95,7 @@ func (j *judge) verdict(ctx context.Context, r *rehearsal) (Verdict, string) {
 	if verdict, message := j.byAPI(r); verdict != "" {
 		return verdict, message
 	}
-	if r.stuck != "" && r.Action != Replace {
+	if r.stuck != "" {
 		return Fails, r.stuck
 	}
 	if r.refusal == nil {

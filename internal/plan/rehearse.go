@@ -30,7 +30,7 @@ type rehearsal struct {
 	// refusal is set if the server refused it as things stand, and flawed if no server would take it.
 	refusal *apply.Refusal
 	flawed  bool
-	// stuck says why the live object would hold the update, unless that replaces it.
+	// stuck says why the live object would hold the update.
 	stuck string
 	// asked holds the fields that change by the manifest's word, whatever today's schema makes of them.
 	asked          []Field

@@ -206,7 +206,9 @@ func (t *trial) write(ctx context.Context, resource kube.Resource) error {
 	switch {
 	case err != nil:
 	case written.Recreated:
-		t.Action, t.Fields = Replace, t.asked
+		if t.Action, t.Fields = Replace, t.asked; t.live.GetDeletionTimestamp() == nil {
+			t.stuck = "" // A Job that failed is run again.
+		}
 	case t.live != nil:
 		t.Fields = diff(t.live, written.Object)
 		t.Restarts = restarts(written.Object, t.Fields)

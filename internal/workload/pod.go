@@ -147,7 +147,7 @@ func (p *Pod) addContainer(pod *corev1.Pod, status corev1.ContainerStatus) {
 	default:
 		trouble = fmt.Sprintf("cannot start (%s: %s)", waiting.Reason, waiting.Message)
 	}
-	if container != nil && (last != nil || ended != nil) && (container.LivenessProbe != nil || container.StartupProbe != nil || container.Lifecycle != nil) {
+	if end := cmp.Or(ended, last); container != nil && end != nil && end.Reason != "OOMKilled" && (container.LivenessProbe != nil || container.StartupProbe != nil || container.Lifecycle != nil) {
 		p.Unexplained |= Survival
 	}
 	if p.Trouble == "" && trouble != "" {

@@ -37,7 +37,7 @@ func (s *Survey) Explain(message string) {
 	switch {
 	case message == "":
 	case s.Trouble != "":
-		s.Trouble += ": " + message
+		s.Trouble += "; last warning: " + message
 	default:
 		s.Waiting = strings.TrimPrefix(s.Waiting+": "+message, ": ")
 	}

@@ -146,7 +146,7 @@ func TestAProbeThatKillsIsAskedAbout(t *testing.T) {
 	for _, probe := range []string{"Liveness", "Readiness"} {
 		warnings = append(warnings, SummarizeWarning(&corev1.Event{Reason: "Unhealthy", Message: probe + " probe failed: connection refused"}))
 	}
-	if s.Explain(Latest(warnings, s.About)); !strings.HasSuffix(s.Trouble, "Completed): Liveness probe failed: connection refused") {
+	if s.Explain(Latest(warnings, s.About)); !strings.HasSuffix(s.Trouble, "Completed); last warning: Liveness probe failed: connection refused") {
 		t.Errorf("got %+v", s)
 	}
 }

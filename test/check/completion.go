@@ -62,7 +62,7 @@ func (m moment) proves(o release.Object) error {
 	switch {
 	case o.Delete:
 		return nil
-	case o.Kind == "Job" && !o.CreateOnly:
+	case o.Kind == "Job":
 		return m.jobSucceeded(o)
 	case o.Kind == "ClusterOperator":
 		if err := m.operandsMoved(o); err != nil {

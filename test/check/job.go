@@ -86,7 +86,7 @@ func (m moment) jobSucceeded(o release.Object) error {
 	switch runs := m.Runs(o.ID); {
 	case len(runs) > 0 && runs[len(runs)-1].Outcome != Succeeded:
 		return fmt.Errorf("had %s", runs[len(runs)-1].Outcome)
-	case len(runs) == 0 && m.Changed(o) && len(m.changes[m.address(o.ID)]) == 0:
+	case len(runs) == 0 && !o.CreateOnly && m.Changed(o) && len(m.changes[m.address(o.ID)]) == 0:
 		return errors.New("had not been run")
 	}
 	var job batchv1.Job

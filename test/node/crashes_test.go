@@ -127,6 +127,10 @@ func (p *platform) crashLoopInCompleteRelease(t *testing.T) {
 	start := time.Now()
 	testenv.Must(t, os.WriteFile(poison, nil, 0o600))
 	p.checkSays(t, start, pod.Name, "exit status 3")
+	// The kubelet's pauses between crashes grow until one outlasts the operator's grace.
+	p.operators.await(t, start, "worker to be unavailable", func(co *configv1.ClusterOperator) bool {
+		return co.Name == "worker" && conditionOf(co.Status.Conditions, configv1.OperatorAvailable).Status == configv1.ConditionFalse
+	})
 	p.checkNoFlapping(t, start, pod)
 
 	mended := time.Now()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
 
@@ -28,30 +29,44 @@ type journal[T metav1.Object] struct {
 	err       error
 }
 
-// keepJournal watches until ctx ends. A watch that breaks could have missed something, so that fails
-// any test that reads the journal afterwards.
+// keepJournal watches until ctx ends. A watch that cannot be resumed could have missed something, so
+// that fails any test that reads the journal afterwards.
 func keepJournal[T metav1.Object](ctx context.Context, t *testing.T, start func(context.Context, metav1.ListOptions) (watch.Interface, error)) *journal[T] {
 	t.Helper()
 	var w watch.Interface
+	day := new(int64(24 * 60 * 60))
 	testenv.Eventually(t, func() (err error) { // A CRD may be too new to be served.
-		w, err = start(ctx, metav1.ListOptions{ResourceVersion: "0", TimeoutSeconds: new(int64(24 * 60 * 60))})
+		w, err = start(ctx, metav1.ListOptions{ResourceVersion: "0", TimeoutSeconds: day})
 		return err
 	})
 	j := &journal[T]{}
 	go func() {
-		var last watch.Event
-		for last = range w.ResultChan() {
-			if object, ok := last.Object.(T); ok {
-				j.mu.Lock()
-				j.revisions = append(j.revisions, revision[T]{object, time.Now()})
-				j.mu.Unlock()
+		var err error
+		for position := ""; err == nil; {
+			if position, err = j.follow(w, position); err == nil {
+				w, err = start(ctx, metav1.ListOptions{ResourceVersion: position, TimeoutSeconds: day})
 			}
 		}
 		j.mu.Lock()
 		defer j.mu.Unlock()
-		j.err = fmt.Errorf("the watch ended after %s %v", last.Type, last.Object)
+		j.err = fmt.Errorf("the watch cannot go on: %w", err)
 	}()
 	return j
+}
+
+// follow records events until a watch ends, and returns the resource version to resume from.
+func (j *journal[T]) follow(w watch.Interface, position string) (string, error) {
+	defer w.Stop()
+	for event := range w.ResultChan() {
+		object, ok := event.Object.(T)
+		if !ok {
+			return "", apierrors.FromObject(event.Object)
+		}
+		j.mu.Lock()
+		j.revisions, position = append(j.revisions, revision[T]{object, time.Now()}), object.GetResourceVersion()
+		j.mu.Unlock()
+	}
+	return position, nil
 }
 
 // since returns the revisions that were seen after a time, oldest first.
