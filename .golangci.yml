@@ -33,11 +33,11 @@ linters:
             - "!**/internal/testenv/**"
             - "!**/test/**"
           deny:
-            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/cli
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin/cli
               desc: the daemon links nothing of the plugin
             - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox
               desc: the daemon links nothing of the sandbox
-            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/testenv
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv
               desc: only tests use testenv
             - pkg: sigs.k8s.io/controller-runtime
               desc: controller-runtime is here for envtest only

@@ -11,7 +11,7 @@ ARG VERSION
 WORKDIR /src
 COPY . .
 RUN CGO_ENABLED=0 GOARCH=${TARGETARCH} go build -trimpath -o /out/ \
-    -ldflags "-s -w -X github.com/clusterversionoperator/cluster-version-operator/internal/version.stamp=${VERSION}" \
+    -ldflags "-s -w -X github.com/clusterversionoperator/cluster-version-operator/internal/base/version.stamp=${VERSION}" \
     ./cmd/cluster-version-operator
 
 FROM ${BASE}

@@ -9,7 +9,7 @@ GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci
 ARGS ?=
 
 VERSION ?= $(or $(shell git describe --tags --always --dirty 2>/dev/null),v0.0.0-dev)
-LDFLAGS := -X github.com/clusterversionoperator/cluster-version-operator/internal/version.stamp=$(VERSION)
+LDFLAGS := -X github.com/clusterversionoperator/cluster-version-operator/internal/base/version.stamp=$(VERSION)
 
 # For image: BASE and IMAGE are each a pull spec or a .tar file.
 BASE ?=

@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/clusterversionoperator/cluster-version-operator/install"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 	"github.com/clusterversionoperator/cluster-version-operator/manifests"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )

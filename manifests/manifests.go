@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/clusterversionoperator/cluster-version-operator/install"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/releasebuild"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/build"
 )
 
 //go:embed *.yaml */*.yaml */*/*.yaml
@@ -40,11 +40,11 @@ func Write(dir, version string) error {
 	if err != nil {
 		return fmt.Errorf("there is no sample %s", version)
 	}
-	spec, err := releasebuild.ParseSpec(name, data)
+	spec, err := build.ParseSpec(name, data)
 	if err != nil {
 		return err
 	}
-	release, err := releasebuild.Build(context.Background(), releasebuild.Input{
+	release, err := build.Build(context.Background(), build.Input{
 		Spec: spec, Sources: sources, Operator: install.FS(),
 		Pin: func(_ context.Context, image string) (string, error) {
 			return "", fmt.Errorf("%s gives no digest for %s", name, image)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 	"github.com/clusterversionoperator/cluster-version-operator/manifests"
 )
 

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/render"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/bootstrap"
 )
 
 func renderCommand() *cobra.Command {
-	var options render.Options
+	var options bootstrap.Options
 	var root, output string
 	cmd := &cobra.Command{
 		Use:   "render",
@@ -21,9 +21,9 @@ func renderCommand() *cobra.Command {
 				return errors.New("--output-dir and --release-image are required")
 			}
 			options.Profile = clusterProfile()
-			files, err := render.Files(os.DirFS(root), options)
+			files, err := bootstrap.Files(os.DirFS(root), options)
 			if err == nil {
-				err = render.Write(output, files)
+				err = bootstrap.Write(output, files)
 			}
 			return failure(err)
 		},

@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/version"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/version"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/cvo"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )

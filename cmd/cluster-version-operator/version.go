@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/version"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/version"
 )
 
 func versionCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/cli"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/cli"
 )
 
 func main() {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/operatorimage"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/operatorimage"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/node"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/registry"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 func TestImage(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 )
 
 // applyEscaper keeps every character of a server-side apply. Our bodies are JSON, which the API

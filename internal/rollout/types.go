@@ -6,7 +6,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 

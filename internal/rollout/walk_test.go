@@ -9,9 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv/fixture"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv/fixture"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 

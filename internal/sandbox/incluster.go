@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/operatorimage"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/operatorimage"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/node"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
 )
 
 // UseOperator pushes an operator's image with the given program in it, as s.OperatorImage. Releases

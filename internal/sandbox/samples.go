@@ -9,9 +9,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/graph"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/manifests"
 )
 

@@ -7,14 +7,14 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/accept"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/precondition"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/pull"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/request"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/settings"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/signature"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 

@@ -7,11 +7,11 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/record"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/request"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 

@@ -9,20 +9,20 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/accept"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/inventory"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/job"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/async"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/loglevel"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/loglevel"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/objects"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/progress"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/pull"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/recommend"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/step"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -41,19 +41,19 @@ type loop struct {
 	queue  chan struct{}
 
 	hub             *watch.Hub
-	objects         *objects.Store
-	cluster         *cluster.Watches
-	outside         *cluster.Outside
-	operators, crds *objects.Source
+	objects         *livestate.Store
+	cluster         *clusterconfig.Watches
+	outside         *clusterconfig.Outside
+	operators, crds *livestate.Source
 	endpoint        endpoint
 
 	// The rest belongs to the leader.
 	background sync.WaitGroup
 	events     *events
 	self       *step.Self
-	finder     *recommend.Finder
+	finder     *updates.Finder
 	// fetchCurrent gets the accepted release again after a restart, and fetchNext the one asked for.
-	fetchCurrent, fetchNext *job.Job[accept.Order, accept.Fetched]
+	fetchCurrent, fetchNext *async.Job[accept.Order, accept.Fetched]
 	// inventory and progress are nil until they have been read.
 	inventory *inventory.Inventory
 	progress  *progress.Log
@@ -84,7 +84,7 @@ func (l *loop) wake(topic payload.ID) {
 		l.awake.Wake(topic)
 	}
 	l.mu.Unlock()
-	if kind := topic.GroupKind(); kind == order.ClusterOperator || kind == objects.CRDKind {
+	if kind := topic.GroupKind(); kind == order.ClusterOperator || kind == livestate.CRDKind {
 		l.enqueue()
 	}
 }
@@ -92,8 +92,8 @@ func (l *loop) wake(topic payload.ID) {
 // watchStatusInputs holds for good the two watches that the loop shares with the steps.
 func (l *loop) watchStatusInputs() {
 	view := l.objects.View()
-	l.operators = view.Kind(kube.Resource{GroupVersionResource: cluster.Resource("clusteroperators")}, payload.ID{Group: order.ClusterOperator.Group, Kind: order.ClusterOperator.Kind})
-	l.crds = view.Kind(kube.Resource{GroupVersionResource: cluster.CRDs()}, payload.ID{Group: objects.CRDKind.Group, Kind: objects.CRDKind.Kind})
+	l.operators = view.Kind(kube.Resource{GroupVersionResource: clusterconfig.Resource("clusteroperators")}, payload.ID{Group: order.ClusterOperator.Group, Kind: order.ClusterOperator.Kind})
+	l.crds = view.Kind(kube.Resource{GroupVersionResource: clusterconfig.CRDs()}, payload.ID{Group: livestate.CRDKind.Group, Kind: livestate.CRDKind.Kind})
 }
 
 // lead is the worker. It runs while the lease is held.
@@ -108,7 +108,7 @@ func (l *loop) lead(ctx context.Context) error {
 	l.self = &step.Self{InCluster: l.config.InCluster, Image: l.config.ReleaseImage}
 	l.finder = l.newFinder(ctx)
 	fetcher := accept.Fetcher{Puller: pull.New(l.config.Outside.CacheDir), Files: l.config.files, Profile: l.config.Profile, Loading: l.events.loading}
-	l.fetchCurrent, l.fetchNext = job.New(ctx, fetcher.Fetch, l.enqueue), job.New(ctx, fetcher.Fetch, l.enqueue)
+	l.fetchCurrent, l.fetchNext = async.New(ctx, fetcher.Fetch, l.enqueue), async.New(ctx, fetcher.Fetch, l.enqueue)
 	defer l.shutDown(ctx)
 
 	var memory tidier

@@ -10,11 +10,11 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/capability"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/graph"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/pull"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
 
 // Options configure the operator. Each matches a flag or variable of the start command, whose name
@@ -76,7 +76,7 @@ type Prometheus struct {
 // configuration is Options, checked and parsed.
 type configuration struct {
 	Options
-	policy        cluster.Policy
+	policy        clusterconfig.Policy
 	pull          pull.Config
 	files         pull.Files
 	prometheusURL *url.URL
@@ -86,7 +86,7 @@ func (o Options) parse() (configuration, error) {
 	o.Namespace, o.Name = cmp.Or(o.Namespace, workload.OperatorNamespace), cmp.Or(o.Name, "version")
 	o.PayloadDir, o.UpdateCheckInterval = cmp.Or(o.PayloadDir, "/"), cmp.Or(o.UpdateCheckInterval, 3*time.Minute)
 	c := configuration{
-		Options: o, policy: cluster.Policy{Profile: o.Profile, Exclude: o.Exclude},
+		Options: o, policy: clusterconfig.Policy{Profile: o.Profile, Exclude: o.Exclude},
 		files: pull.Files{PullSecret: o.Outside.PullSecretFile, CABundle: o.Outside.CABundleFile},
 	}
 	var err error

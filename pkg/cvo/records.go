@@ -9,10 +9,10 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/inventory"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/progress"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/record"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
 
 // saveDelay gathers changes to a record. A crash loses at most that much, which costs a few
@@ -21,7 +21,7 @@ const saveDelay = 2 * time.Second
 
 // openRecords reads the inventory and the progress record, and keeps them saved until ctx ends.
 func (l *loop) openRecords(ctx context.Context) error {
-	store := record.NewStore(l.client.Core, l.config.Namespace)
+	store := recordstore.NewStore(l.client.Core, l.config.Namespace)
 	records, err := store.List(ctx)
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (l *loop) openRecords(ctx context.Context) error {
 	// A record that someone deletes is written again.
 	var source *watch.Source[types.UID]
 	started := make(chan struct{})
-	spec := watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("configmaps"), Namespace: l.config.Namespace, Labels: record.Label, MetadataOnly: true}
+	spec := watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("configmaps"), Namespace: l.config.Namespace, Labels: recordstore.Label, MetadataOnly: true}
 	source = watch.Start(l.hub, spec, (*unstructured.Unstructured).GetUID, func(key watch.Key) {
 		<-started
 		if _, exists := source.Get(key); !exists && key.Name == progress.Name {

@@ -18,11 +18,11 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/leader"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/objects"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/leader"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -50,8 +50,8 @@ func Run(ctx context.Context, options Options) error {
 		stopWatching()
 		l.hub.Wait()
 	}()
-	l.objects = objects.NewStore(l.hub, l.wake)
-	l.cluster, l.outside = cluster.Watch(l.hub, config.Name, l.enqueue), cluster.WatchOutside(l.hub, l.enqueue)
+	l.objects = livestate.NewStore(l.hub, l.wake)
+	l.cluster, l.outside = clusterconfig.Watch(l.hub, config.Name, l.enqueue), clusterconfig.WatchOutside(l.hub, l.enqueue)
 	l.watchStatusInputs()
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)

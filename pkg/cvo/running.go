@@ -7,12 +7,12 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/progress"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/step"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 

@@ -8,18 +8,18 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/accept"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/precondition"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/signature"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 // selected is a loaded release, with the part of it that this cluster gets.
 type selected struct {
 	accept.Fetched
-	cluster.Selection
+	clusterconfig.Selection
 	hash string
 	// policy is what it demands of its successor's signatures.
 	policy *signature.Policy
@@ -41,7 +41,7 @@ type basis struct {
 }
 
 // reselect brings a release's selection up to date, which is seldom any work.
-func (l *loop) reselect(ctx context.Context, s *selected, snapshot cluster.Snapshot) {
+func (l *loop) reselect(ctx context.Context, s *selected, snapshot clusterconfig.Snapshot) {
 	cv := snapshot.Version
 	now := basis{snapshot.FeatureSet(), snapshot.Gates(s.Release.Version), cv.Spec.Capabilities, cv.Status.Capabilities.EnabledCapabilities, cv.Spec.Overrides}
 	if s.hash != "" && reflect.DeepEqual(now, s.basis) {

@@ -12,8 +12,8 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/metrics"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/metrics"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
 
 // Serving says how to serve metrics and probes. With no Listen, they are not served.
@@ -32,7 +32,7 @@ var errServer = errors.New("the server of metrics and probes has failed")
 // endpoint is what the server knows of the operator.
 type endpoint struct {
 	*metrics.Inputs
-	cluster   *cluster.Watches
+	cluster   *clusterconfig.Watches
 	contact   metrics.Contact
 	collector metrics.Collector
 	loaded    atomic.Bool

@@ -9,30 +9,30 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/accept"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/apply"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/order"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/recommend"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/request"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/risk"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/upgradeable"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition/upgradeable"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates/risk"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 // pass is what one sync knows.
 type pass struct {
-	cluster.Snapshot
+	clusterconfig.Snapshot
 	now     time.Time
-	reach   cluster.Reach
+	reach   clusterconfig.Reach
 	request request.Request
 	// gated says that accepted risks are on.
 	gated bool
 	// found is nil until the update service has answered.
-	found *recommend.Found
+	found *updates.Found
 }
 
 // sync brings the work and the status in line with the cluster. It returns when to sync again

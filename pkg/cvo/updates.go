@@ -17,20 +17,20 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/accept"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/graph"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/pull"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/recommend"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/request"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/risk"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/signature"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/upgradeable"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition/upgradeable"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates/risk"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-func (l *loop) newFinder(ctx context.Context) *recommend.Finder {
+func (l *loop) newFinder(ctx context.Context) *updates.Finder {
 	options := l.config.Prometheus
 	prometheus := &risk.Prometheus{URL: l.config.prometheusURL, CAFile: options.CABundleFile, TokenFile: options.TokenFile}
 	if options.Service != "" {
@@ -45,7 +45,7 @@ func (l *loop) newFinder(ctx context.Context) *recommend.Finder {
 			return "", errors.New("service " + options.Namespace + "/" + options.Service + " has no cluster IP")
 		}
 	}
-	return recommend.New(ctx, recommend.Options{Interval: l.config.UpdateCheckInterval, Files: l.config.files, Prometheus: prometheus, Hosted: l.config.HyperShift}, l.enqueue)
+	return updates.New(ctx, updates.Options{Interval: l.config.UpdateCheckInterval, Files: l.config.files, Prometheus: prometheus, Hosted: l.config.HyperShift}, l.enqueue)
 }
 
 // find looks up the updates from the release that runs.
@@ -68,7 +68,7 @@ func (l *loop) find(p *pass, r *running, blockers []upgradeable.Blocker) {
 	if r.Release.MultiArch || query.Migrating {
 		query.Architecture = graph.Multi
 	}
-	p.found = l.finder.Find(recommend.Input{Version: p.Version, Query: query, Pull: p.reach.Pull, Gated: p.gated, Blockers: blockers}, p.now)
+	p.found = l.finder.Find(updates.Input{Version: p.Version, Query: query, Pull: p.reach.Pull, Gated: p.gated, Blockers: blockers}, p.now)
 }
 
 // desired describes a release for status, with what the update service adds to it.
@@ -113,7 +113,7 @@ func (l *loop) autoUpdate(ctx context.Context, p *pass) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	stored, err := l.client.Dynamic.Resource(cluster.Resource("clusterversions")).Patch(ctx, l.config.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: kube.FieldManager})
+	stored, err := l.client.Dynamic.Resource(clusterconfig.Resource("clusterversions")).Patch(ctx, l.config.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: kube.FieldManager})
 	if err != nil {
 		return fmt.Errorf("asking for the update to %s: %w", release.Version, err)
 	}

@@ -13,10 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/apply"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/cluster"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
 
 const (
@@ -57,7 +57,7 @@ func (l *loop) writeStatus(ctx context.Context, p *pass, next configv1.ClusterVe
 	delete(content, "spec") // The server ignores it, but would warn of fields that its schema lacks.
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	stored, err := l.client.Dynamic.Resource(cluster.Resource("clusterversions")).
+	stored, err := l.client.Dynamic.Resource(clusterconfig.Resource("clusterversions")).
 		UpdateStatus(ctx, &unstructured.Unstructured{Object: content}, metav1.UpdateOptions{FieldManager: kube.FieldManager})
 	if err != nil {
 		if !apierrors.IsConflict(err) {

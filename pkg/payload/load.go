@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/blang/semver/v4"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 )
 
 const (

@@ -21,12 +21,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/process"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/sandboxtest"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 // bareCluster is a sandbox in which the operator runs as its Deployment.
@@ -107,7 +107,7 @@ func operatorBuild(t *testing.T, version string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "cluster-version-operator")
 	cmd := exec.Command("go", "build", "-trimpath", "-o", program,
-		"-ldflags=-s -w -X github.com/clusterversionoperator/cluster-version-operator/internal/version.stamp="+version, "./cmd/cluster-version-operator")
+		"-ldflags=-s -w -X github.com/clusterversionoperator/cluster-version-operator/internal/base/version.stamp="+version, "./cmd/cluster-version-operator")
 	cmd.Dir = testenv.Root(t)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

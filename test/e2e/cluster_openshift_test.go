@@ -19,7 +19,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/bootstrap"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/process"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 // TestLifeOnOpenShift starts the operator as OpenShift's installer does, from what render writes.

@@ -15,12 +15,12 @@ import (
 	"time"
 
 	"github.com/clusterversionoperator/cluster-version-operator/bootstrap"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/operatorimage"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/operatorimage"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/node"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/sandboxtest"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 func TestRenderMatchesUpstream(t *testing.T) {

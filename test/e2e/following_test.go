@@ -15,20 +15,20 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/follow"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 // reported waits for a `status -o json` that done accepts.
-func (w *world) reported(t *testing.T, done func(follow.Report) bool) (report follow.Report) {
+func (w *world) reported(t *testing.T, done func(view.Report) bool) (report view.Report) {
 	t.Helper()
 	testenv.Eventually(t, func() error {
 		out := w.CVO(t, "status", "-o", "json")
-		report = follow.Report{}
+		report = view.Report{}
 		if testenv.Must(t, json.Unmarshal([]byte(out), &report)); !done(report) {
 			return fmt.Errorf("status is %s", out)
 		}
@@ -72,8 +72,8 @@ func TestFollowingAndHolding(t *testing.T) {
 		w.resume(t, sandbox.OperatorOptions{})
 		w.offered(t, "1.1.0")
 	}
-	blockedBy := func(name string) func(follow.Report) bool {
-		return func(r follow.Report) bool { return len(r.Blocking) == 1 && r.Blocking[0].Name == name }
+	blockedBy := func(name string) func(view.Report) bool {
+		return func(r view.Report) bool { return len(r.Blocking) == 1 && r.Blocking[0].Name == name }
 	}
 
 	w.scenario(t, "status, update and timeline", func(t *testing.T) {
@@ -105,9 +105,9 @@ func TestFollowingAndHolding(t *testing.T) {
 		defer deadline.Stop()
 		sawStall := false
 		for lines := bufio.NewScanner(stream); lines.Scan(); {
-			var r follow.Report
+			var r view.Report
 			testenv.Must(t, json.Unmarshal(lines.Bytes(), &r))
-			if sawStall = sawStall || blockedBy("database")(r); r.State == follow.Complete && r.Version == "1.1.0" {
+			if sawStall = sawStall || blockedBy("database")(r); r.State == view.Complete && r.Version == "1.1.0" {
 				break
 			}
 		}
@@ -255,7 +255,7 @@ func TestFollowingAndHolding(t *testing.T) {
 		w.Condition(t, accepted, unknown, "OutsideMaintenanceWindow", opens.UTC().Format(time.RFC3339))
 		w.crashAndReturn(t)
 		w.repairs(t)
-		w.reported(t, func(r follow.Report) bool {
+		w.reported(t, func(r view.Report) bool {
 			return r.Version == "1.0.0" && r.Requested != nil && r.Requested.Reason == "OutsideMaintenanceWindow" && r.Window.Opens.Equal(opens)
 		})
 

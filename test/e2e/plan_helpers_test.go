@@ -10,13 +10,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/orphans"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/plan"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/sandboxtest"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/signature"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 // planned runs plan, and checks that it writes nothing and that its exit status fits its verdict.

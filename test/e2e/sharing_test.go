@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/apply"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 func labelled(d doc, label string) doc {

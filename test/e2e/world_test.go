@@ -21,14 +21,14 @@ import (
 	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/yaml"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/sandboxtest"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/status"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 const (

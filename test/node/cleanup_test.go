@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 // victimVariable tells a copy of the test program to start a node and wait to be killed.

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 func (p *platform) podsThatNeverStart(t *testing.T) {

@@ -23,7 +23,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/operatorimage"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/operatorimage"
 )
 
 // images holds the unpacked images of a node.

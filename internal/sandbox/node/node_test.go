@@ -16,7 +16,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/node"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/registry"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 const accountDir = "/var/run/secrets/kubernetes.io/serviceaccount"

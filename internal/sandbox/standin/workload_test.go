@@ -18,7 +18,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 // cluster is a control plane with the stand-ins.

@@ -15,8 +15,8 @@ import (
 	"testing"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/process"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/tools"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/testenv"
 )
 
 // TestWithoutCondaEnvtestDownloads serves an archive of scripts that run the real programs.

@@ -13,9 +13,9 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/graph"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/pull"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 )
 
 const (

@@ -1,0 +1,137 @@
+package build
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	imagev1 "github.com/openshift/api/image/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// inherit takes over another release's manifests byte for byte, but for its operator.
+func (b *builder) inherit() error {
+	if b.From == nil {
+		return nil
+	}
+	if err := b.inheritFrom(b.From); err != nil {
+		return fmt.Errorf("the release to build on: %w", err)
+	}
+	return nil
+}
+
+func (b *builder) inheritFrom(from fs.FS) (err error) {
+	options := payload.Options{Image: "release.invalid/release", Profile: payload.DefaultProfile}
+	if b.base, err = payload.Load(from, options); err != nil {
+		return err
+	}
+	if b.MultiArch && !b.base.MultiArch {
+		return errors.New("it is for one architecture, but the operator's image is for several; pick one with --arch")
+	}
+	var references imagev1.ImageStream
+	if err := readJSON(from, referencesFile, &references); err != nil {
+		return err
+	}
+	if err := readJSON(from, metadataFile, &b.metadata); err != nil {
+		return err
+	}
+	b.tags, b.Release.Created = references.Spec.Tags, b.base.Created
+	ours := map[string][]*payload.Manifest{}
+	for _, name := range b.names() {
+		if manifestfile.IsManifest(name) {
+			if ours[name], err = b.base.LoadFile(b.FS(), name, options); err != nil {
+				return err
+			}
+		}
+	}
+	files, err := readDir(from, releaseDir)
+	if err != nil {
+		return err
+	}
+	for name, content := range files {
+		b.keep(path.Join(releaseDir, name), content)
+	}
+	theirs := map[string][]*payload.Manifest{}
+	for _, m := range b.base.Manifests {
+		theirs[m.File] = append(theirs[m.File], m)
+	}
+	for _, m := range b.base.Manifests {
+		switch _, isPolicy := m.Annotation(signature.PolicyAnnotation); {
+		case isPolicy && b.Spec.Verification == nil:
+			b.note("The release keeps the signing keys of %s. If you sign its successors yourself, give your key under verification in a release file.", m.File)
+		case isPolicy && len(theirs[m.File]) > 1:
+			return fmt.Errorf("%s holds other objects besides the signing keys, so these cannot be replaced", m.File)
+		case isPolicy:
+			delete(b.files, m.File)
+			delete(b.inherited, m.File)
+		case path.Dir(m.File) == ownDir && theirs[m.File][0] == m:
+			if err := b.inheritOwn(from, theirs[m.File], ours); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// inheritOwn decides on one file of the old operator's manifests/. Those that run that operator
+// go. What else the rest of the release may count on stays: the admin gates, which belong to the
+// release, and APIs that this operator's manifests lack.
+func (b *builder) inheritOwn(from fs.FS, file []*payload.Manifest, ours map[string][]*payload.Manifest) error {
+	var rivals []string
+	for name, manifests := range ours {
+		if slices.ContainsFunc(manifests, func(m *payload.Manifest) bool { return m.ID == file[0].ID }) {
+			rivals = append(rivals, name)
+		}
+	}
+	id := file[0].ID
+	gates := id.Kind == "ConfigMap" && id.Namespace != lint.OperatorNamespace
+	api := len(rivals) == 0 && (id.GroupKind() == builtin.CRD || strings.HasSuffix(id.Group, ".openshift.io") && id.Namespace == "")
+	if len(file) > 1 || !gates && !api || slices.ContainsFunc(rivals, func(name string) bool { return len(ours[name]) > 1 }) {
+		return nil
+	}
+	content, err := fs.ReadFile(from, file[0].File)
+	if err != nil {
+		return err
+	}
+	for _, name := range rivals {
+		delete(b.files, name)
+		delete(ours, name)
+	}
+	name := file[0].File
+	for b.files[name] != nil {
+		name = strings.TrimSuffix(name, path.Ext(name)) + "_inherited" + path.Ext(name)
+	}
+	b.keep(name, content)
+	return nil
+}
+
+func (b *builder) inheritsNamespace(name string) bool {
+	return b.base != nil && slices.ContainsFunc(b.base.Manifests, func(m *payload.Manifest) bool {
+		return m.ID == payload.ID{Kind: builtin.Namespace.Kind, Name: name}
+	})
+}
+
+// readJSON reads a file that payload.Load has found to hold one document.
+func readJSON(fsys fs.FS, name string, into any) error {
+	data, err := fs.ReadFile(fsys, name)
+	if err != nil {
+		return err
+	}
+	docs, err := manifestfile.Decode(data)
+	if err == nil {
+		err = json.Unmarshal(docs[0].JSON, into)
+	}
+	if err != nil {
+		return fileError(name, err)
+	}
+	return nil
+}

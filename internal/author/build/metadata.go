@@ -1,0 +1,98 @@
+package build
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	imagev1 "github.com/openshift/api/image/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const (
+	metadataFile    = releaseDir + "/release-metadata"
+	referencesFile  = releaseDir + "/image-references"
+	architectureKey = "release.openshift.io/architecture"
+)
+
+// releaseMetadata is the file release-metadata.
+type releaseMetadata struct {
+	Kind     string                     `json:"kind"`
+	Version  string                     `json:"version"`
+	Previous []string                   `json:"previous"`
+	Next     []string                   `json:"next,omitempty"`
+	Metadata map[string]json.RawMessage `json:"metadata,omitempty"`
+}
+
+func (m *releaseMetadata) set(key, value string) {
+	if m.Metadata == nil {
+		m.Metadata = map[string]json.RawMessage{}
+	}
+	m.Metadata[key], _ = json.Marshal(value) // A string cannot fail.
+}
+
+// describe lays the release file over what the release inherits.
+func (b *builder) describe() error {
+	m, spec := &b.metadata, b.Spec
+	if spec.Version == "" && b.From == nil {
+		return spec.errorAt(nil, "the release needs a version")
+	}
+	if len(spec.Components) == 0 && b.From == nil {
+		return spec.errorAt(nil, "the release needs components")
+	}
+	if m.Version != "" && spec.Version != "" && spec.Version != m.Version {
+		b.note("The version changes from %s to %s, but the inherited ClusterOperators go on reporting %[1]s.", m.Version, spec.Version)
+	}
+	m.Kind, m.Version = "cincinnati-metadata-v0", cmp.Or(spec.Version, m.Version)
+	if spec.Previous != nil || m.Previous == nil {
+		m.Previous = append([]string{}, spec.Previous...)
+	}
+	if spec.URL != "" {
+		m.set("url", spec.URL)
+	}
+	if spec.Channels != nil {
+		m.set("io.openshift.upgrades.graph.release.channels", strings.Join(spec.Channels, ","))
+	}
+	if b.MultiArch {
+		m.set(architectureKey, "multi")
+	} else if b.OperatorImage != "" {
+		delete(m.Metadata, architectureKey)
+	}
+	if b.OperatorImage != "" {
+		b.setTag(operatorTag, b.OperatorImage, "")
+	}
+	b.Version = m.Version
+	// Never the present time, which would change the digest.
+	b.Release.Created = cmp.Or(spec.created, b.Input.Created, b.Release.Created, time.Unix(0, 0)).UTC()
+	return nil
+}
+
+// setTag adds an image to image-references, or replaces the one of that name.
+func (b *builder) setTag(name, pullSpec, version string) {
+	tag := imagev1.TagReference{Name: name, From: &corev1.ObjectReference{Kind: "DockerImage", Name: pullSpec}}
+	if version != "" {
+		tag.Annotations = map[string]string{"io.openshift.build.versions": name + "=" + version}
+	}
+	b.tags = append(slices.DeleteFunc(b.tags, func(t imagev1.TagReference) bool { return t.Name == name }), tag)
+}
+
+func (b *builder) writeMetadata() error {
+	slices.SortFunc(b.tags, func(a, b imagev1.TagReference) int { return cmp.Compare(a.Name, b.Name) })
+	references := imagev1.ImageStream{
+		TypeMeta:   metav1.TypeMeta{APIVersion: imagev1.GroupVersion.String(), Kind: "ImageStream"},
+		ObjectMeta: metav1.ObjectMeta{Name: b.Version, CreationTimestamp: metav1.NewTime(b.Release.Created)},
+		Spec:       imagev1.ImageStreamSpec{Tags: b.tags},
+	}
+	for name, content := range map[string]any{metadataFile: b.metadata, referencesFile: references} {
+		text, err := json.MarshalIndent(content, "", "  ")
+		if err != nil {
+			return err
+		}
+		b.files[name] = append(text, '\n')
+		delete(b.inherited, name)
+	}
+	return nil
+}

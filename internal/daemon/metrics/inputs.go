@@ -1,0 +1,84 @@
+package metrics
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync/atomic"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+)
+
+// Inputs watches the ConfigMaps that only the metrics need.
+type Inputs struct {
+	authentication, installer, manifests *watch.Source[*corev1.ConfigMap]
+}
+
+// Watch starts the watches. notify is called on each change, and must not block.
+func Watch(hub *watch.Hub, notify func()) *Inputs {
+	configMap := func(namespace, name string) *watch.Source[*corev1.ConfigMap] {
+		spec := watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("configmaps"), Namespace: namespace, Name: name}
+		return watch.Start(hub, spec, watch.Typed[corev1.ConfigMap], func(watch.Key) { notify() })
+	}
+	return &Inputs{
+		authentication: configMap(metav1.NamespaceSystem, "extension-apiserver-authentication"),
+		installer:      configMap("openshift-config", "openshift-install"),
+		manifests:      configMap("openshift-config", "openshift-install-manifests"),
+	}
+}
+
+// ClientCA returns the PEM bundle to which client certificates must chain, or "".
+func (in *Inputs) ClientCA() string {
+	if found := in.authentication.One(); found != nil {
+		return found.Data["client-ca-file"]
+	}
+	return ""
+}
+
+// Installer says what installed the cluster, which only OpenShift records.
+func (in *Inputs) Installer() Installer {
+	kind, found := "openshift-install", in.installer.One()
+	if found == nil {
+		if kind, found = "other", in.manifests.One(); found == nil {
+			return Installer{}
+		}
+	}
+	value := func(key string) string {
+		if value, ok := found.Data[key]; ok {
+			return value
+		}
+		return "<missing>"
+	}
+	return Installer{Type: kind, Version: value("version"), Invoker: value("invoker")}
+}
+
+// Contact tells whether the API server can be reached from the requests that are sent anyway, so
+// that a probe costs none. Every replica asks about the Lease regularly.
+type Contact struct{ answered atomic.Bool }
+
+// Err is nil if the latest request got an answer, and its credentials were taken.
+func (c *Contact) Err() error {
+	if !c.answered.Load() {
+		return errors.New("the API server does not answer, or refuses our credentials")
+	}
+	return nil
+}
+
+// Wrap makes a transport's requests count.
+func (c *Contact) Wrap(next http.RoundTripper) http.RoundTripper { return contacting{c, next} }
+
+type contacting struct {
+	*Contact
+	next http.RoundTripper
+}
+
+func (c contacting) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := c.next.RoundTrip(request)
+	if !errors.Is(request.Context().Err(), context.Canceled) {
+		c.answered.Store(err == nil && response.StatusCode != http.StatusUnauthorized)
+	}
+	return response, err
+}

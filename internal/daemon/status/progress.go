@@ -1,0 +1,130 @@
+package status
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
+)
+
+const workingTowards = "Working towards "
+
+// countPattern finds the progress that was last shown. The message is its only record, so that it
+// is stored in the same write that shows it, and no crash can make it fall.
+var countPattern = regexp.MustCompile(`^Working towards \S+ (\d+) of \d+ done \((\d+)% complete\)|^(?:Unable to apply|Reconciling) .*; (\d+) of \d+ done \((\d+)% complete\)$`)
+
+// Shown returns the progress that a status shows.
+func Shown(status configv1.ClusterVersionStatus) (done, percent int) {
+	if c := Find(status, configv1.OperatorProgressing); c.Status == configv1.ConditionTrue {
+		if match := countPattern.FindStringSubmatch(c.Message); match != nil {
+			done, _ = strconv.Atoi(match[1] + match[3])
+			percent, _ = strconv.Atoi(match[2] + match[4])
+		}
+	}
+	return done, percent
+}
+
+// count says how far an update has come.
+func count(old configv1.ClusterVersionStatus, in Input) (text string, begun bool) {
+	total := in.Release.Total
+	done := max(0, min(in.Report.Done, total-1))
+	percent := done * 100 / max(total, 1)
+	if Leads(old.History, in.Release.Version, in.Release.Image) {
+		shownDone, shownPercent := Shown(old)
+		done, percent = max(done, min(shownDone, total-1)), max(percent, min(shownPercent, 99))
+	}
+	return fmt.Sprintf("%d of %d done (%d%% complete)", done, total, percent), done > 0
+}
+
+// ahead returns the operators with a given trouble that an update has not reached.
+func ahead(in Input, reason string) (verdicts []clusteroperator.Verdict) {
+	for _, v := range in.Operators {
+		reached := func(p rollout.Problem) bool { return subject(p) == v.Name }
+		if in.Report.Mode == order.Update && v.Reason == reason && !v.Silent && !slices.ContainsFunc(in.Report.Problems, reached) {
+			verdicts = append(verdicts, v)
+		}
+	}
+	return verdicts
+}
+
+// rollout sets Failing and Progressing, and returns when time alone will change them.
+func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.Time) time.Time {
+	problems := sortOut(in.Report.Problems, now)
+	failed := describeFailures(problems.failed, ahead(in, clusteroperator.NotAvailable))
+	failing := Condition{Type: Failing, Status: configv1.ConditionFalse}
+	if failed != nil {
+		failing.Status, failing.Reason, failing.Message = configv1.ConditionTrue, failed.reason, failed.message
+	}
+	version := in.Release.Version
+	progressing := Condition{Type: configv1.OperatorProgressing, Status: configv1.ConditionTrue, Reason: failing.Reason}
+	if in.Invalid != nil && failed == nil {
+		progressing.Reason = in.Invalid.Reason
+	}
+
+	if in.Report.Mode == order.Reconcile {
+		progressing.Status, progressing.Message = configv1.ConditionFalse, "Cluster version is "+version
+		if failed != nil {
+			progressing.Message = fmt.Sprintf("Error while reconciling %s: %s", version, failed.summary)
+		} else if in.Invalid != nil {
+			progressing.Message = fmt.Sprintf("Stopped at %s: the cluster version is invalid", version)
+		}
+		if in.Paused {
+			progressing.Message += "; updates and repairs are paused"
+		}
+	} else if count, begun := count(old, in); failed != nil {
+		trouble := joined(failed.summary, "; ", problems.describeWaitsBesideFailure())
+		progressing.Message = joined(joined(fmt.Sprintf("Unable to apply %s: %s", version, trouble), "; ", pause(in)), "; ", count)
+	} else if in.Invalid != nil {
+		progressing.Message = joined(joined(fmt.Sprintf("Reconciling %s: the cluster version is invalid", version), "; ", pause(in)), "; ", count)
+	} else {
+		if !begun {
+			count = ""
+		}
+		waits := problems.describeWaits()
+		clause := joined(joined(count, ", ", waits.clause), ", ", pause(in))
+		for _, finding := range clusteroperator.Aggregate(ahead(in, clusteroperator.Degraded)) {
+			clause = joined(clause, "; ", "degraded and yet to be updated: "+list(finding.Names))
+		}
+		progressing.Reason, progressing.Message = waits.reason, joined(workingTowards+version, ": ", clause)
+		if in.Report.Held != nil {
+			progressing.Reason = string(Paused)
+		}
+		if waits.slow {
+			failing.Status, failing.Reason, failing.Message = configv1.ConditionUnknown, "SlowClusterOperator", waits.clause
+		}
+	}
+
+	// After a restart, a failure stands until the rollout has been far enough to meet it again.
+	if failed == nil && !in.Report.Settled && Leads(old.History, version, in.Release.Image) && Find(old, Failing).Status == configv1.ConditionTrue && in.Report.Mode != order.Reconcile {
+		return problems.next
+	}
+	s.set(failing)
+	s.set(progressing)
+	return problems.next
+}
+
+func pause(in Input) string {
+	switch {
+	case in.Report.Held != nil && *in.Report.Held != "":
+		return "paused before run level " + *in.Report.Held
+	case in.Report.Held != nil:
+		return "paused"
+	case in.Paused && in.Report.Mode == order.Update:
+		return "pausing after this run level"
+	}
+	return ""
+}
+
+func joined(first, separator, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + separator + second
+}

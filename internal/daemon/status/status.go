@@ -1,0 +1,223 @@
+// Package status computes ClusterVersion's status. It is pure.
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates/risk"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
+)
+
+// Condition is one of ClusterVersion's.
+type Condition = configv1.ClusterOperatorStatusCondition
+
+// The condition types that openshift/api has no names for.
+const (
+	Failing           configv1.ClusterStatusConditionType = "Failing"
+	ReleaseAccepted   configv1.ClusterStatusConditionType = "ReleaseAccepted"
+	ImplicitlyEnabled configv1.ClusterStatusConditionType = "ImplicitlyEnabledCapabilities"
+	Invalid           configv1.ClusterStatusConditionType = "Invalid"
+	// Paused is True while UpdateSettings pauses the operator, and otherwise absent.
+	Paused configv1.ClusterStatusConditionType = "Paused"
+	// FieldsNotApplied is True while the server lacks fields as the release gives them, and otherwise absent.
+	FieldsNotApplied configv1.ClusterStatusConditionType = "FieldsNotApplied"
+)
+
+// Release is the accepted release.
+type Release struct {
+	configv1.Release
+	Hash string
+	// Total counts its manifests, with those that capabilities and overrides skip.
+	Total int
+	// Verified and AcceptedRisks go into its history entry.
+	Verified      bool
+	AcceptedRisks string
+}
+
+// Input is everything that status depends on, besides itself and the time.
+type Input struct {
+	// Release is nil until the accepted release has been loaded. Report and Capabilities come with it.
+	Release      *Release
+	Report       *rollout.Report
+	Capabilities capability.Set
+	// Operators holds the verdict on each operator of the release, whether or not it has been reached.
+	Operators []clusteroperator.Verdict
+	// Blind, if set, says which input of the rollout cannot be read.
+	Blind  *Condition
+	Paused bool
+
+	// These replace what status has, unless they are nil.
+	Accepted, Retrieved *Condition
+	Updates             *risk.Lists
+	// These are absent when nil.
+	Invalid, Upgradeable *Condition
+}
+
+// Keep fills in the conditions that would be absent when nil, from a status that has them.
+func (in *Input) Keep(status configv1.ClusterVersionStatus) {
+	if c := Find(status, Invalid); c.Status != "" {
+		in.Invalid = &c
+	}
+	if c := Find(status, configv1.OperatorUpgradeable); c.Status != "" {
+		in.Upgradeable = &c
+	}
+}
+
+// Updating reports whether a rollout will be shown as progressing.
+func Updating(status configv1.ClusterVersionStatus, version, image string, report *rollout.Report) bool {
+	return report.Mode != order.Reconcile && !rechecking(status, version, image, report)
+}
+
+// rechecking reports whether a release is shown as complete, and has yet to be looked at again. It
+// keeps its conditions until then.
+func rechecking(status configv1.ClusterVersionStatus, version, image string, report *rollout.Report) bool {
+	return !report.Settled && Leads(status.History, version, image) && completed(status.History[0]) &&
+		Find(status, configv1.OperatorProgressing).Status == configv1.ConditionFalse
+}
+
+// Compute returns the status that a ClusterVersion should have, and when that will next change
+// with no change of input, or zero.
+func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.ClusterVersionStatus, time.Time) {
+	s := builder{ClusterVersionStatus: *cv.Status.DeepCopy(), now: metav1.NewTime(now.Truncate(time.Second))}
+	s.ObservedGeneration = cv.Generation
+	var next time.Time
+	if in.Release != nil {
+		s.Desired, s.VersionHash = in.Release.Release, in.Release.Hash
+		s.History = advance(s.History, *in.Release, in.Report.Mode == order.Reconcile, s.now)
+		s.capabilities(in.Capabilities)
+		s.available()
+		if in.Report.Settled {
+			s.setOrRemove(FieldsNotApplied, notApplied(in.Report.Unmet))
+		}
+		if !rechecking(cv.Status, in.Release.Version, in.Release.Image, in.Report) {
+			next = s.rollout(cv.Status, in, now)
+		}
+	}
+	if in.Blind != nil {
+		s.set(*in.Blind)
+	}
+	if in.Updates != nil {
+		s.AvailableUpdates, s.ConditionalUpdates, s.ConditionalUpdateRisks = in.Updates.Available, in.Updates.Conditional, in.Updates.Risks
+	}
+	if in.Accepted != nil {
+		s.set(*in.Accepted)
+	}
+	if in.Retrieved != nil {
+		s.set(*in.Retrieved)
+	} else if Find(s.ClusterVersionStatus, configv1.RetrievedUpdates).Status == "" {
+		s.set(Condition{Type: configv1.RetrievedUpdates, Status: configv1.ConditionFalse})
+	}
+	s.setOrRemove(Invalid, in.Invalid)
+	s.setOrRemove(configv1.OperatorUpgradeable, in.Upgradeable)
+	s.paused(in.Paused)
+	s.remove("ImplicitlyEnabled", "UpgradeableAdminAckRequired", "UpgradeableDeletesInProgress",
+		"UpgradeableClusterOperators", "UpgradeableClusterVersionOverrides", "UpgradeableUpgradeInProgress")
+	return s.ClusterVersionStatus, next
+}
+
+// Find returns a condition, with an empty status if it is absent.
+func Find(status configv1.ClusterVersionStatus, name configv1.ClusterStatusConditionType) Condition {
+	for _, c := range status.Conditions {
+		if c.Type == name {
+			return c
+		}
+	}
+	return Condition{Type: name}
+}
+
+// OnlyProgress reports whether two statuses differ in no more than how far an update has come.
+func OnlyProgress(old, next configv1.ClusterVersionStatus) bool {
+	before, after := Find(old, configv1.OperatorProgressing), Find(next, configv1.OperatorProgressing)
+	if !strings.HasPrefix(before.Message, workingTowards) || !strings.HasPrefix(after.Message, workingTowards) {
+		return false
+	}
+	s := builder{ClusterVersionStatus: *next.DeepCopy()}
+	s.set(before)
+	return equality.Semantic.DeepEqual(old, s.ClusterVersionStatus)
+}
+
+type builder struct {
+	configv1.ClusterVersionStatus
+	now metav1.Time
+}
+
+// set moves a condition's transition time only when its status changes.
+func (s *builder) set(c Condition) {
+	c.LastTransitionTime = s.now
+	i := slices.IndexFunc(s.Conditions, func(old Condition) bool { return old.Type == c.Type })
+	if i < 0 {
+		s.Conditions = append(s.Conditions, c)
+		return
+	}
+	if s.Conditions[i].Status == c.Status {
+		c.LastTransitionTime = s.Conditions[i].LastTransitionTime
+	}
+	s.Conditions[i] = c
+}
+
+func (s *builder) remove(names ...configv1.ClusterStatusConditionType) {
+	s.Conditions = slices.DeleteFunc(s.Conditions, func(c Condition) bool { return slices.Contains(names, c.Type) })
+}
+
+func (s *builder) setOrRemove(name configv1.ClusterStatusConditionType, c *Condition) {
+	if c == nil {
+		s.remove(name)
+	} else {
+		s.set(*c)
+	}
+}
+
+func (s *builder) capabilities(set capability.Set) {
+	s.Capabilities = configv1.ClusterVersionCapabilitiesStatus{EnabledCapabilities: set.Enabled, KnownCapabilities: set.Known}
+	c := Condition{Type: ImplicitlyEnabled, Status: configv1.ConditionFalse, Reason: "AsExpected", Message: "Capabilities match configured spec"}
+	if len(set.Implicit) > 0 {
+		c.Status, c.Reason = configv1.ConditionTrue, "CapabilitiesImplicitlyEnabled"
+		c.Message = "The following capabilities could not be disabled: " + capability.Join(set.Implicit)
+	}
+	s.set(c)
+}
+
+func (s *builder) available() {
+	c := Condition{Type: configv1.OperatorAvailable, Status: configv1.ConditionFalse}
+	if last, ok := LastCompleted(s.History); ok {
+		c.Status, c.Message = configv1.ConditionTrue, "Done applying "+cmp.Or(last.Version, last.Image)
+	}
+	s.set(c)
+}
+
+func notApplied(unmet []rollout.Remark) *Condition {
+	const shown = 10
+	if len(unmet) == 0 {
+		return nil
+	}
+	message := "The API server does not know, ignores or will not change these fields of the release:"
+	for _, remark := range unmet[:min(len(unmet), shown)] {
+		message += fmt.Sprintf("\n* %s: %s", remark.ID, remark.Text)
+	}
+	if len(unmet) > shown {
+		message += fmt.Sprintf("\n* and more, in %d objects in all", len(unmet))
+	}
+	return &Condition{Type: FieldsNotApplied, Status: configv1.ConditionTrue, Reason: "NotStoredByServer", Message: message}
+}
+
+func (s *builder) paused(paused bool) {
+	if !paused {
+		s.remove(Paused)
+		return
+	}
+	s.set(Condition{
+		Type: Paused, Status: configv1.ConditionTrue, Reason: "PausedBySettings",
+		Message: "Nothing is repaired, and no update or run level starts, until: kubectl cvo resume",
+	})
+}

@@ -1,0 +1,146 @@
+package apply
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"net"
+	"net/http"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+)
+
+// The reasons that a refused request gives ClusterVersion's Failing condition.
+const (
+	ReasonNotFound     = "UpdatePayloadResourceNotFound"
+	ReasonConflict     = "UpdatePayloadResourceConflict"
+	ReasonInvalid      = "UpdatePayloadResourceInvalid"
+	ReasonForbidden    = "UpdatePayloadResourceForbidden"
+	ReasonTerminating  = "UpdatePayloadResourceTerminating"
+	ReasonTypeMissing  = "UpdatePayloadResourceTypeMissing"
+	ReasonClusterDown  = "UpdatePayloadClusterDown"
+	ReasonClusterError = "UpdatePayloadClusterError"
+	ReasonUnauthorized = "UpdatePayloadClusterUnauthorized"
+	ReasonOverloaded   = "UpdatePayloadClusterOverloaded"
+	ReasonFailed       = "UpdatePayloadFailed"
+)
+
+// Refusal is an error as status reports it.
+type Refusal struct {
+	Reason, Message string
+	// LacksNamespace is set if the object's namespace does not exist.
+	LacksNamespace bool
+}
+
+// Classify describes the error of a request about an object, which may be nil. The message is one
+// line, and holds none of a Secret's values.
+func Classify(err error, object *unstructured.Unstructured) Refusal {
+	refusal := Refusal{Reason: reason(err), Message: text.Line(redact(describe(err), object), 700)}
+	if details := status(err).Details; apierrors.IsNotFound(err) && details != nil {
+		refusal.LacksNamespace = details.Kind == "namespaces"
+	}
+	if refusal.Reason == ReasonTypeMissing && object != nil {
+		refusal.Message = "the server does not serve kind " + object.GetKind() + " in " + object.GetAPIVersion()
+	}
+	return refusal
+}
+
+func reason(err error) string {
+	var network net.Error
+	switch {
+	case meta.IsNoMatchError(err), apierrors.IsNotFound(err) && !isAbsent(err):
+		return ReasonTypeMissing
+	case apierrors.IsNotFound(err), apierrors.IsAlreadyExists(err):
+		return ReasonNotFound
+	case apierrors.IsConflict(err):
+		return ReasonConflict
+	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err), isMisfit(err):
+		return ReasonInvalid
+	case apierrors.IsForbidden(err):
+		return ReasonForbidden
+	case apierrors.IsUnauthorized(err):
+		return ReasonUnauthorized
+	case apierrors.IsServerTimeout(err), apierrors.IsTooManyRequests(err):
+		return ReasonOverloaded
+	case isServerError(err):
+		return ReasonClusterError
+	case apierrors.IsTimeout(err), apierrors.IsServiceUnavailable(err), apierrors.IsUnexpectedServerError(err),
+		errors.Is(err, context.DeadlineExceeded), errors.As(err, &network):
+		return ReasonClusterDown
+	}
+	return ReasonFailed
+}
+
+// describe shortens each cause of a validation error, whose quoted value may be a whole pod template.
+func describe(err error) string {
+	var parts []string
+	for _, cause := range causes(err) {
+		message := cause.Message
+		if end := strings.LastIndex(message, ": "); end > 200 {
+			message = strings.ToValidUTF8(message[:80], "") + "..." + message[end:]
+		}
+		if cause.Field != "" {
+			message = cause.Field + ": " + message
+		}
+		parts = append(parts, message)
+	}
+	if isMisfit(err) {
+		return wrappedValue.ReplaceAllString(err.Error(), "$1, which needs quotes if it is text")
+	}
+	if !apierrors.IsInvalid(err) || len(parts) == 0 {
+		return err.Error()
+	}
+	return strings.Join(parts, "; ")
+}
+
+// redact hides a Secret's values, which a webhook may quote.
+func redact(message string, object *unstructured.Unstructured) string {
+	if object == nil || object.GetKind() != "Secret" {
+		return message
+	}
+	data, _, _ := unstructured.NestedStringMap(object.Object, "data")
+	for _, encoded := range data {
+		decoded, _ := base64.StdEncoding.DecodeString(encoded)
+		for _, value := range append(strings.Split(string(decoded), "\n"), encoded) {
+			if value = strings.TrimSpace(value); len(value) >= 3 {
+				message = strings.ReplaceAll(message, value, "[hidden]")
+			}
+		}
+	}
+	return message
+}
+
+func status(err error) metav1.Status {
+	var known apierrors.APIStatus
+	if errors.As(err, &known) {
+		return known.Status()
+	}
+	return metav1.Status{}
+}
+
+func causes(err error) []metav1.StatusCause {
+	if details := status(err).Details; details != nil {
+		return details.Causes
+	}
+	return nil
+}
+
+// IsOverQuota reports whether a ResourceQuota refused a request. Quotas are checked last, so the
+// request has passed validation and every other admission. The server gives this refusal no type.
+func IsOverQuota(err error) bool {
+	return apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota: ")
+}
+
+func isServerError(err error) bool { return status(err).Code == http.StatusInternalServerError }
+
+// isAbsent tells a missing object from a missing API, whose 404 names nothing.
+func isAbsent(err error) bool {
+	details := status(err).Details
+	return apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) && details != nil && details.Name != ""
+}

@@ -1,0 +1,103 @@
+package apply
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+)
+
+// IsBinding reports whether a kind is RoleBinding or ClusterRoleBinding.
+func IsBinding(kind schema.GroupKind) bool {
+	return kind.Group == rbacv1.GroupName && strings.HasSuffix(kind.Kind, "RoleBinding")
+}
+
+// TwinName names the copy that keeps a binding's subjects authorized while it is replaced. One
+// that outlives the replacement was left by a crash.
+func TwinName(binding string) string {
+	sum := sha256.Sum256([]byte(binding))
+	return fmt.Sprintf("cvo-twin-%x", sum[:10])
+}
+
+// IsTwin reports whether a binding's name is one that TwinName gives.
+func IsTwin(name string) bool { return twinName.MatchString(name) }
+
+var twinName = regexp.MustCompile(`^cvo-twin-[0-9a-f]{20}$`)
+
+// needsReplacing reports whether a refusal is about an immutable field of an object that holds
+// nothing but what the manifest gives.
+func needsReplacing(desired, live *unstructured.Unstructured, refusal error) bool {
+	kind := live.GroupVersionKind().GroupKind()
+	// Anyone who may edit a ConfigMap or Secret can make it immutable, and nobody can undo that.
+	frozen := kind.Group == "" && live.Object["immutable"] == true && desired.Object["immutable"] != true
+	return slices.ContainsFunc(causes(refusal), func(cause metav1.StatusCause) bool {
+		immutable := strings.Contains(cause.Message, validation.FieldImmutableErrorMsg)
+		return IsBinding(kind) && cause.Field == "roleRef" || immutable && (kind == workload.Job || frozen && !hasForeignKeys(desired, live))
+	})
+}
+
+// hasForeignKeys reports whether a ConfigMap or Secret holds data of someone else's.
+func hasForeignKeys(desired, live *unstructured.Unstructured) bool {
+	merged := ownership.Merge(live, desired)
+	return slices.ContainsFunc([]string{"data", "binaryData"}, func(section string) bool {
+		all, _ := merged.Object[section].(map[string]any)
+		ours, _ := desired.Object[section].(map[string]any)
+		return len(all) > len(ours)
+	})
+}
+
+// Replace deletes live and creates desired, once the server has validated the latter.
+func (w Writer) Replace(ctx context.Context, desired, live *unstructured.Unstructured) (Written, error) {
+	desired.SetResourceVersion("")
+	// The old Job still counts against a quota. Other kinds must not be missing while that catches up.
+	if err := w.Validate(ctx, desired); err != nil && (!IsOverQuota(err) || live.GroupVersionKind().GroupKind() != workload.Job) {
+		return Written{}, err
+	}
+	if w.DryRun {
+		return Written{Object: desired, Recreated: true}, nil
+	}
+	created, err := w.recreate(ctx, desired, live)
+	return Written{Object: created, Recreated: true}, err
+}
+
+func (w Writer) recreate(ctx context.Context, desired, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	binding := IsBinding(live.GroupVersionKind().GroupKind())
+	if binding {
+		if _, err := w.Create(ctx, twin(live)); err != nil && !apierrors.IsAlreadyExists(err) {
+			return nil, fmt.Errorf("creating a temporary copy: %w", err)
+		}
+	}
+	if _, err := w.Delete(ctx, live.GetName(), live.GetUID()); err != nil {
+		return nil, err
+	}
+	created, err := w.apply(ctx, desired)
+	if hasDuplicateKeys(err) {
+		created, err = w.overwrite(ctx, desired, nil)
+	}
+	if err == nil && binding {
+		_, err = w.Delete(ctx, TwinName(live.GetName()), "")
+	}
+	return created, err
+}
+
+func twin(binding *unstructured.Unstructured) *unstructured.Unstructured {
+	copied := &unstructured.Unstructured{Object: map[string]any{"roleRef": binding.Object["roleRef"], "subjects": binding.Object["subjects"]}}
+	copied.SetGroupVersionKind(binding.GroupVersionKind())
+	copied.SetNamespace(binding.GetNamespace())
+	copied.SetName(TwinName(binding.GetName()))
+	copied.SetLabels(map[string]string{ownership.Label: "true"})
+	copied.SetAnnotations(map[string]string{"kubernetes.io/description": "Keeps access while " + binding.GetName() + " is replaced."})
+	return copied
+}

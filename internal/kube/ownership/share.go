@@ -1,0 +1,96 @@
+package ownership
+
+import (
+	"reflect"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+)
+
+var replicasPath = fieldpath.MakePathOrDie("spec", "replicas")
+
+// Scaling says what becomes of spec.replicas where a manifest omits it.
+type Scaling struct {
+	// Scalable is set for a kind with the scale subresource, whose live count stays.
+	Scalable bool
+	// Revive turns a count of zero into one.
+	Revive bool
+}
+
+// Share changes desired so that applying it keeps what others may change in live: filled
+// placeholders, the number of replicas and additions to a webhook's namespace selector. live is nil
+// for an absent object. Share reports whether the result holds only while live stays as it is.
+func Share(desired, live *unstructured.Unstructured, scaling Scaling) (dependsOnLive bool) {
+	given := noteSelectors(desired)
+	if live == nil {
+		return false
+	}
+	all := parse(live)
+	ours := all.union(entry.applied).Union(all.union(entry.legacy))
+	empty := placeholders(desired)
+	for _, path := range empty {
+		if filled, found := valueAt(live.Object, path); found && !isBlank(filled) && !ours.Has(path) {
+			Remove(desired, path)
+		}
+	}
+	selectors, replicas := shareSelectors(desired, live, given, ours), shareReplicas(desired, live, scaling, ours)
+	return len(empty) > 0 || selectors || replicas
+}
+
+// NeedsLive reports whether an object must be read before desired is written to it.
+func (r Report) NeedsLive(desired *unstructured.Unstructured) bool {
+	return !r.Sole || isWebhookConfiguration(desired) || len(placeholders(desired)) > 0 ||
+		(r.OwnsReplicas || r.Stopped) && OmitsReplicas(desired)
+}
+
+// OmitsReplicas reports whether a manifest leaves the number of replicas to others.
+func OmitsReplicas(desired *unstructured.Unstructured) bool {
+	replicas, _ := valueAt(desired.Object, replicasPath)
+	return replicas == nil
+}
+
+// shareReplicas repeats a count that only we own, which the server would otherwise reset to its default.
+func shareReplicas(desired, live *unstructured.Unstructured, scaling Scaling, ours *fieldpath.Set) bool {
+	replicas, found := valueAt(live.Object, replicasPath)
+	switch {
+	case !found:
+		return false
+	case workload.IsOperator(live): // Scaling it to zero is the operator's emergency stop.
+	case !OmitsReplicas(desired):
+		return false
+	case scaling.Revive && workload.Stopped(live):
+		replicas = int64(1)
+	case !scaling.Scalable || !ours.Has(replicasPath):
+		return false
+	}
+	_ = unstructured.SetNestedField(desired.Object, replicas, "spec", "replicas") // The server reports a spec that is no map.
+	return true
+}
+
+// placeholders returns the fields that a manifest leaves empty for someone else to fill.
+func placeholders(desired *unstructured.Unstructured) (paths []fieldpath.Path) {
+	for _, pattern := range rulesFor(desired).fillable {
+		for _, path := range expand(desired.Object, nil, pattern) {
+			if value, _ := valueAt(desired.Object, path); isBlank(value) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+func isBlank(value any) bool { return value == nil || value == "" || isEmpty(value) }
+
+// Contested returns the fields to which someone else has given another value than the manifest's.
+func Contested(live, desired *unstructured.Unstructured) (paths []fieldpath.Path) {
+	all := parse(live)
+	all.union(entry.other).Leaves().Difference(all.union(entry.applied)).Iterate(func(path fieldpath.Path) {
+		have, _ := valueAt(live.Object, path)
+		if want, given := valueAt(desired.Object, path); given && path[len(path)-1].FieldName != nil && !reflect.DeepEqual(have, want) {
+			paths = append(paths, path.Copy())
+		}
+	})
+	return paths
+}

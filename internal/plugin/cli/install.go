@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"slices"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"github.com/spf13/cobra"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installer"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+type installFlags struct {
+	cluster  clusterFlags
+	registry registryFlags
+
+	channel, upstream, pullSecret, baseline string
+	capabilities                            []string
+	wait                                    bool
+	timeout                                 time.Duration
+}
+
+func newInstallCommand() *cobra.Command {
+	var f installFlags
+	cmd := &cobra.Command{
+		Use:   "install RELEASE",
+		Short: "Install a release, and its operator, in a Kubernetes cluster",
+		Long: `Start the operator of the release image RELEASE in a cluster, and wait while it installs the release.
+
+A tag is resolved to its digest. The release is trusted as given: its signature is not checked.
+The command is safe to interrupt and to repeat, and never moves a cluster to another release.`,
+		Example: `  kubectl cvo install registry.example.com/platform/release:1.0.0
+  kubectl cvo install registry.example.com/platform/release:1.0.0 --pull-secret auth.json \
+    --channel stable --upstream https://updates.example.com/graph`,
+		Args: exactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), cmd.OutOrStdout(), args[0]) },
+	}
+	f.cluster.bind(cmd)
+	f.registry.bind(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.channel, "channel", "", "Channel in which to look for updates")
+	flags.StringVar(&f.upstream, "upstream", "", "URL of the update service")
+	flags.StringVar(&f.pullSecret, "pull-secret", "", "File of registry logins (.dockerconfigjson) with which the cluster pulls releases")
+	flags.StringVar(&f.baseline, "baseline-capability-set", "", "Optional components to start from, such as None (default: all)")
+	flags.StringSliceVar(&f.capabilities, "capabilities", nil, "Optional components to add to the baseline")
+	flags.BoolVar(&f.wait, "wait", true, "Wait until the release is installed")
+	flags.DurationVar(&f.timeout, "timeout", 30*time.Minute, "How long to wait; 0 is for ever")
+	return cmd
+}
+
+func (f *installFlags) run(ctx context.Context, out io.Writer, source string) error {
+	options, err := f.options()
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(source); err == nil && info.IsDir() {
+		return fmt.Errorf("%s is a directory, but the cluster must pull the release: push it with `kubectl cvo release new --to-image`", source)
+	}
+	config, err := f.cluster.config()
+	if err != nil {
+		return err
+	}
+	files, image, err := f.registry.Pull(ctx, source, "")
+	if err != nil {
+		return err
+	}
+	release, err := payload.Load(files, payload.Options{Image: image, Profile: payload.KubernetesProfile})
+	if err != nil {
+		return fmt.Errorf("%s is not a valid release: %w", source, err)
+	}
+	cluster, err := installer.Connect(config, out)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Installing %s (%s) in %s\n", release.Version, image, config.Host)
+	err = cluster.Install(ctx, release, options)
+	if errors.Is(err, installer.ErrSuperseded) {
+		fmt.Fprintf(out, "Nothing to do: %v.\n", err)
+		return nil
+	}
+	if err != nil || !f.wait {
+		return err
+	}
+	return awaitInstall(ctx, out, cluster, release, f.timeout)
+}
+
+func (f *installFlags) options() (installer.Options, error) {
+	options := installer.Options{Channel: f.channel, Upstream: f.upstream}
+	if f.timeout < 0 {
+		return options, fmt.Errorf("--timeout is %s, but must not be negative", f.timeout)
+	}
+	if parsed, err := url.Parse(f.upstream); f.upstream != "" && (err != nil || parsed.Scheme == "") {
+		return options, fmt.Errorf("--upstream: %q is not a URL", f.upstream)
+	}
+	if f.baseline != "" || len(f.capabilities) > 0 {
+		options.Capabilities = &configv1.ClusterVersionCapabilitiesSpec{BaselineCapabilitySet: configv1.ClusterVersionCapabilitySet(f.baseline)}
+		if _, known := configv1.ClusterVersionCapabilitySets[options.Capabilities.BaselineCapabilitySet]; f.baseline != "" && !known {
+			return options, fmt.Errorf("--baseline-capability-set: %q is not None, vCurrent or a set such as v4.18", f.baseline)
+		}
+		for _, name := range f.capabilities {
+			capability := configv1.ClusterVersionCapability(name)
+			if !slices.Contains(configv1.KnownClusterVersionCapabilities, capability) {
+				return options, fmt.Errorf("--capabilities: %q is not one of %v", name, configv1.KnownClusterVersionCapabilities)
+			}
+			options.Capabilities.AdditionalEnabledCapabilities = append(options.Capabilities.AdditionalEnabledCapabilities, capability)
+		}
+	}
+	if f.pullSecret == "" {
+		return options, nil
+	}
+	data, err := os.ReadFile(f.pullSecret)
+	if err == nil {
+		_, err = pull.ParseCredentials(data)
+	}
+	if err != nil {
+		return options, fmt.Errorf("--pull-secret %s: %w", f.pullSecret, err)
+	}
+	options.PullSecret = bytes.TrimPrefix(data, []byte("\ufeff"))
+	return options, nil
+}
+
+func awaitInstall(ctx context.Context, out io.Writer, cluster *installer.Cluster, release *payload.Release, timeout time.Duration) error {
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s has passed", timeout))
+		defer cancel()
+	}
+	p := newProgress(out)
+	var said string
+	err := cluster.Wait(ctx, release.Image, func(s installer.State, err error) {
+		var news string
+		switch trouble := s.Trouble(); {
+		case err != nil:
+			news = "Cannot read the cluster: " + err.Error()
+		case trouble != "":
+			news = "The operator is not running: " + trouble
+		case said == "" && s.Deployment != nil && s.Deployment.Status.AvailableReplicas == 0:
+			news = "Waiting for the operator to start"
+		}
+		if news != "" && news != said {
+			p.line(news)
+			said = news
+		}
+		if s.ClusterVersion != nil {
+			p.show(s.ClusterVersion)
+		}
+	})
+	switch {
+	case err == nil:
+		fmt.Fprintf(out, "Release %s is installed.\n", release.Version)
+	case ctx.Err() != nil:
+		err = fmt.Errorf("%s is not installed yet (%w); the cluster goes on trying, and this command can be run again", release.Version, context.Cause(ctx))
+	}
+	return err
+}

@@ -1,0 +1,180 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	configv1 "github.com/openshift/api/config/v1"
+	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+type operandsFlags struct {
+	cluster         clusterFlags
+	registry        registryFlags
+	output, release string
+}
+
+func newOperandsCommand() *cobra.Command {
+	var f operandsFlags
+	cmd := &cobra.Command{
+		Use:   "operands [OPERATOR...]",
+		Short: "Show each operator's operands: their version, image and wanted version",
+		Long: `Show each operator's operands: the version that it reports, the image behind that, and the
+version that the cluster's release wants.
+
+Wanted versions and most images come from the release image, which is pulled from its registry.`,
+		Example: `  kubectl cvo operands
+  kubectl cvo operands kueue -o wide
+  kubectl cvo operands -o json | jq '.items[] | select(.behind)'
+
+  # What would another release change?
+  kubectl cvo operands --release registry.example.com/platform/release:1.2.0`,
+		ValidArgsFunction: f.cluster.complete(operatorNames),
+		RunE:              f.run,
+	}
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "Output format: json, or wide for whole digests")
+	cmd.Flags().StringVar(&f.release, "release", "", "Release image or directory that gives the wanted versions (default: the one that the cluster is at or heading for)")
+	f.cluster.bind(cmd)
+	f.registry.bind(cmd)
+	return cmd
+}
+
+func (f *operandsFlags) run(cmd *cobra.Command, names []string) error {
+	if !slices.Contains([]string{"", "json", "wide"}, f.output) {
+		return fmt.Errorf("--output is %q, but the formats are json and wide", f.output)
+	}
+	config, err := f.cluster.config()
+	if err != nil {
+		return err
+	}
+	client, err := configclient.NewForConfig(config)
+	if err != nil {
+		return err
+	}
+	cv, err := client.ClusterVersions().Get(cmd.Context(), "version", metav1.GetOptions{})
+	if err != nil {
+		return fmt.Errorf("reading ClusterVersion version: %w", err)
+	}
+	operators, err := client.ClusterOperators().List(cmd.Context(), metav1.ListOptions{})
+	if err != nil {
+		return fmt.Errorf("listing ClusterOperators: %w", err)
+	}
+	wanted, image, err := f.load(cmd.Context(), cmp.Or(f.release, cv.Status.Desired.Image))
+	if err != nil && f.release != "" {
+		return fmt.Errorf("--release: %w", err)
+	} else if err != nil {
+		cmd.PrintErrln(printable(fmt.Sprintf("Warning: wanted versions are not known; give a copy of the release with --release. %v", err)))
+		wanted = &payload.Release{}
+	}
+	var earlier payload.Images
+	if err == nil {
+		earlier = f.earlier(cmd.Context(), cv, image)
+	}
+	rows := operand.Table(operators.Items, wantedOperators(wanted, cv, operators.Items), wanted.Images, earlier)
+	for _, name := range names {
+		if !slices.ContainsFunc(rows, func(r operand.Row) bool { return r.Operator == name }) {
+			return fmt.Errorf("no ClusterOperator named %q has or is to have a version", name)
+		}
+	}
+	rows = slices.DeleteFunc(rows, func(r operand.Row) bool { return len(names) > 0 && !slices.Contains(names, r.Operator) })
+	if f.output != "json" {
+		return printOperandTable(cmd.OutOrStdout(), rows, f.output == "wide")
+	}
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(struct {
+		APIVersion string        `json:"apiVersion"`
+		Kind       string        `json:"kind"`
+		Release    string        `json:"release"`
+		Items      []operand.Row `json:"items"`
+	}{"cvo.openshift.io/v1", "OperandList", wanted.Version, rows})
+}
+
+func (f *operandsFlags) load(ctx context.Context, source string) (*payload.Release, string, error) {
+	if source == "" {
+		return nil, "", fmt.Errorf("ClusterVersion names no release yet")
+	}
+	files, image, err := f.registry.Payload(ctx, source)
+	if err != nil {
+		return nil, "", err
+	}
+	release, err := payload.Load(files, payload.Options{Image: source, Profile: payload.DefaultProfile})
+	return release, image, err
+}
+
+// earlier returns the images of the other releases that operands may still be at: those in the
+// history back to the last complete one. They only add detail, so one that is gone is passed over.
+func (f *operandsFlags) earlier(ctx context.Context, cv *configv1.ClusterVersion, wantedImage string) payload.Images {
+	var images payload.Images
+	for _, entry := range cv.Status.History[:min(len(cv.Status.History), 3)] {
+		if !operand.SameImage(entry.Image, wantedImage) {
+			if files, _, err := f.registry.Pull(ctx, entry.Image, ""); err == nil {
+				if release, err := payload.LoadMetadata(files); err == nil {
+					images = append(images, release.Images...)
+				}
+			}
+		}
+		if entry.State == configv1.CompletedUpdate {
+			break
+		}
+	}
+	return images
+}
+
+// wantedOperators returns the manifests of the operators that the cluster has, whatever its profile
+// and feature set, and of those that a default cluster with its capabilities would get.
+func wantedOperators(release *payload.Release, cv *configv1.ClusterVersion, live []configv1.ClusterOperator) []*payload.Manifest {
+	selected := slices.DeleteFunc(release.Select(payload.Filter{Profile: payload.DefaultProfile}), func(m *payload.Manifest) bool {
+		return !m.Enabled(cv.Status.Capabilities.EnabledCapabilities)
+	})
+	for _, m := range release.Manifests {
+		if m.ID.Kind == "ClusterOperator" && slices.ContainsFunc(live, func(co configv1.ClusterOperator) bool { return co.Name == m.ID.Name }) &&
+			!slices.ContainsFunc(selected, func(other *payload.Manifest) bool { return other.ID == m.ID }) {
+			selected = append(selected, m)
+		}
+	}
+	return slices.DeleteFunc(selected, func(m *payload.Manifest) bool { return m.Unmanaged(cv.Spec.Overrides) })
+}
+
+func printOperandTable(out io.Writer, rows []operand.Row, wide bool) error {
+	short := func(image string) string {
+		if name, digest, pinned := strings.Cut(image, "@sha256:"); pinned && !wide && len(digest) > 12 {
+			return name + "@sha256:" + digest[:12]
+		}
+		return image
+	}
+	// An image without a version goes by the start of its digest.
+	version := func(version, image string) string {
+		if _, digest, pinned := strings.Cut(short(image), "@"); pinned {
+			image = digest
+		}
+		return cmp.Or(version, image, "-")
+	}
+	w := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(w, "OPERATOR\tOPERAND\tVERSION\tWANTED\tSTATE\tIMAGE")
+	for _, r := range rows {
+		state := "Current"
+		if r.Behind {
+			state = "Behind"
+		} else if r.Wanted == "" {
+			state = "-"
+		}
+		cells := []string{r.Operator, r.Operand, version(r.Version, r.Image), version(r.WantedVersion, r.WantedImage), state, cmp.Or(short(r.Image), "-")}
+		for i := range cells {
+			cells[i] = printable(cells[i])
+		}
+		fmt.Fprintln(w, strings.Join(cells, "\t"))
+	}
+	return w.Flush()
+}

@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
+)
+
+type orphansFlags struct {
+	cluster    clusterFlags
+	output     string
+	prune, yes bool
+}
+
+func newOrphansCommand() *cobra.Command {
+	var f orphansFlags
+	cmd := &cobra.Command{
+		Use:   "orphans [KIND[/NAMESPACE][/NAME]...]",
+		Short: "List the objects that earlier releases left behind, and prune them",
+		Long: `List the objects that the operator applied for an earlier release, and that the current one lacks.
+
+--prune deletes them, after asking. It never runs during an update. It keeps every Namespace, CRD and
+volume claim, and whatever was create-only, is unmanaged, has another owner or has been replaced.`,
+		Example: `  kubectl cvo orphans
+  kubectl cvo orphans --prune
+  kubectl cvo orphans --prune clusterrolebinding configmap/platform/old-theme
+  kubectl cvo orphans --prune --yes -o json`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              f.run,
+	}
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "Output format: json")
+	cmd.Flags().BoolVar(&f.prune, "prune", false, "Delete those that are safe to delete")
+	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "With --prune, do not ask first")
+	f.cluster.bind(cmd)
+	return cmd
+}
+
+func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
+	switch {
+	case f.output != "" && f.output != "json":
+		return fmt.Errorf("--output is %q, but the only format is json", f.output)
+	case f.yes && !f.prune:
+		return errors.New("--yes needs --prune")
+	}
+	config, err := f.cluster.config()
+	if err != nil {
+		return err
+	}
+	client, err := kube.New(config)
+	if err != nil {
+		return err
+	}
+	installed, err := installation.Read(cmd.Context(), client)
+	if err != nil {
+		return err
+	}
+	if installed.Inventory == nil {
+		return errors.Join(append(installed.Unreadable, errors.New("the cluster has no current inventory, so its orphans are not known; upstream's operator keeps none"))...)
+	}
+	for _, doubt := range append(installed.Unreadable, orphans.Settled(installed.Version)) {
+		if doubt != nil && f.prune {
+			return fmt.Errorf("nothing was pruned: %w", doubt)
+		} else if doubt != nil {
+			cmd.PrintErrln("Warning: the list may be out of date: " + text.Line(doubt.Error(), 500))
+		}
+	}
+	found, err := orphans.Find(cmd.Context(), client, installed.Version, installed.Inventory.All())
+	if err == nil && len(names) > 0 {
+		found, err = orphans.Named(found, names, orphans.Aliases(config))
+	}
+	if err != nil {
+		return err
+	}
+	if count := countOrphans(found, func(o orphans.Orphan) bool { return o.Kept == "" }); f.prune && count > 0 {
+		if !f.yes && !confirmPrune(cmd, found, count, config.Host) {
+			return errors.New("nothing was pruned: answer yes, or give --yes")
+		}
+		if err = orphans.Prune(cmd.Context(), client, installed.Version, found); err != nil {
+			err = fmt.Errorf("pruning stopped: %w", err)
+		} else if refused := countOrphans(found, func(o orphans.Orphan) bool { return o.Error != "" }); refused > 0 {
+			err = fmt.Errorf("%d of %d could not be deleted", refused, count)
+		}
+	}
+	return errors.Join(err, f.print(cmd.OutOrStdout(), installed.Version.Status.Desired.Version, found))
+}
+
+func countOrphans(found []orphans.Orphan, match func(orphans.Orphan) bool) (count int) {
+	for _, o := range found {
+		if match(o) {
+			count++
+		}
+	}
+	return count
+}
+
+func confirmPrune(cmd *cobra.Command, found []orphans.Orphan, count int, host string) bool {
+	if printOrphanTable(cmd.ErrOrStderr(), found) != nil {
+		return false
+	}
+	cmd.PrintErrf("\nDelete the %d marked prunable from %s? [y/N] ", count, host)
+	answered := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // Input that ends is a no.
+		answered <- strings.ToLower(strings.TrimSpace(answer))
+	}()
+	defer cmd.PrintErrln()
+	select {
+	case answer := <-answered:
+		return answer == "y" || answer == "yes"
+	case <-cmd.Context().Done():
+		return false
+	}
+}
+
+func (f *orphansFlags) print(out io.Writer, release string, found []orphans.Orphan) error {
+	if f.output == "json" {
+		encoder := json.NewEncoder(out)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(struct {
+			APIVersion string           `json:"apiVersion"`
+			Kind       string           `json:"kind"`
+			Release    string           `json:"release"`
+			Items      []orphans.Orphan `json:"items"`
+		}{"cvo.openshift.io/v1", "OrphanList", release, found})
+	}
+	if len(found) == 0 {
+		_, err := fmt.Fprintln(out, "There are no orphans.")
+		return err
+	}
+	return printOrphanTable(out, found)
+}
+
+func printOrphanTable(out io.Writer, found []orphans.Orphan) error {
+	w := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(w, "KIND\tNAMESPACE\tNAME\tDROPPED IN\tSTATE")
+	for _, o := range found {
+		state := "prunable"
+		switch {
+		case o.Deleted:
+			state = "deleted"
+		case o.Error != "":
+			state = "not deleted: " + o.Error
+		case o.Kept != "":
+			state = "kept: " + o.Kept
+		}
+		cells := []string{o.Kind, cmp.Or(o.Namespace, "-"), o.Name, o.DroppedIn, state}
+		for i := range cells {
+			cells[i] = text.Line(cells[i], 1000)
+		}
+		fmt.Fprintln(w, strings.Join(cells, "\t"))
+	}
+	return w.Flush()
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"github.com/spf13/cobra"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+)
+
+type pauseFlags struct {
+	cluster clusterFlags
+	wait    bool
+	timeout time.Duration
+}
+
+func newPauseCommand() *cobra.Command {
+	var f pauseFlags
+	cmd := &cobra.Command{
+		Use:   "pause",
+		Short: "Hold an update before its next run level, and stop repairs",
+		Long: `Pause the operator. An update finishes the run level that it is in, and holds before the next.
+An idle cluster is not repaired, and starts no update. Status stays live.
+
+The pause is stored in UpdateSettings, and outlasts restarts of the operator.`,
+		Example: `  kubectl cvo pause
+
+  # Return only once an update has come to its hold
+  kubectl cvo pause --wait`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd, true) },
+	}
+	f.bind(cmd)
+	cmd.Flags().BoolVar(&f.wait, "wait", false, "Wait, however long, until an update has come to its hold or its end")
+	return cmd
+}
+
+func newResumeCommand() *cobra.Command {
+	var f pauseFlags
+	cmd := &cobra.Command{
+		Use:     "resume",
+		Short:   "End a pause",
+		Long:    "End a pause. A held update goes on, a requested one may start, and what has drifted is repaired.",
+		Example: "  kubectl cvo resume",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return f.run(cmd, false) },
+	}
+	f.bind(cmd)
+	return cmd
+}
+
+func (f *pauseFlags) bind(cmd *cobra.Command) {
+	f.cluster.bind(cmd)
+	cmd.Flags().DurationVar(&f.timeout, "timeout", 30*time.Second, "How long the operator may take to confirm; 0 does not wait for that")
+}
+
+func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
+	if f.timeout < 0 {
+		return fmt.Errorf("--timeout is %s, but must not be negative", f.timeout)
+	}
+	cluster, err := f.cluster.follow()
+	if err != nil {
+		return err
+	}
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	cv, err := cluster.Version(ctx)
+	if err != nil {
+		return err
+	}
+	if err := cluster.SetPaused(ctx, pause); err != nil {
+		return err
+	}
+	p := newProgress(out)
+	if f.timeout == 0 {
+		fmt.Fprintln(out, "The setting is saved.")
+	} else {
+		confirming, cancel := context.WithTimeout(ctx, f.timeout)
+		defer cancel()
+		// A condition that was there before may have been left by an operator that has since stopped.
+		unchanged := isPaused(cv) == pause
+		if err := cluster.Await(confirming, p.trouble, func(latest *configv1.ClusterVersion) (bool, error) {
+			cv = latest
+			return isPaused(cv) == pause && (!unchanged || !cluster.Leaderless(ctx)), nil
+		}); err != nil {
+			return fmt.Errorf("the setting is saved, but the operator has not confirmed it; it may be down, or be upstream's, which has no pause: %w", err)
+		}
+		fmt.Fprintln(out, pauseEffect(cv))
+	}
+	if !f.wait {
+		return nil
+	}
+	confirmed := f.timeout > 0
+	return cluster.Await(ctx, p.trouble, func(cv *configv1.ClusterVersion) (bool, error) {
+		if p.show(cv); confirmed && !isPaused(cv) {
+			return false, errors.New("someone has resumed the cluster")
+		}
+		confirmed = isPaused(cv)
+		progressing := status.Find(cv.Status, configv1.OperatorProgressing)
+		return confirmed && (progressing.Status == configv1.ConditionFalse || progressing.Reason == string(status.Paused)), nil
+	})
+}
+
+func isPaused(cv *configv1.ClusterVersion) bool {
+	return status.Find(cv.Status, status.Paused).Status == configv1.ConditionTrue
+}
+
+func pauseEffect(cv *configv1.ClusterVersion) string {
+	_, installed := status.LastCompleted(cv.Status.History)
+	busy := status.Find(cv.Status, configv1.OperatorProgressing).Status == configv1.ConditionTrue
+	update := "The update to " + printable(cv.Status.Desired.Version)
+	switch paused := isPaused(cv); {
+	case paused && !installed:
+		return "Paused. An install is never held, but repairs will not start until: kubectl cvo resume"
+	case paused && busy:
+		return "Paused. " + update + " starts no further run level until: kubectl cvo resume"
+	case paused:
+		return "Paused. Nothing is repaired and no update starts until: kubectl cvo resume"
+	case busy && installed:
+		return "Resumed. " + update + " goes on."
+	}
+	return "Resumed."
+}

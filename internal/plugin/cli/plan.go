@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/go-logr/logr"
+	configv1 "github.com/openshift/api/config/v1"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+type planFlags struct {
+	cluster  clusterFlags
+	registry registryFlags
+	options  plan.Options
+
+	output, from, featureSet string
+	diff                     bool
+}
+
+func newPlanCommand() *cobra.Command {
+	var f planFlags
+	cmd := &cobra.Command{
+		Use:   "plan VERSION|IMAGE|DIR",
+		Short: "Show what an update would do, and whether it would get through",
+		Long: `Show what an update would create, change and delete, by run level, and what it restarts, moves and
+leaves behind. The signature, the preconditions and CRDs' stored versions are checked, and each write is
+tried as a server-side dry run. Nothing is changed.
+
+The exit status is 1 if something would fail. What cannot be checked yet, such as a custom resource
+whose CRD is new, does not count as failing.`,
+		Example: `  kubectl cvo plan 1.1.0
+  kubectl cvo plan registry.example.com/platform/release:1.1.0 --diff
+  kubectl cvo plan 1.1.0 -o json | jq -r '.objects[] | select(.restarts).name'
+
+  # Compare two releases, with no cluster.
+  kubectl cvo plan ./payload --from registry.example.com/platform/release:1.0.0 --diff`,
+		Args: exactArgs(1),
+		RunE: f.run,
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			if versions, directive := f.cluster.complete(updateVersions)(cmd, args, typed); len(versions) > 0 && f.from == "" {
+				return versions, directive
+			}
+			return nil, cobra.ShellCompDirectiveFilterDirs
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&f.output, "output", "o", "", "Output format: json")
+	flags.BoolVar(&f.diff, "diff", false, "Show the fields that change, with Secret values hidden")
+	flags.StringVar(&f.from, "from", "", "Image or directory of a release to compare with, in place of a cluster")
+	flags.BoolVar(&f.options.Force, "force", false, "Plan a forced update, which waives the signature and the preconditions")
+	flags.StringVar(&f.options.Current, "current", "", "Image or directory with a copy of the cluster's release, if that cannot be pulled")
+	flags.StringVar(&f.options.As, "as", "", "User to send the dry runs as (default: the operator's service account)")
+	flags.StringArrayVar(&f.options.AsGroups, "as-group", nil, "Group of the user given with --as; may be repeated")
+	flags.StringVar(&f.options.Profile, "profile", "", "Cluster profile (default: the operator's, or "+payload.DefaultProfile+")")
+	flags.StringVar(&f.options.Exclude, "exclude", "", "ID of the exclude annotation to obey (default: the operator's)")
+	flags.StringVar(&f.featureSet, "feature-set", "", "With --from, the feature set to select for")
+	f.cluster.bind(cmd)
+	f.registry.bind(cmd)
+	for _, name := range []string{"force", "current", "as", "kubeconfig", "context"} {
+		cmd.MarkFlagsMutuallyExclusive("from", name)
+	}
+	return cmd
+}
+
+func (f *planFlags) run(cmd *cobra.Command, args []string) error {
+	switch {
+	case f.output != "" && f.output != "json":
+		return fmt.Errorf("--output is %q, but the only format is json", f.output)
+	case f.featureSet != "" && f.from == "":
+		return errors.New("--feature-set needs --from: a cluster has its own")
+	case len(f.options.AsGroups) > 0 && f.options.As == "":
+		return errors.New("--as-group needs --as")
+	case f.from == "" && cmd.Flags().Changed("from"):
+		return errors.New("--from is empty")
+	}
+	// Nearly all that a plan allocates is garbage at once, and the process is short-lived.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	p, err := f.plan(klog.NewContext(cmd.Context(), logr.Discard()), args[0])
+	if err != nil {
+		return errors.New(text.Printable(err.Error()))
+	}
+	if f.output == "json" {
+		for i := range p.Objects {
+			if !f.diff {
+				p.Objects[i].Fields = nil
+			}
+		}
+		encoder := json.NewEncoder(cmd.OutOrStdout())
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(p)
+	} else {
+		err = p.Print(cmd.OutOrStdout(), f.diff)
+	}
+	if err == nil && p.Verdict == plan.Fails {
+		err = fmt.Errorf("the update to %s would fail", p.To.Version)
+	}
+	return err
+}
+
+func (f *planFlags) plan(ctx context.Context, target string) (_ *plan.Plan, err error) {
+	if f.from != "" {
+		return f.compare(ctx, target)
+	}
+	f.options.Target, f.options.Registry = target, f.registry.Client
+	if f.options.Config, err = f.cluster.config(); err != nil {
+		return nil, err
+	}
+	return plan.Make(ctx, f.options)
+}
+
+func (f *planFlags) compare(ctx context.Context, target string) (*plan.Plan, error) {
+	filter := payload.Filter{Profile: cmp.Or(f.options.Profile, payload.DefaultProfile), Exclude: f.options.Exclude, FeatureSet: f.featureSet}
+	if filter.FeatureSet == "Default" {
+		filter.FeatureSet = ""
+	}
+	if set := configv1.FeatureSet(filter.FeatureSet); set != configv1.CustomNoUpgrade && !slices.Contains(configv1.AllFixedFeatureSets, set) {
+		return nil, fmt.Errorf("--feature-set: %q is not a feature set such as TechPreviewNoUpgrade", set)
+	}
+	loader := plan.Loader{Registry: f.registry.Client, Profile: filter.Profile}
+	from, err := loader.Load(ctx, f.from)
+	if err != nil {
+		return nil, fmt.Errorf("--from: %w", err)
+	}
+	to, err := loader.Load(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	if len(to.Select(filter)) == 0 {
+		return nil, fmt.Errorf("release %s has no manifest for the profile %q", to.Version, filter.Profile)
+	}
+	return plan.Compare(from, to, filter), nil
+}

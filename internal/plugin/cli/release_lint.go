@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
+)
+
+func newReleaseLintCommand() *cobra.Command {
+	var registry registryFlags
+	var kubernetes kubernetesFlag
+	var output string
+	cmd := &cobra.Command{
+		Use:   "lint DIR|IMAGE",
+		Short: "Find the mistakes in a release, without a cluster",
+		Long: `Find the mistakes in a release: APIs that are not served, unknown fields, duplicates, objects that
+no cluster gets, placeholders, webhooks that could block their own fix, and an order that would stall.
+
+DIR holds manifests/ and release-manifests/. The exit status is 1 if there is an error.`,
+		Example: `  kubectl cvo release lint ./payload
+  kubectl cvo release lint registry.example.com/platform/release:1.1.0 --kubernetes-version 1.34
+  kubectl cvo release lint ./payload -o json | jq '.findings[] | select(.check == "unserved-api")'`,
+		Args: exactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if output != "" && output != "json" {
+				return fmt.Errorf("--output is %q, but the only format is json", output)
+			}
+			files, image, err := registry.Payload(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			if _, err := fs.Stat(files, "release-manifests"); err != nil {
+				return fmt.Errorf("%s is not a release, as it has no release-manifests/; to check a release's sources, run `kubectl cvo release new --dry-run`", args[0])
+			}
+			result := lint.Run(files, lint.Options{KubernetesMinor: int(kubernetes)})
+			failures := lint.Count(result.Findings, lint.Error)
+			if output == "json" {
+				encoder := json.NewEncoder(cmd.OutOrStdout())
+				encoder.SetIndent("", "  ")
+				encoder.SetEscapeHTML(false)
+				err = encoder.Encode(struct {
+					APIVersion string `json:"apiVersion"`
+					Kind       string `json:"kind"`
+					lint.Result
+				}{"cvo.openshift.io/v1", "LintResult", result})
+			} else {
+				for _, finding := range result.Findings {
+					if image == "" {
+						finding.File = filepath.Join(args[0], finding.File) // So that an editor can open it.
+					}
+					fmt.Fprintln(cmd.OutOrStdout(), finding)
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "%s and %s in %s, for Kubernetes %s.\n",
+					counted(failures, "error"), counted(len(result.Findings)-failures, "warning"), counted(result.Objects, "object"), result.Kubernetes)
+			}
+			if err == nil && failures > 0 {
+				cmd.SilenceErrors = true // The findings have said it.
+				err = fmt.Errorf("%s has %s", args[0], counted(failures, "error"))
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "Output format: json")
+	kubernetes.bind(cmd)
+	registry.bind(cmd)
+	return cmd
+}

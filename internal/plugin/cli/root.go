@@ -1,0 +1,84 @@
+// Package cli holds the commands of kubectl-cvo, one in each file.
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/version"
+)
+
+// New returns the root command.
+func New() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "kubectl-cvo",
+		Short: "Work with the cluster-version operator and its releases",
+		Example: `  kubectl cvo plan 1.1.0
+  kubectl cvo update --to 1.1.0
+  kubectl cvo status --watch`,
+		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl cvo"},
+		Version:      version.String(),
+		SilenceUsage: true,
+	}
+	root.AddCommand(
+		newStatusCommand(),
+		newUpdateCommand(),
+		newTimelineCommand(),
+		newPauseCommand(),
+		newResumeCommand(),
+		newPlanCommand(),
+		newOrphansCommand(),
+		newOperandsCommand(),
+		newReleaseCommand(),
+		newInstallCommand(),
+		newUninstallCommand(),
+		newAlertsCommand(),
+		newSandboxCommand(),
+	)
+	addCompletion(root)
+	return root
+}
+
+// exactArgs is cobra.ExactArgs with an error that shows what is wanted.
+func exactArgs(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == n {
+			return nil
+		}
+		example, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(cmd.Example, "\\\n", "")), "\n")
+		return fmt.Errorf("%s takes %s, but got %d\nUsage:   %s\nExample: %s", cmd.Name(), counted(n, "argument"), len(args), cmd.UseLine(), example)
+	}
+}
+
+// clusterFlags say which cluster a command talks to, as kubectl's do.
+type clusterFlags struct{ kubeconfig, context string }
+
+func (f *clusterFlags) bind(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.kubeconfig, "kubeconfig", "", "Path of the kubeconfig file (default $KUBECONFIG, then ~/.kube/config)")
+	cmd.Flags().StringVar(&f.context, "context", "", "Name of the kubeconfig context to use")
+}
+
+func (f *clusterFlags) config() (*rest.Config, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = f.kubeconfig
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: f.context}).ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("finding the cluster (set KUBECONFIG or --kubeconfig): %w", err)
+	}
+	return config, nil
+}
+
+// printable keeps text from the cluster on one line, and from acting on the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view/timeline"
+)
+
+type timelineFlags struct {
+	cluster clusterFlags
+	output  string
+	all     bool
+}
+
+func newTimelineCommand() *cobra.Command {
+	var f timelineFlags
+	cmd := &cobra.Command{
+		Use:   "timeline [VERSION] -o FILE.svg",
+		Short: "Draw an update by run level and component, with its waits and critical path",
+		Long: `Draw the latest install or update, finished or not, or else the one to VERSION.
+The operator keeps the last six.`,
+		Example: `  kubectl cvo timeline -o update.svg
+  kubectl cvo timeline 1.1.0 --all -o - | rsvg-convert > update.png`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: f.cluster.complete(recordedVersions),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return f.run(cmd.Context(), cmd.OutOrStdout(), strings.Join(args, ""))
+		},
+	}
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "SVG file to write, or - for standard output")
+	cmd.Flags().BoolVar(&f.all, "all", false, "Give every component a row, even in a large release")
+	f.cluster.bind(cmd)
+	_ = cmd.MarkFlagFilename("output", "svg") // Fails only for a flag that does not exist.
+	return cmd
+}
+
+func checkTimelineFile(flag, file string) error {
+	if file != "-" && !strings.EqualFold(filepath.Ext(file), ".svg") {
+		return fmt.Errorf("%s is %q, but must be a file ending in .svg, or - for standard output", flag, file)
+	}
+	return nil
+}
+
+func (f *timelineFlags) run(ctx context.Context, out io.Writer, version string) error {
+	if err := checkTimelineFile("--output", f.output); err != nil {
+		return err
+	}
+	cluster, err := f.cluster.follow()
+	if err != nil {
+		return err
+	}
+	record, err := cluster.Record(ctx)
+	if err != nil {
+		return err
+	}
+	var versions []string
+	end := time.Now()
+	for _, update := range record.Updates {
+		if version != "" && update.Version != version {
+			// An update that is not finished ended when the next began.
+			versions, end = append(versions, update.Version), update.Started
+			continue
+		}
+		chart := timeline.SVG(update, end, f.all)
+		if f.output == "-" {
+			_, err := out.Write(chart)
+			return err
+		}
+		if err := os.WriteFile(f.output, chart, 0o644); err != nil {
+			return fmt.Errorf("writing the timeline: %w", err)
+		}
+		fmt.Fprintf(out, "Wrote the timeline of %s to %s.\n", printable(update.Version), f.output)
+		return nil
+	}
+	if len(versions) == 0 {
+		return errors.New("the operator has recorded no install or update in this cluster yet")
+	}
+	return fmt.Errorf("no update to %s is recorded, only to %s", version, printable(strings.Join(versions, ", ")))
+}

@@ -1,0 +1,232 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"github.com/spf13/cobra"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
+)
+
+const (
+	// refusalGrace is how long the operator gets to take back a refusal that is older than the command.
+	refusalGrace = 5 * time.Second
+	noOperator   = "No operator is running, so nothing happens until one starts."
+)
+
+type updateFlags struct {
+	cluster     clusterFlags
+	ask         request.Ask
+	clear, wait bool
+	timeout     time.Duration
+}
+
+func newUpdateCommand() *cobra.Command {
+	var f updateFlags
+	cmd := &cobra.Command{
+		Use:   "update (--to VERSION | --to-latest | --to-image IMAGE | --clear)",
+		Short: "Ask for an update, and optionally wait for it",
+		Long: `Ask the operator for an update, as oc adm upgrade does and with the same guards.
+
+With --wait, the exit status is 0 once the update is complete, and 1 if it is refused, is replaced
+by another request, or outlasts --timeout. Interrupting the wait does not stop the update.`,
+		Example: `  kubectl cvo update --to 1.1.0 --wait
+  kubectl cvo update --to-latest
+  kubectl cvo update --allow-explicit-upgrade --to-image registry.example.com/release@sha256:...
+
+  # Withdraw a request that has not started
+  kubectl cvo update --clear`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			flag := "--to"
+			if strings.ContainsAny(args[0], "/@") {
+				flag = "--to-image"
+			}
+			return fmt.Errorf("update takes its target as a flag, as in: kubectl cvo update %s %s", flag, printable(args[0]))
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := f.run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr()); err != nil {
+				return errors.New(text.Printable(err.Error())) // It may quote the update service.
+			}
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.ask.Version, "to", "", "Version to update to, from the cluster's available updates")
+	flags.BoolVar(&f.ask.Latest, "to-latest", false, "Update to the highest available version")
+	flags.StringVar(&f.ask.Image, "to-image", "", "Release image to update to, by digest")
+	flags.BoolVar(&f.clear, "clear", false, "Withdraw the request. An update that has started goes on")
+	flags.BoolVar(&f.ask.AllowNotRecommended, "allow-not-recommended", false, "Take an update that has a known risk for this cluster")
+	flags.BoolVar(&f.ask.AllowExplicit, "allow-explicit-upgrade", false, "Take an image that is not among the available updates")
+	flags.BoolVar(&f.ask.AllowWarnings, "allow-upgrade-with-warnings", false, "Ask even if the cluster is updating, failing or invalid")
+	flags.BoolVar(&f.ask.Force, "force", false, "Have the operator skip the signature check and the preconditions")
+	flags.BoolVar(&f.wait, "wait", false, "Show progress until the update is complete")
+	flags.DurationVar(&f.timeout, "timeout", 0, "With --wait: how long to wait (default: for ever)")
+	f.cluster.bind(cmd)
+	_ = cmd.RegisterFlagCompletionFunc("to", f.cluster.complete(updateVersions)) // Fails only for a flag that does not exist.
+	return cmd
+}
+
+func (f *updateFlags) validate() error {
+	given := 0
+	for _, set := range []bool{f.ask.Version != "", f.ask.Latest, f.ask.Image != "", f.clear} {
+		if set {
+			given++
+		}
+	}
+	switch {
+	case given != 1:
+		return errors.New("give one of --to, --to-latest, --to-image and --clear; `kubectl cvo status` lists the available updates")
+	case f.clear && f.wait:
+		return errors.New("--wait does not go with --clear")
+	case f.timeout < 0:
+		return fmt.Errorf("--timeout is %s, but must not be negative", f.timeout)
+	case f.timeout > 0 && !f.wait:
+		return errors.New("--timeout goes only with --wait")
+	}
+	return nil
+}
+
+func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
+	if err := f.validate(); err != nil {
+		return err
+	}
+	cluster, err := f.cluster.follow()
+	if err != nil {
+		return err
+	}
+	state, err := cluster.Read(ctx)
+	if err != nil {
+		return err
+	}
+	cv, report := state.Version, view.Summarize(state)
+	if f.clear {
+		if _, err := sendUpdate(ctx, cluster, cv, request.Target{}); err != nil {
+			return err
+		}
+		if fmt.Fprintln(out, "No update is requested now."); report.State == view.Updating {
+			fmt.Fprintf(out, "The update to %s has started, and goes on. `kubectl cvo pause` holds it.\n", printable(report.Version))
+		}
+		return nil
+	}
+	answer, err := f.ask.Resolve(cv)
+	if err != nil {
+		return err
+	}
+	for _, warning := range answer.Warnings {
+		fmt.Fprintln(errOut, "Warning:", text.Printable(warning))
+	}
+	target := printable(cmp.Or(answer.Version, answer.Image))
+	if answer.Current && report.Requested != nil {
+		fmt.Fprintf(errOut, "Warning: the request for %s still stands; --clear withdraws it.\n", printable(cmp.Or(report.Requested.Version, report.Requested.Image)))
+	}
+	switch {
+	case answer.Current && report.State == view.Complete:
+		if fmt.Fprintf(out, "The cluster is already at %s.\n", target); f.ask.Latest {
+			fmt.Fprintln(out, "No later version is recommended.")
+		}
+		return nil
+	case answer.Current:
+		fmt.Fprintf(out, "The cluster is already on its way to %s.\n", target)
+	case answer.Standing:
+		fmt.Fprintf(out, "The update to %s is already requested.\n", target)
+	default:
+		if cv, err = sendUpdate(ctx, cluster, cv, answer.Target); err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "Requested the update to %s.\n", target)
+	}
+	if state.Settings.Paused {
+		fmt.Fprintln(out, "The cluster is paused, so it waits for: kubectl cvo resume")
+	} else if w := report.Window; w != nil && !w.Opens.IsZero() && report.State == view.Complete {
+		fmt.Fprintf(out, "It waits for the maintenance window that opens %s.\n", settings.Clock(w.Opens))
+	}
+	if !f.wait {
+		if state.Leaderless {
+			fmt.Fprintln(errOut, "Warning:", noOperator)
+		}
+		fmt.Fprintln(out, "Follow it with: kubectl cvo status --watch")
+		return nil
+	}
+	var grace time.Duration
+	if old := report.Requested; old != nil && old.State == view.Refused && old.Image == answer.Image {
+		grace = refusalGrace
+	}
+	return awaitUpdate(ctx, out, cluster, answer.Target, cv.Generation, f.timeout, grace)
+}
+
+func sendUpdate(ctx context.Context, cluster *view.Cluster, cv *configv1.ClusterVersion, target request.Target) (*configv1.ClusterVersion, error) {
+	patch, err := request.Patch(cv, target)
+	if err != nil {
+		return nil, err
+	}
+	return cluster.PatchVersion(ctx, patch)
+}
+
+// awaitUpdate believes a refusal only once grace has passed.
+func awaitUpdate(ctx context.Context, out io.Writer, cluster *view.Cluster, target request.Target, generation int64, timeout, grace time.Duration) error {
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s has passed", timeout))
+		defer cancel()
+	}
+	p := newProgress(out)
+	var leaderless bool
+	var refusal error
+	err := cluster.Await(ctx, p.trouble, func(cv *configv1.ClusterVersion) (done bool, _ error) {
+		was := leaderless
+		if leaderless = cluster.Leaderless(ctx); leaderless && !was {
+			p.line(noOperator)
+		}
+		if cv.Status.ObservedGeneration < generation {
+			return false, nil // Its status is about an earlier request.
+		}
+		earlier := refusal
+		switch done, refusal = updateOutcome(cv, target); {
+		case refusal == nil:
+			p.show(cv)
+		case time.Since(p.began) >= grace:
+			return false, refusal
+		case earlier == nil:
+			p.line("It was refused earlier. Waiting to see whether that still stands.")
+		}
+		return done, nil
+	})
+	if err != nil && ctx.Err() != nil {
+		return cmp.Or(refusal, fmt.Errorf("the update to %s is not complete (%w), but the request stands. Follow it with: kubectl cvo status --watch", cmp.Or(target.Version, target.Image), err))
+	}
+	return err
+}
+
+// updateOutcome says whether an update is complete, or why it is not going to be. One that is
+// failing may yet recover, so that is neither.
+func updateOutcome(cv *configv1.ClusterVersion, target request.Target) (bool, error) {
+	name := cmp.Or(target.Version, target.Image)
+	if history := cv.Status.History; len(history) > 0 && history[0].Image == target.Image {
+		return history[0].State == configv1.CompletedUpdate, nil
+	}
+	asked := request.Read(cv, true)
+	accepted, invalid := status.Find(cv.Status, status.ReleaseAccepted), status.Find(cv.Status, status.Invalid)
+	switch {
+	case invalid.Status == configv1.ConditionTrue && strings.Contains(invalid.Message, "spec.desiredUpdate"):
+		return false, fmt.Errorf("the update to %s was refused: %s", name, invalid.Message)
+	case asked.Target.Image != target.Image:
+		return false, fmt.Errorf("the request for %s has been withdrawn or replaced", name)
+	case accepted.Status == configv1.ConditionFalse:
+		return false, fmt.Errorf("the update to %s was refused (%s): %s\nThe operator starts it if that is mended. To withdraw it: kubectl cvo update --clear", name, accepted.Reason, accepted.Message)
+	}
+	return false, nil
+}

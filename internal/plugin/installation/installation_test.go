@@ -1,0 +1,47 @@
+package installation
+
+import (
+	"testing"
+
+	configv1 "github.com/openshift/api/config/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+)
+
+func TestDescribe(t *testing.T) {
+	var d appsv1.Deployment
+	d.Spec.Template.Spec = corev1.PodSpec{ServiceAccountName: "cvo", Containers: []corev1.Container{{
+		Name: workload.OperatorName, Env: []corev1.EnvVar{{Name: "CLUSTER_PROFILE", Value: "kubernetes"}},
+		Args: []string{"start", "--hypershift", "--always-enable-capabilities=Ingress", "--always-enable-capabilities", "Console", "--flags-dir", "/flags"},
+	}}}
+	o := Describe(&d)
+	if o.Upstream || o.User != "system:serviceaccount:openshift-cluster-version:cvo" || o.Env["CLUSTER_PROFILE"] != "kubernetes" || o.Flags["always-enable-capabilities"] != "Ingress,Console" {
+		t.Errorf("got %+v", o)
+	}
+}
+
+func TestHandedBack(t *testing.T) {
+	const finished = `"finished": "2026-01-01T00:00:00Z"`
+	for _, c := range []struct {
+		name, recorded string
+		state          configv1.UpdateState
+		want           bool
+	}{
+		{"we finished it", `{"image": "new", ` + finished + `}`, configv1.CompletedUpdate, false},
+		{"we are at it", `{"image": "new"}`, configv1.PartialUpdate, false},
+		{"we took over since", ``, configv1.CompletedUpdate, false},
+		{"upstream finished it", `{"image": "new"}`, configv1.CompletedUpdate, true},
+		{"upstream ran it", `{"image": "old", ` + finished + `}`, configv1.CompletedUpdate, true},
+	} {
+		cv := &configv1.ClusterVersion{}
+		cv.Status.History = []configv1.UpdateHistory{{Image: "new", State: c.state}}
+		record := corev1.ConfigMap{Data: map[string]string{"format": "1", "content": `{"updates": [` + c.recorded + `]}`}}
+		record.Name = progress.Name
+		if got := handedBack(cv, []corev1.ConfigMap{record}); got != c.want {
+			t.Errorf("%s: got %t", c.name, got)
+		}
+	}
+}

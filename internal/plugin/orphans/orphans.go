@@ -1,0 +1,142 @@
+// Package orphans finds the objects that an earlier release applied and the current one lacks, and
+// deletes those that are safe to delete.
+package orphans
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Orphan is an object that a release has left behind.
+type Orphan struct {
+	Group     string    `json:"group,omitempty"`
+	Kind      string    `json:"kind"`
+	Namespace string    `json:"namespace,omitempty"`
+	Name      string    `json:"name"`
+	UID       types.UID `json:"uid,omitempty"`
+	// DroppedIn is the first release that lacked it.
+	DroppedIn string `json:"droppedIn"`
+	// Kept says why pruning leaves it, if it does.
+	Kept string `json:"kept,omitempty"`
+	// Deleted is set once Prune has deleted it, and Error if the server refused.
+	Deleted bool   `json:"deleted,omitempty"`
+	Error   string `json:"error,omitempty"`
+
+	entry inventory.Entry
+}
+
+// For returns the orphan that an entry stands for, without looking at it.
+func For(e inventory.Entry) Orphan {
+	return Orphan{Group: e.Group, Kind: e.Kind, Namespace: e.Namespace, Name: e.Name, UID: e.UID, DroppedIn: e.DroppedIn, entry: e}
+}
+
+// ID returns the object's identity.
+func (o Orphan) ID() payload.ID {
+	return payload.ID{Group: o.Group, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
+}
+
+// Find looks at each entry that was dropped, and returns those whose object still exists.
+func Find(ctx context.Context, client *kube.Client, cv *configv1.ClusterVersion, entries []inventory.Entry) ([]Orphan, error) {
+	found := make([]*Orphan, len(entries))
+	var group errgroup.Group
+	group.SetLimit(8)
+	for i, entry := range entries {
+		if entry.DroppedIn == "" || entry.Deleting {
+			continue
+		}
+		group.Go(func() error {
+			orphan := For(entry)
+			switch _, live, err := read(ctx, client, entry); {
+			case err != nil:
+				orphan.Kept = "it cannot be read: " + apply.Classify(err, nil).Message
+			case live == nil:
+				return nil
+			default:
+				orphan.Kept = keep(entry, live, cv)
+			}
+			found[i] = &orphan
+			return ctx.Err()
+		})
+	}
+	err := group.Wait()
+	orphans := []Orphan{}
+	for _, orphan := range found {
+		if orphan != nil {
+			orphans = append(orphans, *orphan)
+		}
+	}
+	return orphans, err
+}
+
+// read returns nil for an object that is absent, or whose kind is.
+func read(ctx context.Context, client *kube.Client, entry inventory.Entry) (apply.Writer, *unstructured.Unstructured, error) {
+	resource, err := client.AnyVersion(ctx, entry.ID().GroupKind().WithVersion(entry.Version))
+	if meta.IsNoMatchError(err) {
+		return apply.Writer{}, nil, nil
+	} else if err != nil {
+		return apply.Writer{}, nil, err
+	}
+	writer := apply.Writer{Client: client.In(resource, entry.Namespace)}
+	live, err := writer.Get(ctx, entry.Name)
+	return writer, live, err
+}
+
+// Prune deletes the orphans that are not kept, and notes in each what became of it. A person may
+// have taken long to agree, so the cluster and each object are judged again just before.
+func Prune(ctx context.Context, client *kube.Client, listed *configv1.ClusterVersion, orphans []Orphan) error {
+	for i := range orphans {
+		if orphans[i].Kept != "" {
+			continue
+		}
+		cv, err := installation.Version(ctx, client)
+		if err != nil {
+			return err
+		}
+		if err := Settled(cv); err != nil {
+			return err
+		}
+		if !slices.EqualFunc(cv.Status.History, listed.Status.History, func(a, b configv1.UpdateHistory) bool { return a.Image == b.Image }) {
+			return fmt.Errorf("the cluster has moved to %s since the list was made", cv.Status.History[0].Version)
+		}
+		if err := orphans[i].prune(ctx, client, cv); err != nil {
+			orphans[i].Error = apply.Classify(err, nil).Message
+		}
+	}
+	return nil
+}
+
+func (o *Orphan) prune(ctx context.Context, client *kube.Client, cv *configv1.ClusterVersion) error {
+	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
+	defer cancel()
+	for tries := 5; ; tries-- {
+		writer, live, err := read(ctx, client, o.entry)
+		if err == nil && live != nil {
+			if o.Kept = keep(o.entry, live, cv); o.Kept != "" {
+				return nil
+			}
+			err = writer.Client.Delete(ctx, o.Name, metav1.DeleteOptions{
+				Preconditions:     &metav1.Preconditions{UID: &o.UID, ResourceVersion: new(live.GetResourceVersion())},
+				PropagationPolicy: new(metav1.DeletePropagationBackground),
+			})
+		}
+		if again := apierrors.IsConflict(err) || apierrors.IsNotFound(err); !again || tries == 1 {
+			o.Deleted = err == nil
+			return err
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
+)
+
+// actor is who the dry runs are sent as. Its user is empty if that is whoever asked for the plan.
+type actor struct {
+	user   string
+	client *kube.Client
+}
+
+func (p *planner) impersonate(ctx context.Context, user string) (actor, error) {
+	config := rest.CopyConfig(p.Config)
+	if config.Impersonate.UserName != "" && p.As == "" {
+		return actor{}, errors.New("your kubeconfig impersonates someone already")
+	}
+	config.Impersonate = rest.ImpersonationConfig{UserName: user, Groups: p.AsGroups}
+	client, err := kube.New(config)
+	if err == nil {
+		_, err = installation.Version(ctx, client)
+	}
+	return actor{user, client}, err
+}
+
+// actors returns who writes up to the operator's own Deployment, and who after it. Admission may
+// treat them otherwise than it treats an administrator.
+func (p *planner) actors(ctx context.Context) (first, successor actor, err error) {
+	if p.As != "" {
+		if first, err = p.impersonate(ctx, p.As); err != nil {
+			err = fmt.Errorf("--as: %w", err)
+		}
+		return first, first, err
+	}
+	unchecked := func(format string, args ...any) {
+		p.plan.Checks = append(p.plan.Checks, Check{Name: "Identity", Verdict: Unchecked, Message: fmt.Sprintf(format, args...)})
+	}
+	first = actor{client: p.client}
+	if p.installed.User == "" {
+		unchecked("the operator has no Deployment, so the dry runs were sent as you; name its user with --as")
+		return first, first, nil
+	}
+	if operator, err := p.impersonate(ctx, p.installed.User); err != nil {
+		unchecked("the dry runs were sent as you, and not as the operator: %v", err)
+	} else {
+		first = operator
+	}
+	next, shipped := shippedOperator(p.selection.Applied)
+	if !shipped || next.User == p.installed.User || first.user == "" {
+		return first, first, nil
+	}
+	if successor, err = p.impersonate(ctx, next.User); err != nil {
+		unchecked("the release's operator runs as %s, which has no rights yet; a webhook that admits only listed users must list it", next.User)
+		successor = first
+	}
+	return first, successor, nil
+}
+
+// markDryRuns puts dryRun in the URL of every write. A deletion otherwise has it only in its body,
+// and an audit log would show it as a real one.
+type markDryRuns struct{ http.RoundTripper }
+
+func (m markDryRuns) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet {
+		request = request.Clone(request.Context())
+		query := request.URL.Query()
+		query.Set("dryRun", "All")
+		request.URL.RawQuery = query.Encode()
+	}
+	return m.RoundTripper.RoundTrip(request)
+}

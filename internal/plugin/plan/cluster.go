@@ -1,0 +1,253 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Options say which update of which cluster to plan.
+type Options struct {
+	Config   *rest.Config
+	Registry registryclient.Client
+	// Target is a version, an image or a directory. Current, if set, is a copy of the cluster's release.
+	Target, Current string
+	// Force plans an update that waives the signature and the preconditions.
+	Force bool
+	// Profile, Exclude and As, if set, replace what the operator's Deployment says.
+	Profile, Exclude, As string
+	// AsGroups are the groups of the user As.
+	AsGroups []string
+}
+
+// planner holds what is known while one plan is made.
+type planner struct {
+	Options
+	plan      *Plan
+	client    *kube.Client
+	installed installation.Installation
+	snapshot  clusterconfig.Snapshot
+	reach     clusterconfig.Reach
+	policy    clusterconfig.Policy
+	// profileGuessed is set if neither the user nor a Deployment names the profile.
+	profileGuessed bool
+
+	target    Source
+	selection clusterconfig.Selection
+	// current is the cluster's release and held its selection, unless currentErr is set.
+	current    Source
+	held       clusterconfig.Selection
+	currentErr error
+	// standing holds the manifest of each object that the cluster has from it.
+	standing map[payload.ID]*payload.Manifest
+}
+
+// Make plans an update of a cluster. It changes nothing.
+func Make(ctx context.Context, options Options) (*Plan, error) {
+	p := &planner{Options: options}
+	p.Config = rest.CopyConfig(p.Config)
+	p.Config.Wrap(func(next http.RoundTripper) http.RoundTripper { return markDryRuns{next} })
+	for _, stage := range []func(context.Context) error{p.read, p.load, p.choose, p.check, p.rehearse, p.operands, p.leftBehind} {
+		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	p.plan.conclude()
+	return p.plan, nil
+}
+
+func (p *planner) warn(format string, args ...any) {
+	p.plan.Warnings = append(p.plan.Warnings, fmt.Sprintf(format, args...))
+}
+
+// read gathers the operator's inputs, through the watches that it uses itself.
+func (p *planner) read(ctx context.Context) (err error) {
+	if p.client, err = kube.New(p.Config); err != nil {
+		return err
+	}
+	if p.installed, err = installation.Read(ctx, p.client); err != nil {
+		return err
+	}
+	flags, env := p.installed.Flags, p.installed.Env
+	p.policy = clusterconfig.Policy{Profile: cmp.Or(p.Profile, env["CLUSTER_PROFILE"], payload.DefaultProfile), Exclude: cmp.Or(p.Exclude, env["EXCLUDE_MANIFESTS"])}
+	if p.profileGuessed = p.Profile == "" && p.installed.User == ""; p.profileGuessed {
+		onlyOpenShift := schema.GroupVersionKind{Group: "security.openshift.io", Version: "v1", Kind: "SecurityContextConstraints"}
+		if _, err := p.client.Resource(ctx, onlyOpenShift); meta.IsNoMatchError(err) {
+			p.policy.Profile = payload.KubernetesProfile
+		}
+	}
+	if p.policy.AlwaysEnabled, err = capability.Parse(strings.Split(flags["always-enable-capabilities"], ",")); err != nil {
+		return fmt.Errorf("the operator's --always-enable-capabilities: %w", err)
+	}
+	given := pull.Config{Insecure: strings.FieldsFunc(flags["insecure-registries"], func(r rune) bool { return r == ',' || r == ' ' })}
+	for item := range strings.SplitSeq(flags["mirrors"], ",") {
+		if rule, insecure, err := pull.ParseMirror(item); err == nil && strings.TrimSpace(item) != "" {
+			given.Mirrors, given.Insecure = append(given.Mirrors, rule), append(given.Insecure, insecure...)
+		}
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
+	hub, changed := watch.NewHub(ctx, p.client, func(string) {}), make(chan struct{}, 1)
+	defer hub.Wait()
+	defer cancel()
+	notify := func() {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}
+	watches, outside := clusterconfig.Watch(hub, installation.VersionName, notify), clusterconfig.WatchOutside(hub, notify)
+	for {
+		switch p.snapshot = watches.Snapshot(); {
+		case p.snapshot.Err != nil:
+			return p.snapshot.Err
+		case !p.snapshot.Known:
+		case p.snapshot.Version == nil || len(p.snapshot.Version.Status.History) == 0:
+			return errors.New("no release is installed in the cluster yet")
+		default:
+			// The cluster's proxy is for its own network, and not for this machine's.
+			unproxied := p.snapshot
+			unproxied.Proxy = configv1.ProxyStatus{}
+			if p.reach = outside.Reach(unproxied, given); p.reach.Known || p.reach.Err != nil {
+				return nil
+			}
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return fmt.Errorf("reading the cluster's configuration: %w", ctx.Err())
+		}
+	}
+}
+
+// load gets the target, and the cluster's release, which holds the keys that the target must be signed with.
+func (p *planner) load(ctx context.Context) error {
+	status := p.snapshot.Version.Status
+	source, version, err := resolve(p.Target, status)
+	if err != nil {
+		return err
+	}
+	loader, from := Loader{Registry: p.Registry, Profile: p.policy.Profile, cluster: &p.reach.Pull}, status.History[0]
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var wg sync.WaitGroup
+	wg.Go(func() { p.current, p.currentErr = loader.Load(ctx, cmp.Or(p.Current, from.Image)) })
+	if p.target, err = loader.Load(ctx, source); err != nil {
+		cancel()
+	}
+	wg.Wait()
+	switch {
+	case err != nil:
+		return err
+	case p.Current != "" && p.currentErr != nil:
+		return fmt.Errorf("--current: %w", p.currentErr)
+	case p.Current != "" && p.current.Version != from.Version:
+		return fmt.Errorf("--current is release %s, but the cluster has %s", p.current.Version, from.Version)
+	}
+	p.plan = newPlan(Release{Version: from.Version, Image: from.Image}, p.target.name())
+	if p.profileGuessed {
+		p.warn("The operator has no Deployment, so the profile %q is assumed from the cluster's APIs; --profile names another.", p.policy.Profile)
+	}
+	if version != "" && version != p.target.Version {
+		p.plan.Checks = append(p.plan.Checks, Check{Name: "Version", Verdict: Fails, Message: "the image on offer as " + version + " holds " + p.target.Version})
+	}
+	if !p.target.Directory && pull.Digest(source) == "" {
+		p.warn("A tag cannot be verified, so this plan is for its digest: update to %s.", p.target.Image)
+	}
+	if p.currentErr != nil {
+		p.warn("The cluster's own release cannot be read; give a copy with --current. %v", p.currentErr)
+	}
+	return nil
+}
+
+// choose selects the target's manifests as the operator would.
+func (p *planner) choose(context.Context) error {
+	policy := p.policy
+	if p.currentErr == nil {
+		p.held = p.snapshot.Select(p.current.Release, policy, nil)
+		policy.AlwaysEnabled = slices.Concat(policy.AlwaysEnabled, p.held.Capabilities.Enabled)
+	}
+	p.standing = standing(p.held.Applied)
+	holds := func(id payload.ID) bool { return p.standing[id] != nil }
+	p.plan.Operator.From = Upstream
+	if inventory := p.installed.Inventory; inventory != nil {
+		holds, p.plan.Operator.From = inventory.Holds, Ours
+	} else if p.installed.User != "" && !p.installed.Upstream {
+		p.plan.Operator.From = Ours
+	}
+	p.selection = p.snapshot.Select(p.target.Release, policy, holds)
+	if err := accept.CheckNotEmpty(p.target.Release, p.selection.Selected, policy.Profile, false); err != nil {
+		return err
+	}
+	p.plan.Operator.To = operatorAfter(p.plan.Operator.From, p.selection.Applied)
+	p.plan.Capabilities = without(needed(p.selection.Applied), slices.Concat(p.snapshot.Version.Status.Capabilities.EnabledCapabilities, needed(p.held.Applied)))
+	for _, err := range p.installed.Unreadable {
+		p.warn("A part of the inventory cannot be read: %v.", err)
+	}
+	for _, m := range p.selection.Selected {
+		if m.Unmanaged(p.snapshot.Version.Spec.Overrides) {
+			p.warn("spec.overrides keeps %s out of the update.", m.ID)
+		}
+	}
+	return nil
+}
+
+func (p *planner) operands(ctx context.Context) error {
+	listing, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
+	defer cancel()
+	list, err := p.client.Dynamic.Resource(clusterconfig.Resource("clusteroperators")).List(listing, metav1.ListOptions{})
+	if err != nil {
+		return fmt.Errorf("listing ClusterOperators: %w", err)
+	}
+	var operators []configv1.ClusterOperator
+	for i := range list.Items {
+		operators = append(operators, *watch.Typed[configv1.ClusterOperator](&list.Items[i]))
+	}
+	var earlier payload.Images
+	if p.currentErr == nil {
+		earlier = p.current.Images
+	}
+	p.plan.Operands = moving(operand.Table(operators, p.selection.Applied, p.target.Images, earlier))
+	p.warnOfHealth(operators)
+	p.checkWorkloads(ctx, operators, earlier)
+	return nil
+}
+
+func (p *planner) leftBehind(ctx context.Context) (err error) {
+	inventory := p.installed.Inventory
+	entries := entriesOf(p.standing, p.selection.Selected, p.target.Version)
+	if inventory != nil {
+		inventory.MarkDropped(p.target.Version, p.selection.Selected) // This copy is never saved.
+		entries = inventory.All()
+	}
+	p.plan.LeftBehind, err = orphans.Find(ctx, p.client, p.snapshot.Version, entries)
+	for i := range p.plan.LeftBehind {
+		if inventory == nil {
+			p.plan.LeftBehind[i].Kept = "it is in no inventory"
+		}
+	}
+	return err
+}

@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"encoding/json"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Compare plans an update with no cluster: that of one which holds exactly the first release, with
+// every capability.
+func Compare(from, to Source, filter payload.Filter) *Plan {
+	p := newPlan(from.name(), to.name())
+	old, next := from.Select(filter), to.Select(filter)
+	held := standing(old)
+	var operators []configv1.ClusterOperator
+	for id, m := range held {
+		var co configv1.ClusterOperator
+		if id.GroupKind() == order.ClusterOperator && json.Unmarshal(m.JSON(), &co) == nil {
+			operators = append(operators, co)
+		}
+	}
+	for _, entry := range entriesOf(held, next, to.Version) {
+		p.LeftBehind = append(p.LeftBehind, orphans.For(entry))
+	}
+	for _, s := range steps(next) {
+		if before := held[s.manifest.ID]; step.Removes(s.manifest) {
+			if s.Action = Delete; before != nil {
+				p.add(s.Object)
+			}
+			delete(held, s.manifest.ID)
+		} else {
+			p.add(compare(before, s.manifest))
+		}
+	}
+	p.Operands = moving(operand.Table(operators, next, to.Images, from.Images))
+	p.Capabilities = without(needed(next), needed(old))
+	p.Operator.From = operatorAfter(Ours, old)
+	p.Operator.To = operatorAfter(p.Operator.From, next)
+	p.Checks = append(p.Checks, Check{Name: "Cluster", Verdict: Unchecked, Message: "two releases were compared, and no cluster was asked"})
+	p.conclude()
+	return p
+}
+
+func compare(old, next *payload.Manifest) Object {
+	o := objectFor(next)
+	if old != nil && (next.CreateOnly() || desiredstate.Digest(old, desiredstate.Inputs{}) == desiredstate.Digest(next, desiredstate.Inputs{})) {
+		return o
+	}
+	if o.Action = Change; old == nil {
+		o.Action = Create
+	}
+	after, err := desiredstate.Object(next, desiredstate.Inputs{})
+	switch {
+	case err != nil:
+		o.Verdict, o.Message = Fails, err.Error()
+	case old == nil:
+		o.Fields = diff(nil, after)
+	default:
+		before, _ := desiredstate.Object(old, desiredstate.Inputs{}) // One with a flaw was never applied, and is nil.
+		o.Fields = diff(before, after)
+		o.Restarts = restarts(after, o.Fields)
+	}
+	return o
+}
+
+// standing returns the objects that exist once some manifests are applied.
+func standing(manifests []*payload.Manifest) map[payload.ID]*payload.Manifest {
+	held := map[payload.ID]*payload.Manifest{}
+	for _, m := range manifests {
+		if held[m.ID] = m; step.Removes(m) {
+			delete(held, m.ID)
+		}
+	}
+	return held
+}
+
+// entriesOf stands in for an inventory: it has an entry for each held object that a release drops.
+func entriesOf(held map[payload.ID]*payload.Manifest, selected []*payload.Manifest, version string) []inventory.Entry {
+	kept := inventory.Members(selected)
+	var entries []inventory.Entry
+	for id, m := range held {
+		if !kept[id] {
+			entry := inventory.For(id, m.Version)
+			entry.DroppedIn = version
+			entries = append(entries, entry)
+		}
+	}
+	slices.SortFunc(entries, func(a, b inventory.Entry) int {
+		return slices.Compare([]string{a.Group, a.Kind, a.Namespace, a.Name}, []string{b.Group, b.Kind, b.Namespace, b.Name})
+	})
+	return entries
+}

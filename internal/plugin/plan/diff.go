@@ -1,0 +1,185 @@
+package plan
+
+import (
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+)
+
+// hidden stands for a secret value.
+const hidden = "(hidden)"
+
+// Field is a place in an object that changes. From is nil for an addition, and To for a removal.
+type Field struct {
+	Path string `json:"path"`
+	From any    `json:"from,omitempty"`
+	To   any    `json:"to,omitempty"`
+}
+
+var (
+	plainKey    = regexp.MustCompile(`^[\w-]+$`)
+	urlPassword = regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`)
+)
+
+// diff lists what differs between two states of an object, with secrets hidden. before is nil for a new one.
+func diff(before, after *unstructured.Unstructured) []Field {
+	d := differ{}
+	switch after.GroupVersionKind().GroupKind().String() {
+	case "Secret":
+		// Some tools copy the values into annotations.
+		d.secret = []string{"data", "stringData", "metadata.annotations"}
+	case "OAuthClient.oauth.openshift.io":
+		d.secret = []string{"secret", "additionalSecrets"}
+	case "Route.route.openshift.io":
+		d.secret = []string{"spec.tls.key"}
+	}
+	from, to := content(before), content(after)
+	if before == nil {
+		from["metadata"] = map[string]any{}
+	}
+	d.walk("", from, to)
+	return d.fields
+}
+
+// content leaves out what the server keeps, and our label, without copying the rest.
+func content(object *unstructured.Unstructured) map[string]any {
+	if object == nil {
+		return map[string]any{}
+	}
+	fields := maps.Clone(object.Object)
+	metadata, _ := fields["metadata"].(map[string]any)
+	kept := map[string]any{}
+	for _, name := range []string{"labels", "annotations", "ownerReferences", "finalizers"} {
+		value := metadata[name]
+		if entries, ok := value.(map[string]any); ok {
+			entries = maps.Clone(entries)
+			delete(entries, ownership.Label)
+			delete(entries, "deprecated.daemonset.template.generation")
+			if value = entries; len(entries) == 0 {
+				continue
+			}
+		}
+		kept[name] = value
+	}
+	fields["metadata"] = kept
+	for _, name := range []string{"apiVersion", "kind", "status"} {
+		delete(fields, name)
+	}
+	return fields
+}
+
+type differ struct {
+	secret []string
+	fields []Field
+}
+
+func within(path, parent string) bool {
+	rest, ok := strings.CutPrefix(path, parent)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+func (d *differ) walk(path string, from, to any) {
+	if reflect.DeepEqual(from, to) {
+		return
+	}
+	isSecret := slices.ContainsFunc(d.secret, func(secret string) bool { return within(path, secret) })
+	open := isSecret || slices.ContainsFunc(d.secret, func(secret string) bool { return within(secret, path) })
+	fromMap, fromIsMap := from.(map[string]any)
+	toMap, toIsMap := to.(map[string]any)
+	if fromIsMap && toIsMap || open && (fromIsMap || toIsMap) {
+		keys := slices.AppendSeq(slices.Collect(maps.Keys(fromMap)), maps.Keys(toMap))
+		slices.Sort(keys)
+		for _, key := range slices.Compact(keys) {
+			below := path + "[" + strconv.Quote(key) + "]"
+			if plainKey.MatchString(key) {
+				below = strings.TrimPrefix(path+"."+key, ".")
+			}
+			d.walk(below, fromMap[key], toMap[key])
+		}
+		return
+	}
+	if isSecret || !d.walkNamed(path, from, to) {
+		d.fields = append(d.fields, Field{Path: path, From: conceal(from, isSecret), To: conceal(to, isSecret)})
+	}
+}
+
+// walkNamed compares two lists item by item, if the items have names and keep their order.
+func (d *differ) walkNamed(path string, from, to any) bool {
+	fromNames, fromItems := named(from)
+	toNames, toItems := named(to)
+	shared := func(names []string, others map[string]any) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return others[name] == nil })
+	}
+	if fromNames == nil || toNames == nil || !slices.Equal(shared(fromNames, toItems), shared(toNames, fromItems)) {
+		return false
+	}
+	for _, name := range toNames {
+		if fromItems[name] == nil {
+			fromNames = append(fromNames, name)
+		}
+	}
+	for _, name := range fromNames {
+		d.walk(path+"["+name+"]", fromItems[name], toItems[name])
+	}
+	return true
+}
+
+// named returns nil unless a value is a list whose items each have a name of their own.
+func named(value any) (names []string, byName map[string]any) {
+	items, _ := value.([]any)
+	byName = map[string]any{}
+	for _, item := range items {
+		fields, _ := item.(map[string]any)
+		name, _ := fields["name"].(string)
+		if name == "" || byName[name] != nil {
+			return nil, nil
+		}
+		names, byName[name] = append(names, name), item
+	}
+	return names, byName
+}
+
+// conceal hides a secret value, and in any other the password of a URL, as an injected proxy has.
+func conceal(value any, secret bool) any {
+	if secret && value != nil {
+		return hidden
+	}
+	switch v := value.(type) {
+	case string:
+		return urlPassword.ReplaceAllString(v, "${1}"+hidden+"@")
+	case map[string]any:
+		copied := make(map[string]any, len(v))
+		for key, child := range v {
+			copied[key] = conceal(child, false)
+		}
+		return copied
+	case []any:
+		copied := make([]any, len(v))
+		for i, child := range v {
+			copied[i] = conceal(child, false)
+		}
+		return copied
+	}
+	return value
+}
+
+func touches(fields []Field, path string) bool {
+	return slices.ContainsFunc(fields, func(f Field) bool { return within(f.Path, path) })
+}
+
+// restarts reports whether a change replaces a workload's pods.
+func restarts(after *unstructured.Unstructured, fields []Field) bool {
+	kind := after.GroupVersionKind().GroupKind()
+	strategy, _, _ := unstructured.NestedString(after.Object, "spec", "updateStrategy", "type")
+	paused, _, _ := unstructured.NestedBool(after.Object, "spec", "paused")
+	return (kind == workload.Deployment || kind == workload.DaemonSet || kind == workload.StatefulSet) &&
+		strategy != "OnDelete" && !paused && !workload.Stopped(after) && touches(fields, "spec.template")
+}

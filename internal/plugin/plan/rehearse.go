@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// concurrency bounds the requests in flight.
+const concurrency = 8
+
+// rehearsal is one step of the update, and what came of trying it.
+type rehearsal struct {
+	Object
+	manifest *payload.Manifest
+	// stage, group and index are its place in the update.
+	stage, group, index int
+	// vacated is set if an earlier step deletes the object.
+	vacated bool
+	// trimmed is set if its last write left out fields, so that a change to its CRD brings another.
+	trimmed bool
+
+	// refusal is set if the server refused it as things stand, and flawed if no server would take it.
+	refusal *apply.Refusal
+	flawed  bool
+	// stuck says why the live object would hold the update.
+	stuck string
+	// asked holds the fields that change by the manifest's word, whatever today's schema makes of them.
+	asked          []Field
+	storedVersions []string
+}
+
+// steps lists the steps that stand for an object. Of an object that is given twice, the last counts.
+func steps(manifests []*payload.Manifest) []*rehearsal {
+	var all []*rehearsal
+	deleted := map[payload.ID]bool{}
+	for i, stage := range order.Arrange(manifests, order.Update) {
+		for j, group := range stage {
+			for _, s := range group.Steps {
+				if m := s.Manifest; s.Role == order.Enforce || s.Role.Counts() && step.Removes(m) {
+					all = append(all, &rehearsal{Object: objectFor(m), manifest: m, stage: i, group: j, index: len(all), vacated: deleted[m.ID]})
+					deleted[m.ID] = step.Removes(m)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// precedes reports whether r gets its turn even while other keeps failing.
+func (r *rehearsal) precedes(other *rehearsal) bool {
+	return r.index < other.index || r.stage == other.stage && r.group != other.group
+}
+
+// rehearse tries every step, and then judges each refusal by what the steps before it will have done.
+func (p *planner) rehearse(ctx context.Context) error {
+	first, successor, err := p.actors(ctx)
+	if err != nil {
+		return err
+	}
+	p.plan.DryRunAs = first.user
+	all, inputs := steps(p.selection.Applied), p.snapshot.Inputs(p.selection)
+	own := slices.IndexFunc(all, func(r *rehearsal) bool { return r.manifest.ID == desiredstate.OperatorID })
+	group, trying := errgroup.WithContext(ctx)
+	group.SetLimit(concurrency)
+	for _, r := range all {
+		t := trial{planner: p, rehearsal: r, actor: first, inputs: inputs}
+		if own >= 0 && r.index > own {
+			t.actor = successor
+		}
+		group.Go(func() error { return t.run(trying) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	p.checkStoredVersions(all)
+	j := newJudge(all, p.target.Images, &admission{client: p.client}, first.user != "")
+	for _, r := range all {
+		if r.Verdict, r.Message = j.verdict(ctx, r); r.Verdict != Passes && r.asked != nil {
+			r.Fields = r.asked
+		}
+		if r.Verdict == Unchecked {
+			r.Warnings = nil // They are about today's schema.
+		}
+		if r.Action == Adopt && p.plan.Operator.To == Upstream && p.installed.Inventory == nil {
+			r.Action = None
+		}
+		// A deletion that has nothing to delete is not an object of the cluster.
+		if r.Action != None || r.Verdict != Passes || !step.Removes(r.manifest) {
+			p.plan.add(r.Object)
+		}
+	}
+	return nil
+}

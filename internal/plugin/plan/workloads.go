@@ -1,0 +1,171 @@
+package plan
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/operatorstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// checkWorkloads finds the ClusterOperators that the update would wait for, however well its own writes go.
+func (p *planner) checkWorkloads(ctx context.Context, operators []configv1.ClusterOperator, earlier payload.Images) {
+	release := step.Release{Release: p.target.Release, Selected: p.selection.Selected, Applied: p.selection.Applied, Earlier: earlier, Overrides: p.snapshot.Version.Spec.Overrides}
+	for _, m := range release.Applied {
+		var wanted, live configv1.ClusterOperator
+		if m.ID.GroupKind() != order.ClusterOperator || json.Unmarshal(m.JSON(), &wanted) != nil {
+			continue
+		}
+		if i := slices.IndexFunc(operators, func(co configv1.ClusterOperator) bool { return co.Name == m.ID.Name }); i >= 0 {
+			live = operators[i]
+		}
+		if order.Reported(m) {
+			p.checkReported(ctx, release, wanted, live.Status)
+		} else if len(clusteroperator.Judge(m.ID.Name, wanted.Status.Versions, live.Status).Behind) > 0 {
+			p.checkOverrides(release, m)
+		}
+	}
+}
+
+// checkOverrides is for an operator that reports for itself, and has to move. Which of its
+// component's workloads does the reporting is not known.
+func (p *planner) checkOverrides(release step.Release, operator *payload.Manifest) {
+	_, component := operator.RunLevel()
+	verdict, exemption := Fails, ""
+	for _, m := range release.Selected {
+		if _, other := m.RunLevel(); other != component || operand.Resource(m.ID) == "" || step.Removes(m) {
+			continue
+		}
+		if m.Unmanaged(release.Overrides) {
+			exemption = release.Exemption(m)
+		} else {
+			verdict = Unchecked
+		}
+	}
+	if exemption != "" {
+		p.plan.Checks = append(p.plan.Checks, Check{Name: "Operands", Verdict: verdict, Message: operator.ID.Name + " must report a new version, but " + exemption})
+	}
+}
+
+// checkReported decides the status that a reported operator would have once its workloads are written.
+func (p *planner) checkReported(ctx context.Context, release step.Release, wanted configv1.ClusterOperator, live configv1.ClusterOperatorStatus) {
+	in := operatorstatus.Input{Manifest: wanted.Status, Live: live, Reached: true, Images: release.Images, Earlier: release.Earlier, Now: time.Now()}
+	var waits []operatorstatus.Workload
+	for _, id := range operand.Workloads(wanted.Status.RelatedObjects) {
+		w, err := p.foresee(ctx, release, id)
+		if err != nil {
+			p.warn("How %s is doing cannot be told: %s", id, apply.Classify(err, nil).Message)
+			return
+		}
+		if w.Exempt != "" && (w.Health == nil && !p.writes(id, Create) || w.Health != nil && w.Health.Wanted == 0 && !w.Health.Available && !w.Stopped) {
+			p.plan.Checks = append(p.plan.Checks, Check{Name: "Operands", Verdict: Fails, Message: fmt.Sprintf("%s: %s has no pods: %s", wanted.Name, id, w.Exempt)})
+			return
+		}
+		if w.Health == nil {
+			continue // Another controller may be about to create it.
+		}
+		waits = append(waits, w)
+		rolledOut := *w.Health
+		rolledOut.Behind, rolledOut.Failure, rolledOut.Available = "", "", true
+		w.Health, w.Pods = &rolledOut, workload.Survey{}
+		in.Workloads = append(in.Workloads, w)
+	}
+	if outcome := operatorstatus.Decide(in); outcome.Exempt != "" {
+		p.plan.Checks = append(p.plan.Checks, Check{Name: "Operands", Verdict: Fails, Message: wanted.Name + ": " + outcome.Pending})
+	}
+	in.Reached, in.Workloads = false, waits
+	if pending := operatorstatus.Decide(in).Pending; pending != "" {
+		p.warn("As things stand, the update would wait for %s: %s", wanted.Name, pending)
+	}
+}
+
+// foresee returns a workload as the update would leave it. New pods are taken to start, unless their node is in trouble.
+func (p *planner) foresee(ctx context.Context, release step.Release, id payload.ID) (operatorstatus.Workload, error) {
+	w, err := release.Planned(id)
+	if err != nil {
+		return w, err
+	}
+	resource := kube.Resource{GroupVersionResource: appsv1.SchemeGroupVersion.WithResource(operand.Resource(id)), Namespaced: true}
+	live, err := apply.Writer{Client: p.client.In(resource, id.Namespace)}.Get(ctx, id.Name)
+	if err != nil {
+		return w, err
+	}
+	if live != nil {
+		w.Health = workload.Judge(live)
+	}
+	if live != nil && workload.Stopped(live) && !w.Stopped {
+		// One that the update writes is either scaled up, or left to its autoscaler.
+		if w.Stopped = w.Exempt == ""; !w.Stopped {
+			w.Stopped, err = p.autoscaled(ctx, id)
+			return w, err
+		}
+	}
+	if w.Health != nil && w.Health.Behind != "" {
+		if w.Pods, err = p.survey(ctx, id, w.Health); err != nil {
+			return w, err
+		}
+	}
+	if !slices.ContainsFunc(p.plan.Objects, func(o Object) bool {
+		return o.ID() == id && (o.Action == Create || touches(o.Fields, "spec.template"))
+	}) {
+		return w, nil
+	}
+	next := &workload.Health{Available: true, Images: w.Planned}
+	if w.Health != nil && w.Health.DaemonSet != nil && w.Pods.Trouble == "" && w.Pods.Waiting != "" {
+		next.Behind = "every node's pod must be replaced"
+	} else {
+		w.Pods = workload.Survey{}
+	}
+	w.Health = next
+	return w, nil
+}
+
+func (p *planner) writes(id payload.ID, action Action) bool {
+	return slices.ContainsFunc(p.plan.Objects, func(o Object) bool { return o.ID() == id && o.Action == action })
+}
+
+func (p *planner) survey(ctx context.Context, id payload.ID, health *workload.Health) (workload.Survey, error) {
+	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
+	defer cancel()
+	list, err := p.client.Core.Pods(id.Namespace).List(ctx, metav1.ListOptions{LabelSelector: health.Selector})
+	if err != nil {
+		return workload.Survey{}, err
+	}
+	var pods []*workload.Pod
+	for i := range list.Items {
+		pods = append(pods, workload.SummarizePod(&list.Items[i]))
+	}
+	return workload.SurveyPods(health, pods, "", time.Now()), nil
+}
+
+// autoscaled reports whether a HorizontalPodAutoscaler targets a workload.
+func (p *planner) autoscaled(ctx context.Context, id payload.ID) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
+	defer cancel()
+	list, err := p.client.Dynamic.Resource(livestate.Autoscalers).Namespace(id.Namespace).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return false, fmt.Errorf("listing autoscalers: %w", err)
+	}
+	for i := range list.Items {
+		if watch.Part(livestate.ScaleTarget)(&list.Items[i]) == id {
+			return true, nil
+		}
+	}
+	return false, nil
+}

@@ -1,0 +1,289 @@
+package view
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
+)
+
+// The states of a cluster, a run level, an operator and a request.
+const (
+	Installing = "Installing"
+	Updating   = "Updating"
+	Complete   = "Complete"
+	Running    = "Running"
+	Pending    = "Pending"
+	Refused    = "Refused"
+)
+
+// Report is what `kubectl cvo status` shows. Its JSON is promised.
+type Report struct {
+	APIVersion string    `json:"apiVersion"`
+	Kind       string    `json:"kind"`
+	Time       time.Time `json:"time"`
+	// State is Installing, Updating or Complete.
+	State    string    `json:"state"`
+	Version  string    `json:"version"`
+	Image    string    `json:"image"`
+	From     string    `json:"from,omitempty"`
+	Started  time.Time `json:"started,omitzero"`
+	Finished time.Time `json:"finished,omitzero"`
+	Percent  int       `json:"percent"`
+	// Message is the Progressing condition's.
+	Message  string    `json:"message"`
+	TimeLeft *TimeLeft `json:"timeLeft,omitempty"`
+	Failing  *Note     `json:"failing,omitempty"`
+	Paused   *Pause    `json:"paused,omitempty"`
+	// Requested is an update that has been asked for and has not started.
+	Requested        *Requested `json:"requested,omitempty"`
+	Window           *Window    `json:"maintenanceWindow,omitempty"`
+	Channel          string     `json:"channel,omitempty"`
+	AvailableUpdates []string   `json:"availableUpdates"`
+	// FieldsNotApplied is set while the server lacks fields as the release gives them.
+	FieldsNotApplied *Note `json:"fieldsNotApplied,omitempty"`
+	// NotUpgradeable is set while minor updates are refused.
+	NotUpgradeable *Note           `json:"notUpgradeable,omitempty"`
+	Blocking       []progress.Wait `json:"blocking"`
+	RunLevels      []RunLevel      `json:"runLevels"`
+	Operators      []Operator      `json:"operators"`
+	Warnings       []string        `json:"warnings,omitempty"`
+}
+
+// TimeLeft is a range, or else says why it is unknown.
+type TimeLeft struct {
+	Known        bool   `json:"known"`
+	LeastSeconds int    `json:"leastSeconds,omitempty"`
+	MostSeconds  int    `json:"mostSeconds,omitempty"`
+	Samples      int    `json:"samples,omitempty"`
+	Why          string `json:"why,omitempty"`
+}
+
+// Note is what a condition says.
+type Note struct {
+	Reason  string    `json:"reason,omitempty"`
+	Message string    `json:"message,omitempty"`
+	Since   time.Time `json:"since,omitzero"`
+}
+
+// Pause is a pause that the operator has taken up.
+type Pause struct {
+	Since time.Time `json:"since"`
+	// Holding is set once an update has stopped between run levels.
+	Holding bool `json:"holding"`
+	// Ending is set if a resume has been asked for, and the operator has not taken it up.
+	Ending bool `json:"ending,omitempty"`
+}
+
+// Requested is the spec's request, Pending or Refused.
+type Requested struct {
+	Version string `json:"version,omitempty"`
+	Image   string `json:"image"`
+	State   string `json:"state"`
+	Note
+}
+
+// Window is the present or next maintenance window.
+type Window struct {
+	Open   bool      `json:"open"`
+	Opens  time.Time `json:"opens,omitzero"`
+	Closes time.Time `json:"closes,omitzero"`
+}
+
+// RunLevel is Complete, Running or Pending.
+type RunLevel struct {
+	Level string `json:"level"`
+	State string `json:"state"`
+	Done  int    `json:"done"`
+	Total int    `json:"total"`
+	progress.Span
+	// Running names the components that have started and not finished.
+	Running []string `json:"running,omitempty"`
+}
+
+// Operator is a ClusterOperator: Complete, Updating or Pending.
+type Operator struct {
+	Name        string                    `json:"name"`
+	State       string                    `json:"state"`
+	Unavailable *Note                     `json:"unavailable,omitempty"`
+	Degraded    *Note                     `json:"degraded,omitempty"`
+	Operands    []configv1.OperandVersion `json:"operands"`
+}
+
+func note(c status.Condition, when configv1.ConditionStatus) *Note {
+	if c.Status != when {
+		return nil
+	}
+	return &Note{c.Reason, c.Message, c.LastTransitionTime.UTC()}
+}
+
+// Summarize makes the report of a state. The ClusterVersion has the last word: the record, which
+// may be stale or absent, only adds detail.
+func Summarize(s State) Report {
+	cv := s.Version.Status
+	progressing := status.Find(cv, configv1.OperatorProgressing)
+	r := Report{
+		APIVersion: "cvo.openshift.io/v1", Kind: "UpdateStatus", Time: s.Time.UTC().Truncate(time.Second),
+		State: Installing, Version: cv.Desired.Version, Image: cv.Desired.Image, Message: progressing.Message, Channel: s.Version.Spec.Channel,
+		Failing:          note(status.Find(cv, status.Failing), configv1.ConditionTrue),
+		FieldsNotApplied: note(status.Find(cv, status.FieldsNotApplied), configv1.ConditionTrue),
+		NotUpgradeable:   note(status.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
+		Requested:        requested(s.Version), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
+	}
+	_, r.Percent = status.Shown(cv)
+	if len(cv.History) > 0 {
+		entry := cv.History[0]
+		r.Started = entry.StartedTime.UTC()
+		if from, installed := status.LastCompleted(cv.History[1:]); installed {
+			r.State, r.From = Updating, cmp.Or(from.Version, from.Image)
+		}
+		if entry.State == configv1.CompletedUpdate {
+			if r.State, r.Percent = Complete, 100; entry.CompletionTime != nil {
+				r.Finished = entry.CompletionTime.UTC()
+			}
+		}
+	}
+	if paused := note(status.Find(cv, status.Paused), configv1.ConditionTrue); paused != nil {
+		r.Paused = &Pause{Since: paused.Since, Holding: progressing.Reason == string(status.Paused), Ending: !s.Settings.Paused && len(s.Missing) == 0}
+	}
+	for _, release := range cv.AvailableUpdates {
+		r.AvailableUpdates = append(r.AvailableUpdates, release.Version)
+	}
+	if r.State != Complete {
+		record := s.Record
+		if len(record.Updates) > 0 && record.Updates[0].Image == r.Image && record.Updates[0].Finished.IsZero() {
+			r.RunLevels = runLevels(record.Updates[0].Groups)
+			r.Blocking = append(r.Blocking, record.Updates[0].Waits...)
+			slices.SortStableFunc(r.Blocking, func(a, b progress.Wait) int { return a.Since.Compare(b.Since) })
+		} else {
+			record = progress.Record{}
+		}
+		r.TimeLeft = r.timeLeft(record, cv.History, s.Time)
+	}
+	r.Operators = r.operators(s.Operators)
+	r.readSettings(s)
+	if invalid := note(status.Find(cv, status.Invalid), configv1.ConditionTrue); invalid != nil {
+		r.Warnings = append(r.Warnings, invalid.Message)
+	}
+	if s.Leaderless {
+		r.Warnings = append(r.Warnings, "No operator is running, so this may be out of date.")
+	}
+	for _, err := range s.Missing {
+		r.Warnings = append(r.Warnings, err.Error())
+	}
+	return r
+}
+
+func (r *Report) readSettings(s State) {
+	if s.Settings.Paused && r.Paused == nil {
+		r.Warnings = append(r.Warnings, "A pause has been asked for, and the operator has not taken it up.")
+	}
+	if len(s.Settings.MaintenanceWindows) == 0 {
+		return
+	}
+	if opening, err := settings.NextOpening(s.Settings.MaintenanceWindows, s.Time); err != nil {
+		r.Window, r.Warnings = &Window{}, append(r.Warnings, "No update can start: "+err.Error())
+	} else {
+		r.Window = new(Window(opening))
+	}
+}
+
+func requested(cv *configv1.ClusterVersion) *Requested {
+	target := request.Read(cv, true).Target
+	accepted := status.Find(cv.Status, status.ReleaseAccepted)
+	answered := cv.Status.ObservedGeneration >= cv.Generation && accepted.Status != configv1.ConditionTrue
+	if !answered || accepted.Status == "" {
+		if target.Image == "" || target.Image == cv.Status.Desired.Image {
+			return nil
+		}
+		return &Requested{Version: target.Version, Image: target.Image, State: Pending, Note: Note{Message: "The operator has yet to answer."}}
+	}
+	r := &Requested{Version: target.Version, Image: cmp.Or(target.Image, cv.Status.Desired.Image), State: Pending, Note: *note(accepted, accepted.Status)}
+	if accepted.Status == configv1.ConditionFalse {
+		r.State = Refused
+	}
+	return r
+}
+
+func (r *Report) timeLeft(record progress.Record, history []configv1.UpdateHistory, now time.Time) *TimeLeft {
+	if r.Failing != nil {
+		return &TimeLeft{Why: "it is failing"}
+	}
+	estimate := record.Left(now)
+	if estimate.Samples == 0 && !estimate.Overdue && r.State == Updating {
+		// Upstream's operator kept no record, but the history has its updates' lengths.
+		var took []time.Duration
+		for i := 1; i < len(history)-1 && len(took) < 5; i++ {
+			if h := history[i]; h.State == configv1.CompletedUpdate && h.CompletionTime != nil && history[i+1].State == configv1.CompletedUpdate {
+				took = append(took, h.CompletionTime.Sub(h.StartedTime.Time))
+			}
+		}
+		estimate = progress.LeftOf(took, now.Sub(r.Started))
+	}
+	switch {
+	case estimate.Overdue:
+		return &TimeLeft{Why: "it is taking longer than earlier updates did"}
+	case estimate.Samples == 0:
+		return &TimeLeft{Why: "this cluster has no earlier update to go by"}
+	}
+	least := max(1, int(estimate.Least.Seconds()))
+	return &TimeLeft{Known: true, LeastSeconds: least, MostSeconds: max(least+1, int(math.Ceil(estimate.Most.Seconds()))), Samples: estimate.Samples}
+}
+
+func runLevels(groups []progress.Group) []RunLevel {
+	levels := []RunLevel{}
+	unfinished := false
+	for i, g := range groups {
+		if i == 0 || g.Level != groups[i-1].Level {
+			levels, unfinished = append(levels, RunLevel{Level: g.Level, State: Pending}), false
+		}
+		level := &levels[len(levels)-1]
+		level.Done, level.Total = level.Done+g.Done, level.Total+g.Total
+		if !g.Started.IsZero() && (level.Started.IsZero() || g.Started.Before(level.Started)) {
+			level.Started = g.Started
+		}
+		if !g.Started.IsZero() && g.Finished.IsZero() && g.Component != "" {
+			level.Running = append(level.Running, g.Component)
+		}
+		if unfinished = unfinished || g.Finished.IsZero(); unfinished {
+			if level.Finished = (time.Time{}); !level.Started.IsZero() {
+				level.State = Running
+			}
+		} else if level.State = Complete; g.Finished.After(level.Finished) {
+			level.Finished = g.Finished
+		}
+	}
+	return levels
+}
+
+func (r *Report) operators(live []configv1.ClusterOperator) []Operator {
+	operators := []Operator{}
+	for _, co := range live {
+		conditions := configv1.ClusterVersionStatus{Conditions: co.Status.Conditions}
+		o := Operator{
+			Name: co.Name, State: Pending, Operands: append([]configv1.OperandVersion{}, co.Status.Versions...),
+			Unavailable: note(status.Find(conditions, configv1.OperatorAvailable), configv1.ConditionFalse),
+			Degraded:    note(status.Find(conditions, configv1.OperatorDegraded), configv1.ConditionTrue),
+		}
+		awaited := slices.ContainsFunc(r.Blocking, func(w progress.Wait) bool { return w.ID().GroupKind() == order.ClusterOperator && w.Name == co.Name })
+		switch {
+		case awaited:
+			o.State = Updating
+		case r.State == Complete, slices.Contains(co.Status.Versions, configv1.OperandVersion{Name: operand.Operator, Version: r.Version}):
+			o.State = Complete
+		case status.Find(conditions, configv1.OperatorProgressing).Status == configv1.ConditionTrue:
+			o.State = Updating
+		}
+		operators = append(operators, o)
+	}
+	return operators
+}

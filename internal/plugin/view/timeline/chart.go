@@ -1,0 +1,146 @@
+// Package timeline draws a recorded update as a chart.
+package timeline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+)
+
+// crowded is the number of rows beyond which quick components share one.
+const crowded = 40
+
+// chart is an update as rows of bars. Every span in it has both ends.
+type chart struct {
+	progress.Span
+	rows   []row
+	pauses []progress.Span
+}
+
+// row is one component of a run level, or several quick ones.
+type row struct {
+	level, name string
+	bars        []bar
+	folded      bool
+}
+
+type bar struct {
+	progress.Span
+	// critical is set for the last group of a stage to finish: the one that the next stage waited for.
+	critical, unfinished bool
+	waits                []progress.Wait
+}
+
+func length(s progress.Span) time.Duration { return s.Finished.Sub(s.Started) }
+
+func (r row) busy() (total time.Duration) {
+	for _, b := range r.bars {
+		total += length(b.Span)
+	}
+	return total
+}
+
+func (r row) critical() bool {
+	return slices.ContainsFunc(r.bars, func(b bar) bool { return b.critical })
+}
+
+// arrange lays out an update, whose unfinished parts last until end.
+func arrange(u progress.Update, end time.Time, all bool) chart {
+	end = cmp.Or(u.Finished, end)
+	c := chart{Span: progress.Span{Started: u.Started, Finished: later(end, u.Started.Add(time.Millisecond))}}
+	closed := func(s progress.Span) progress.Span {
+		return progress.Span{Started: s.Started, Finished: later(s.Started, cmp.Or(s.Finished, end))}
+	}
+	for _, pause := range u.Pauses {
+		c.pauses = append(c.pauses, closed(pause))
+	}
+	last := map[int]int{}
+	for i, g := range u.Groups {
+		if j, seen := last[g.Stage]; !g.Started.IsZero() && (!seen || closed(g.Span).Finished.After(closed(u.Groups[j].Span).Finished)) {
+			last[g.Stage] = i
+		}
+	}
+	waits := slices.Concat(u.Waited, u.Waits)
+	for i, g := range u.Groups {
+		name := cmp.Or(g.Component, "(no component)")
+		j := slices.IndexFunc(c.rows, func(r row) bool { return r.level == g.Level && r.name == name })
+		if j < 0 {
+			j, c.rows = len(c.rows), append(c.rows, row{level: g.Level, name: name})
+		}
+		if g.Started.IsZero() {
+			continue
+		}
+		b := bar{Span: closed(g.Span), critical: last[g.Stage] == i, unfinished: g.Finished.IsZero()}
+		for _, w := range waits {
+			if w.Since, w.Until = later(w.Since, b.Started), cmp.Or(w.Until, end); w.Until.After(b.Finished) {
+				w.Until = b.Finished
+			}
+			if w.Level == g.Level && w.Component == g.Component && w.Until.After(w.Since) {
+				b.waits = append(b.waits, w)
+			}
+		}
+		c.Finished = later(c.Finished, b.Finished)
+		c.rows[j].bars = append(c.rows[j].bars, b)
+	}
+	if !all && len(c.rows) > crowded {
+		c.fold()
+	}
+	return c
+}
+
+// fold keeps the critical path and the slowest rows, and gives the rest of each level one row.
+func (c *chart) fold() {
+	var others []time.Duration
+	for _, r := range c.rows {
+		if !r.critical() {
+			others = append(others, r.busy())
+		}
+	}
+	slices.Sort(others)
+	var threshold time.Duration
+	if len(others) > crowded/3 {
+		threshold = others[len(others)-1-crowded/3]
+	}
+	var rows, quick []row
+	for i, r := range c.rows {
+		if r.critical() || r.busy() > threshold {
+			rows = append(rows, r)
+		} else {
+			quick = append(quick, r)
+		}
+		if i+1 < len(c.rows) && c.rows[i+1].level == r.level {
+			continue
+		}
+		if len(quick) > 1 {
+			quick = []row{merge(quick)}
+		}
+		rows, quick = append(rows, quick...), nil
+	}
+	c.rows = rows
+}
+
+func merge(rows []row) row {
+	merged := row{level: rows[0].level, folded: true, name: fmt.Sprintf("%d other components", len(rows))}
+	for _, r := range rows {
+		for _, b := range r.bars {
+			// Groups of one stage start together.
+			i := slices.IndexFunc(merged.bars, func(m bar) bool { return m.Started.Equal(b.Started) })
+			if i < 0 {
+				i, merged.bars = len(merged.bars), append(merged.bars, bar{Span: b.Span})
+			}
+			m := &merged.bars[i]
+			m.Finished, m.unfinished, m.waits = later(m.Finished, b.Finished), m.unfinished || b.unfinished, append(m.waits, b.waits...)
+		}
+	}
+	return merged
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,262 @@
+// Package inventory remembers what the operator has applied. An entry, not a label, is what proves
+// that an object is ours, and its digests are what spare the object a write.
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Format is the version of the stored form: ConfigMaps cvo-inventory-N, each a JSON array of entries.
+const Format = 1
+
+const (
+	kind = "inventory"
+	// shardSize keeps a ConfigMap under its limit even if every name has the greatest length.
+	shardSize = 500
+)
+
+// Entry is one object.
+type Entry struct {
+	Group     string `json:"group,omitempty"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+	// Version is the API version last used. It is no part of the object's identity.
+	Version string    `json:"version"`
+	UID     types.UID `json:"uid"`
+	// Manifest is the digest of what was sent, and Live that of our fields in the server's reply.
+	Manifest string `json:"manifest,omitempty"`
+	Live     string `json:"live,omitempty"`
+	// Unmet names the fields that the server did not store as given. For a custom resource, Schema
+	// then identifies the content of its CRD.
+	Unmet  string `json:"unmet,omitempty"`
+	Schema string `json:"schema,omitempty"`
+	// CreateOnly is set if the object's content belongs to someone else.
+	CreateOnly bool `json:"createOnly,omitempty"`
+	// Unlabelled is set for a create-only object that lacks our label.
+	Unlabelled bool `json:"unlabelled,omitempty"`
+	// Finished is set for a Job that has succeeded, and Expires if it had a TTL then.
+	Finished bool `json:"finished,omitempty"`
+	Expires  bool `json:"expires,omitempty"`
+	// StartedBy is the image of the release that started a Job.
+	StartedBy string `json:"startedBy,omitempty"`
+	// Deleting is set from when a release deletes the object until it is gone.
+	Deleting bool `json:"deleting,omitempty"`
+	// DroppedIn is the first release that lacked the object, if the current one does.
+	DroppedIn string `json:"droppedIn,omitempty"`
+}
+
+// For returns an entry that only names an object.
+func For(id payload.ID, version string) Entry {
+	return Entry{Group: id.Group, Kind: id.Kind, Namespace: id.Namespace, Name: id.Name, Version: version}
+}
+
+// ID returns the object's identity.
+func (e Entry) ID() payload.ID {
+	return payload.ID{Group: e.Group, Kind: e.Kind, Namespace: e.Namespace, Name: e.Name}
+}
+
+type shard struct {
+	entries map[payload.ID]Entry
+	dirty   bool
+}
+
+// Inventory is safe for concurrent use. Its Flusher saves it.
+type Inventory struct {
+	*recordstore.Flusher
+	store recordstore.Store
+
+	mu sync.RWMutex
+	// shards has nil for each ConfigMap that could not be read, so that it is never overwritten.
+	shards map[string]*shard
+	home   map[payload.ID]*shard
+}
+
+// Open reads the inventory among a store's records. What cannot be read is returned as errors, and
+// left in the cluster: its objects are applied once more and entered anew.
+func Open(store recordstore.Store, records []corev1.ConfigMap) (*Inventory, []error) {
+	inv := &Inventory{store: store, shards: map[string]*shard{}, home: map[payload.ID]*shard{}}
+	inv.Flusher = recordstore.NewFlusher(inv.save)
+	var unreadable []error
+	for i := range records {
+		if records[i].Labels[recordstore.Label] != kind {
+			continue
+		}
+		entries, err := recordstore.Decode[[]Entry](&records[i], Format)
+		if err != nil {
+			inv.shards[records[i].Name], unreadable = nil, append(unreadable, err)
+			continue
+		}
+		s := &shard{entries: map[payload.ID]Entry{}}
+		inv.shards[records[i].Name] = s
+		for _, entry := range entries {
+			if inv.home[entry.ID()] == nil {
+				s.entries[entry.ID()], inv.home[entry.ID()] = entry, s
+			}
+		}
+	}
+	return inv, unreadable
+}
+
+// Get returns an object's entry.
+func (inv *Inventory) Get(id payload.ID) (Entry, bool) {
+	inv.mu.RLock()
+	defer inv.mu.RUnlock()
+	if s := inv.home[id]; s != nil {
+		return s.entries[id], true
+	}
+	return Entry{}, false
+}
+
+// Holds reports whether the current release has applied the object of a manifest, which may give a
+// namespace to a cluster-scoped object.
+func (inv *Inventory) Holds(id payload.ID) bool {
+	entry, ok := inv.Get(id)
+	if !ok {
+		id.Namespace = ""
+		entry, ok = inv.Get(id)
+	}
+	return ok && entry.DroppedIn == "" && !entry.Deleting
+}
+
+// All returns every entry, sorted.
+func (inv *Inventory) All() []Entry {
+	inv.mu.RLock()
+	defer inv.mu.RUnlock()
+	all := make([]Entry, 0, len(inv.home))
+	for id, s := range inv.home {
+		all = append(all, s.entries[id])
+	}
+	slices.SortFunc(all, compare)
+	return all
+}
+
+func compare(a, b Entry) int {
+	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+}
+
+// Put adds or replaces an entry.
+func (inv *Inventory) Put(entry Entry) {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	id := entry.ID()
+	if inv.home[id] == nil {
+		inv.home[id] = inv.withRoom()
+	}
+	if s := inv.home[id]; s.entries[id] != entry {
+		s.entries[id] = entry
+		inv.touch(s)
+	}
+}
+
+func (inv *Inventory) withRoom() *shard {
+	for n := 0; ; n++ {
+		name := fmt.Sprintf("cvo-inventory-%d", n)
+		s, taken := inv.shards[name]
+		if !taken {
+			s = &shard{entries: map[payload.ID]Entry{}}
+			inv.shards[name] = s
+		}
+		if s != nil && len(s.entries) < shardSize {
+			return s
+		}
+	}
+}
+
+func (inv *Inventory) touch(s *shard) {
+	s.dirty = true
+	inv.Changed()
+}
+
+// Remove forgets an object.
+func (inv *Inventory) Remove(id payload.ID) {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	if s := inv.home[id]; s != nil {
+		delete(s.entries, id)
+		delete(inv.home, id)
+		inv.touch(s)
+	}
+}
+
+// MarkDropped notes which entries a release lacks, given the manifests selected from it.
+func (inv *Inventory) MarkDropped(version string, selected []*payload.Manifest) {
+	kept := Members(selected)
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	for id, s := range inv.home {
+		entry := s.entries[id]
+		if entry.DroppedIn = cmp.Or(entry.DroppedIn, version); kept[id] {
+			entry.DroppedIn = ""
+		}
+		if entry != s.entries[id] {
+			s.entries[id] = entry
+			inv.touch(s)
+		}
+	}
+}
+
+// Members returns the identities under which the objects of some manifests may be entered. Only the
+// server knows whether a manifest's namespace counts, so each is there with and without it.
+func Members(manifests []*payload.Manifest) map[payload.ID]bool {
+	members := make(map[payload.ID]bool, 2*len(manifests))
+	for _, m := range manifests {
+		members[m.ID], members[payload.ID{Group: m.ID.Group, Kind: m.ID.Kind, Name: m.ID.Name}] = true, true
+	}
+	return members
+}
+
+// Lost writes a ConfigMap of the inventory again, after someone deleted it.
+func (inv *Inventory) Lost(name string) {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	if s := inv.shards[name]; s != nil {
+		inv.touch(s)
+	}
+}
+
+func (inv *Inventory) save(ctx context.Context) error {
+	inv.mu.RLock()
+	shards := maps.Clone(inv.shards)
+	inv.mu.RUnlock()
+	for name, s := range shards {
+		entries, dirty := inv.take(s)
+		if !dirty {
+			continue
+		}
+		content, err := json.Marshal(entries)
+		if err == nil {
+			err = inv.store.Put(ctx, kind, name, Format, content)
+		}
+		if err != nil {
+			inv.Lost(name)
+			return err
+		}
+	}
+	return nil
+}
+
+// take returns a shard's entries if it is dirty, and marks it clean.
+func (inv *Inventory) take(s *shard) ([]Entry, bool) {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	if s == nil || !s.dirty {
+		return nil, false
+	}
+	s.dirty = false
+	entries := slices.AppendSeq([]Entry{}, maps.Values(s.entries))
+	slices.SortFunc(entries, compare)
+	return entries, true
+}

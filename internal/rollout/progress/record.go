@@ -1,0 +1,81 @@
+// Package progress records how installs and updates went: for a restarted operator to resume its
+// clocks, and for the plugin to show.
+package progress
+
+import (
+	"time"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// The record is the ConfigMap Name, in the operator's namespace. Format is the version of its form.
+const (
+	Name   = "cvo-progress"
+	Format = 1
+)
+
+// Record holds the latest updates, newest first. The install counts as one.
+type Record struct {
+	Updates []Update `json:"updates"`
+}
+
+// Update is the rollout of one release.
+type Update struct {
+	Version string `json:"version"`
+	Image   string `json:"image"`
+	// Digest is what Image stood for when it was accepted, if it was pulled.
+	Digest string `json:"digest,omitempty"`
+	// From is the version last completed before it.
+	From string     `json:"from,omitempty"`
+	Mode order.Mode `json:"mode"`
+	// Finished is zero until it is complete, and for good if another release superseded it.
+	Started  time.Time `json:"started"`
+	Finished time.Time `json:"finished,omitzero"`
+	Groups   []Group   `json:"groups"`
+	// Waits are the steps that hold it up now.
+	Waits []Wait `json:"waits,omitempty"`
+	// Waited are the longest waits that have ended.
+	Waited []Wait `json:"waited,omitempty"`
+	// Pauses are the times for which it was held. The last may have no end.
+	Pauses []Span `json:"pauses,omitempty"`
+}
+
+// Group is one component's part of a run level. The groups of a stage run side by side.
+type Group struct {
+	Stage     int    `json:"stage"`
+	Level     string `json:"level,omitempty"`
+	Component string `json:"component,omitempty"`
+	Done      int    `json:"done"`
+	Total     int    `json:"total"`
+	Span
+	// WaitedMillis is the part of the span spent in waits that have ended.
+	WaitedMillis int64 `json:"waitedMillis,omitempty"`
+}
+
+// Span is a stretch of time. Each end is zero until it has come.
+type Span struct {
+	Started  time.Time `json:"started,omitzero"`
+	Finished time.Time `json:"finished,omitzero"`
+}
+
+// Wait is a step that is not done, or was not until a time.
+type Wait struct {
+	Group     string    `json:"group,omitempty"`
+	Kind      string    `json:"kind"`
+	Namespace string    `json:"namespace,omitempty"`
+	Name      string    `json:"name"`
+	Level     string    `json:"level,omitempty"`
+	Component string    `json:"component,omitempty"`
+	Since     time.Time `json:"since"`
+	Until     time.Time `json:"until,omitzero"`
+	Reason    string    `json:"reason,omitempty"`
+	// Message says what is awaited, and Cause what lies underneath. Only the first waits have them.
+	Message string `json:"message,omitempty"`
+	Cause   string `json:"cause,omitempty"`
+}
+
+// ID returns the awaited object's identity.
+func (w Wait) ID() payload.ID {
+	return payload.ID{Group: w.Group, Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}
+}

@@ -1,0 +1,160 @@
+package clusterconfig
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/klog/v2"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+)
+
+// configNamespace holds the Secrets and ConfigMaps that administrators configure OpenShift with.
+const configNamespace = "openshift-config"
+
+// Outside holds what it takes to reach registries, signature stores and update services as the
+// cluster's nodes would. Its methods are for one goroutine.
+type Outside struct {
+	group
+	roots       *watch.Source[string]
+	credentials *watch.Source[[]pull.Credential]
+	mirrors     []*watch.Source[[]pull.MirrorRule]
+	image       *watch.Source[configv1.ImageSpec]
+	signatures  *watch.Source[*corev1.ConfigMap]
+	// referenced are the ConfigMaps of configNamespace that other objects name.
+	referenced map[string]*watch.Source[*corev1.ConfigMap]
+}
+
+// WatchOutside starts the watches. notify is called on each change, and must not block.
+func WatchOutside(hub *watch.Hub, notify func()) *Outside {
+	o := &Outside{group: group{hub: hub, notify: notify}}
+	g := &o.group
+	o.roots = add(g, configMap("openshift-config-managed", "trusted-ca-bundle"), watch.Part(func(c *corev1.ConfigMap) string { return c.Data["ca-bundle.crt"] }))
+	o.credentials = add(g, watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("secrets"), Namespace: configNamespace, Name: "pull-secret"}, credentials)
+	for _, resource := range []schema.GroupVersionResource{
+		Resource("imagedigestmirrorsets"), Resource("imagetagmirrorsets"),
+		{Group: "operator.openshift.io", Version: "v1alpha1", Resource: "imagecontentsourcepolicies"},
+	} {
+		o.mirrors = append(o.mirrors, add(g, watch.Spec{Resource: resource}, watch.Part(mirrorRules)))
+	}
+	o.image = add(g, watch.Spec{Resource: Resource("images"), Name: singleton}, watch.Part(func(i *configv1.Image) configv1.ImageSpec { return i.Spec }))
+	signatures := configMap(signature.Namespace, "")
+	signatures.Labels = signature.Label
+	o.signatures = add(g, signatures, watch.Typed[corev1.ConfigMap])
+	return o
+}
+
+func credentials(secret *unstructured.Unstructured) []pull.Credential {
+	parsed, err := pull.ParseCredentials(watch.Typed[corev1.Secret](secret).Data[corev1.DockerConfigJsonKey])
+	if err != nil {
+		klog.Background().Error(err, "The cluster's pull secret is not used", "secret", klog.KObj(secret))
+	}
+	return parsed
+}
+
+// mirrorSet is any of the three kinds that name mirrors.
+type mirrorSet struct {
+	Spec struct {
+		Digests []mirrored `json:"imageDigestMirrors"`
+		Tags    []mirrored `json:"imageTagMirrors"`
+		Legacy  []mirrored `json:"repositoryDigestMirrors"`
+	} `json:"spec"`
+}
+
+type mirrored struct {
+	Source  string                      `json:"source"`
+	Mirrors []string                    `json:"mirrors"`
+	Policy  configv1.MirrorSourcePolicy `json:"mirrorSourcePolicy"`
+}
+
+func mirrorRules(set *mirrorSet) []pull.MirrorRule {
+	var rules []pull.MirrorRule
+	for i, entry := range slices.Concat(set.Spec.Tags, set.Spec.Digests, set.Spec.Legacy) {
+		rule := pull.MirrorRule{Source: entry.Source, Mirrors: entry.Mirrors, Use: pull.DigestPulls, NeverContactSource: entry.Policy == configv1.NeverContactSource}
+		if i < len(set.Spec.Tags) {
+			rule.Use = pull.TagPulls
+		}
+		if rule.Source != "" {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
+// Reach is how to get to the outside at one moment. It is immutable.
+type Reach struct {
+	Knowledge
+	Pull pull.Config
+	// Stores is nil unless spec.signatureStores is set.
+	Stores []signature.Store
+	// Signatures are the ConfigMaps that hold them.
+	Signatures []*corev1.ConfigMap
+}
+
+// Reach adds the cluster's configuration to what flags gave. A flag wins where only one can.
+func (o *Outside) Reach(snapshot Snapshot, flags pull.Config) Reach {
+	reach := Reach{Knowledge: o.knowledge(), Pull: flags, Signatures: o.signatures.List()}
+	config, image := &reach.Pull, o.image.One()
+	if config.Egress.HTTPProxy == "" && config.Egress.HTTPSProxy == "" {
+		config.Egress.HTTPProxy, config.Egress.HTTPSProxy = snapshot.Proxy.HTTPProxy, snapshot.Proxy.HTTPSProxy
+		config.Egress.NoProxy = strings.Trim(config.Egress.NoProxy+","+snapshot.Proxy.NoProxy, ",")
+	}
+	config.Egress.Roots, config.Credentials = o.roots.One(), o.credentials.One()
+	for _, source := range o.mirrors {
+		config.Mirrors = slices.Concat(config.Mirrors, slices.Concat(source.List()...))
+	}
+	config.Insecure = slices.Concat(config.Insecure, image.RegistrySources.InsecureRegistries)
+	config.Blocked, config.Allowed = image.RegistrySources.BlockedRegistries, image.RegistrySources.AllowedRegistries
+
+	used := map[string]*watch.Source[*corev1.ConfigMap]{}
+	read := func(name string) map[string]string {
+		source := cmp.Or(used[name], o.referenced[name])
+		if source == nil {
+			source = watch.Start(o.hub, configMap(configNamespace, name), watch.Typed[corev1.ConfigMap], func(watch.Key) { o.notify() })
+		}
+		used[name], reach.Known = source, reach.Known && source.State().Phase != watch.Pending
+		return cmp.Or(source.One(), &corev1.ConfigMap{}).Data
+	}
+	if name := image.AdditionalTrustedCA.Name; name != "" {
+		config.RegistryCAs = map[string]string{}
+		for host, bundle := range read(name) {
+			config.RegistryCAs[strings.Replace(host, "..", ":", 1)] = bundle // A key cannot hold a colon.
+		}
+	}
+	if stores := snapshot.Version.Spec.SignatureStores; stores != nil {
+		reach.Stores = make([]signature.Store, len(stores))
+		for i, store := range stores {
+			reach.Stores[i].URL = store.URL
+			if name := store.CA.Name; name != "" {
+				if reach.Stores[i].CA = read(name)["ca.crt"]; egress.CheckBundle(reach.Stores[i].CA) != nil {
+					reach.Stores[i].Broken = fmt.Sprintf("configmap %s/%s has no certificate under ca.crt", configNamespace, name)
+				}
+			}
+		}
+	}
+	maps.DeleteFunc(o.referenced, func(name string, _ *watch.Source[*corev1.ConfigMap]) bool { return used[name] != nil })
+	for _, source := range o.referenced {
+		source.Stop()
+	}
+	o.referenced = used
+	return reach
+}
+
+// SignaturesOf returns the signatures of a digest that the cluster holds.
+func (r Reach) SignaturesOf(digest string) [][]byte {
+	var all [][]byte
+	for _, configMap := range r.Signatures {
+		all = append(all, signature.InConfigMap(configMap.BinaryData, digest)...)
+	}
+	return all
+}

@@ -1,0 +1,52 @@
+package request
+
+import (
+	"slices"
+
+	"github.com/blang/semver/v4"
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
+)
+
+// Automatic returns the release that auto-update should now write to
+// spec.desiredUpdate: the newest recommended one that no precondition refuses.
+// It returns none while the cluster is installing, updating or failing, while
+// its update lists are stale, or while the spec holds a request that has not
+// been answered or that is only a rehearsal. It never undoes a rollback, and
+// replaces a refused request only with that version or a later one.
+func Automatic(cv *configv1.ClusterVersion) (configv1.Release, bool) {
+	is := func(conditionType configv1.ClusterStatusConditionType, status configv1.ConditionStatus) bool {
+		return slices.ContainsFunc(cv.Status.Conditions, func(c configv1.ClusterOperatorStatusCondition) bool {
+			return c.Type == conditionType && c.Status == status
+		})
+	}
+	current, err := semver.Parse(cv.Status.Desired.Version)
+	if err != nil || !is(configv1.OperatorAvailable, configv1.ConditionTrue) || !is(configv1.OperatorProgressing, configv1.ConditionFalse) ||
+		!is("Failing", configv1.ConditionFalse) || !is(configv1.RetrievedUpdates, configv1.ConditionTrue) || is(Invalid, configv1.ConditionTrue) {
+		return configv1.Release{}, false
+	}
+	var asked configv1.Update
+	if cv.Spec.DesiredUpdate != nil {
+		asked = *cv.Spec.DesiredUpdate
+	}
+	target := Read(cv, true).Target
+	pending := target.Image != "" && target.Image != cv.Status.Desired.Image
+	least, err := semver.Parse(target.Version)
+	if asked.Mode != "" || pending && (err != nil || !is("ReleaseAccepted", configv1.ConditionFalse)) {
+		return configv1.Release{}, false
+	}
+	highest := current
+	for _, entry := range cv.Status.History {
+		if version, err := semver.Parse(entry.Version); err == nil && version.GT(highest) {
+			highest = version
+		}
+	}
+	for _, release := range slices.SortedFunc(slices.Values(cv.Status.AvailableUpdates), graph.CompareNewestFirst) {
+		if version, err := semver.Parse(release.Version); err == nil && version.GT(highest) && version.GTE(least) && len(precondition.Check(cv, release.Version).Blocking()) == 0 {
+			return release, release.Image != target.Image
+		}
+	}
+	return configv1.Release{}, false
+}
