@@ -15,9 +15,6 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// FieldManager is the name under which we own fields. Upstream's writes go by the same name.
-const FieldManager = "cluster-version-operator"
-
 // RequestTimeout bounds every request but a watch. It outlasts the slowest admission webhook.
 const RequestTimeout = 35 * time.Second
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/operatorimage"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/node"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
@@ -27,9 +27,9 @@ func (s *Sandbox) UseOperator(ctx context.Context, program string) error {
 
 // startNode hands the operator's Deployment from the stand-in that only reports to one that runs it.
 func (s *Sandbox) startNode(ctx context.Context) (err error) {
-	if err := s.SetBehavior(ctx, standin.Workload("Deployment", workload.OperatorName), standin.Manual); err != nil {
+	if err := s.SetBehavior(ctx, standin.Workload("Deployment", names.Operator), standin.Manual); err != nil {
 		return err
 	}
-	s.Node, err = node.Start(s.Plane.Group, s.Plane.Config(controlplane.StandIn), Namespace, workload.OperatorName)
+	s.Node, err = node.Start(s.Plane.Group, s.Plane.Config(controlplane.StandIn), Namespace, names.Operator)
 	return err
 }

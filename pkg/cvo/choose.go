@@ -7,6 +7,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
@@ -23,7 +24,7 @@ type verdict struct {
 	// release is set if it may run.
 	release *selected
 	// condition is ReleaseAccepted otherwise. It is nil if the answer is a moment away.
-	condition *status.Condition
+	condition *cvstatus.Condition
 	// recheck is when time alone may change the verdict.
 	recheck time.Time
 }
@@ -127,7 +128,7 @@ func (l *loop) consider(ctx context.Context, p *pass, choice accept.Choice, curr
 	if !choice.Unchecked {
 		next.findings = slices.Concat(precondition.Check(&cv, next.Release.Version), next.findings)
 	}
-	var refusal *status.Condition
+	var refusal *cvstatus.Condition
 	if refusal, next.risks = accept.Judge(&cv, fetched, next.findings); refusal != nil {
 		return verdict{condition: refusal}
 	}
@@ -194,13 +195,13 @@ func (l *loop) droppedVersions(next *selected) precondition.Findings {
 // hold keeps an acceptable release waiting at the administrator's wish.
 func (p *pass) hold(release *payload.Release) verdict {
 	history := p.Version.Status.History
-	if _, installed := status.LastCompleted(history); !installed {
+	if _, installed := cvstatus.LastCompleted(history); !installed {
 		return verdict{}
 	}
-	held := &status.Condition{Type: status.ReleaseAccepted, Status: configv1.ConditionUnknown}
+	held := &cvstatus.Condition{Type: cvstatus.ReleaseAccepted, Status: configv1.ConditionUnknown}
 	ready := "The update to " + release.Version + " is ready, and starts "
 	if p.Settings.Paused {
-		held.Reason, held.Message = string(status.Paused), ready+"after: kubectl cvo resume"
+		held.Reason, held.Message = string(cvstatus.Paused), ready+"after: kubectl cvo resume"
 		return verdict{condition: held}
 	}
 	if history[0].State != configv1.CompletedUpdate {

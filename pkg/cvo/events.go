@@ -7,8 +7,8 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/record"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
@@ -61,7 +61,7 @@ func (e *events) loading(target request.Target) {
 }
 
 // acceptance records a change of the ReleaseAccepted condition.
-func (e *events) acceptance(c status.Condition) {
+func (e *events) acceptance(c cvstatus.Condition) {
 	switch {
 	case c.Status != configv1.ConditionFalse:
 		e.normal(c.Reason, c.Message)

@@ -11,9 +11,9 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
 
@@ -83,7 +83,7 @@ type configuration struct {
 }
 
 func (o Options) parse() (configuration, error) {
-	o.Namespace, o.Name = cmp.Or(o.Namespace, workload.OperatorNamespace), cmp.Or(o.Name, "version")
+	o.Namespace, o.Name = cmp.Or(o.Namespace, names.Namespace), cmp.Or(o.Name, names.ClusterVersion)
 	o.PayloadDir, o.UpdateCheckInterval = cmp.Or(o.PayloadDir, "/"), cmp.Or(o.UpdateCheckInterval, 3*time.Minute)
 	c := configuration{
 		Options: o, policy: clusterconfig.Policy{Profile: o.Profile, Exclude: o.Exclude},

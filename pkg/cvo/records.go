@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
@@ -40,7 +41,7 @@ func (l *loop) openRecords(ctx context.Context) error {
 	// A record that someone deletes is written again.
 	var source *watch.Source[types.UID]
 	started := make(chan struct{})
-	spec := watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("configmaps"), Namespace: l.config.Namespace, Labels: recordstore.Label, MetadataOnly: true}
+	spec := watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("configmaps"), Namespace: l.config.Namespace, Labels: names.RecordLabel, MetadataOnly: true}
 	source = watch.Start(l.hub, spec, (*unstructured.Unstructured).GetUID, func(key watch.Key) {
 		<-started
 		if _, exists := source.Get(key); !exists && key.Name == progress.Name {

@@ -7,7 +7,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
@@ -45,7 +45,7 @@ func (l *loop) prepare(p *pass, release *selected) {
 	old := l.running
 	same := old != nil && old.selected == release
 	history := p.Version.Status.History
-	if same && slices.Equal(old.applied, release.Applied) && (old.rollout == nil || status.Leads(history, release.Release.Version, release.Release.Image)) {
+	if same && slices.Equal(old.applied, release.Applied) && (old.rollout == nil || cvstatus.IsNewest(history, release.Release.Version, release.Release.Image)) {
 		return
 	}
 	l.stop()
@@ -53,9 +53,9 @@ func (l *loop) prepare(p *pass, release *selected) {
 		return
 	}
 	r := &running{selected: release, applied: release.Applied, mode: order.Update}
-	if _, installed := status.LastCompleted(history); !installed {
+	if _, installed := cvstatus.LastCompleted(history); !installed {
 		r.mode = order.Install
-	} else if status.Leads(history, release.Release.Version, release.Release.Image) && history[0].State == configv1.CompletedUpdate && (!same || p.Settings.Paused) {
+	} else if cvstatus.IsNewest(history, release.Release.Version, release.Release.Image) && history[0].State == configv1.CompletedUpdate && (!same || p.Settings.Paused) {
 		r.mode = order.Reconcile
 	}
 	switch {
@@ -77,7 +77,7 @@ func (l *loop) prepare(p *pass, release *selected) {
 // steer starts the rollout once the stored history names its release, and passes changes on to it.
 func (l *loop) steer(ctx context.Context, p *pass) {
 	r := l.running
-	if r == nil || !status.Leads(p.Version.Status.History, r.Release.Version, r.Release.Image) {
+	if r == nil || !cvstatus.IsNewest(p.Version.Status.History, r.Release.Version, r.Release.Image) {
 		return
 	}
 	if r.rollout == nil {
@@ -99,7 +99,7 @@ func (l *loop) start(ctx context.Context, p *pass, r *running) {
 		log.V(2).Info("Warning: a manifest has a flaw", "flaw", warning)
 	}
 	if entry := p.Version.Status.History[0]; entry.State != configv1.CompletedUpdate {
-		from, _ := status.LastCompleted(p.Version.Status.History)
+		from, _ := cvstatus.LastCompleted(p.Version.Status.History)
 		l.progress.Begin(progress.Update{Version: entry.Version, Image: entry.Image, Digest: r.Digest, From: from.Version, Mode: r.mode, Started: p.now})
 		if pull.Digest(entry.Image) == "" && r.Digest != "" {
 			_ = l.progress.Flush(ctx) // What the tag stood for must be known before any of it is written. A failure is retried.

@@ -8,7 +8,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
@@ -48,7 +48,7 @@ func (l *loop) reselect(ctx context.Context, s *selected, snapshot clusterconfig
 		return
 	}
 	var holds func(payload.ID) bool
-	if last, installed := status.LastCompleted(cv.Status.History); installed && last.Image != s.Release.Image {
+	if last, installed := cvstatus.LastCompleted(cv.Status.History); installed && last.Image != s.Release.Image {
 		holds = l.inventory.Holds
 	}
 	// Status may lack a capability that is on, if the installed schema does.

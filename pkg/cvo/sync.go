@@ -9,6 +9,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
@@ -67,7 +68,7 @@ func (l *loop) sync(ctx context.Context, now time.Time) (time.Time, error) {
 		l.progress.Observe(r.Release.Image, in.Report, now)
 		if in.Report.Mode == order.Reconcile && r.mode != order.Reconcile {
 			_ = l.progress.Flush(ctx) // So that whoever sees the update complete finds its record complete. A failure is retried.
-		} else if p.Settings.Paused && (in.Report.Held != nil || status.Find(p.Version.Status, status.Paused).Status == "") {
+		} else if p.Settings.Paused && (in.Report.Held != nil || cvstatus.Find(p.Version.Status, cvstatus.Paused).Status == "") {
 			_ = l.progress.Flush(ctx) // So that a successor holds where status says that this process did.
 		}
 	}
@@ -96,8 +97,8 @@ func (l *loop) reportBlind(ctx context.Context, p *pass, cause error) error {
 	if refusal.Reason == apply.ReasonClusterDown {
 		return nil
 	}
-	in := status.Input{Blind: &status.Condition{
-		Type: status.Failing, Status: configv1.ConditionTrue, Reason: refusal.Reason,
+	in := status.Input{Blind: &cvstatus.Condition{
+		Type: cvstatus.Failing, Status: configv1.ConditionTrue, Reason: refusal.Reason,
 		Message: "Nothing is applied until the cluster's configuration can be read: " + refusal.Message,
 	}}
 	in.Keep(p.Version.Status)
@@ -109,7 +110,7 @@ func (l *loop) reportBlind(ctx context.Context, p *pass, cause error) error {
 // lastStatus records how far a rollout that has been stopped came.
 func (l *loop) lastStatus(ctx context.Context, r *running) error {
 	p := &pass{Snapshot: l.cluster.Snapshot(), now: time.Now()}
-	if r == nil || r.rollout == nil || p.Version == nil || !status.Leads(p.Version.Status.History, r.Release.Version, r.Release.Image) {
+	if r == nil || r.rollout == nil || p.Version == nil || !cvstatus.IsNewest(p.Version.Status.History, r.Release.Version, r.Release.Image) {
 		return nil
 	}
 	in := l.rolloutInput(p, r)
@@ -161,7 +162,7 @@ func (l *loop) upgradeableInput(p *pass, r *running) upgradeable.Input {
 	cv := p.Version
 	in := upgradeable.Input{
 		Version: cv.Status.Desired.Version, Overrides: cv.Spec.Overrides,
-		Updating: status.Find(cv.Status, configv1.OperatorProgressing).Status == configv1.ConditionTrue,
+		Updating: cvstatus.Find(cv.Status, configv1.OperatorProgressing).Status == configv1.ConditionTrue,
 	}
 	var applied []*payload.Manifest
 	if r != nil {

@@ -17,10 +17,10 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition/upgradeable"
@@ -113,7 +113,7 @@ func (l *loop) autoUpdate(ctx context.Context, p *pass) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	stored, err := l.client.Dynamic.Resource(clusterconfig.Resource("clusterversions")).Patch(ctx, l.config.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: kube.FieldManager})
+	stored, err := l.client.Dynamic.Resource(clusterconfig.Resource("clusterversions")).Patch(ctx, l.config.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: names.FieldManager})
 	if err != nil {
 		return fmt.Errorf("asking for the update to %s: %w", release.Version, err)
 	}
@@ -144,9 +144,9 @@ func (l *loop) saveSignatures(ctx context.Context, p *pass, fetched accept.Fetch
 		defer cancel()
 		var err error
 		if client := l.client.Core.ConfigMaps(signature.Namespace); saved.ResourceVersion == "" {
-			_, err = client.Create(ctx, saved, metav1.CreateOptions{FieldManager: kube.FieldManager})
+			_, err = client.Create(ctx, saved, metav1.CreateOptions{FieldManager: names.FieldManager})
 		} else {
-			_, err = client.Update(ctx, saved, metav1.UpdateOptions{FieldManager: kube.FieldManager})
+			_, err = client.Update(ctx, saved, metav1.UpdateOptions{FieldManager: names.FieldManager})
 		}
 		if err != nil && !apierrors.IsNotFound(err) {
 			klog.FromContext(ctx).Error(err, "Cannot save the release's signatures", "configmap", klog.KObj(saved))

@@ -13,8 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
@@ -58,7 +59,7 @@ func (l *loop) writeStatus(ctx context.Context, p *pass, next configv1.ClusterVe
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	stored, err := l.client.Dynamic.Resource(clusterconfig.Resource("clusterversions")).
-		UpdateStatus(ctx, &unstructured.Unstructured{Object: content}, metav1.UpdateOptions{FieldManager: kube.FieldManager})
+		UpdateStatus(ctx, &unstructured.Unstructured{Object: content}, metav1.UpdateOptions{FieldManager: names.FieldManager})
 	if err != nil {
 		if !apierrors.IsConflict(err) {
 			l.written.failures++
@@ -79,12 +80,12 @@ func (l *loop) writeStatus(ctx context.Context, p *pass, next configv1.ClusterVe
 // announce logs the conditions that have changed.
 func (l *loop) announce(ctx context.Context, old, next configv1.ClusterVersionStatus) {
 	for _, c := range next.Conditions {
-		before := status.Find(old, c.Type)
+		before := cvstatus.Find(old, c.Type)
 		if before.Status == c.Status && before.Reason == c.Reason && before.Message == c.Message {
 			continue
 		}
 		klog.FromContext(ctx).V(2).Info("Status", "condition", c.Type, "status", c.Status, "reason", c.Reason, "message", c.Message)
-		if c.Type == status.ReleaseAccepted {
+		if c.Type == cvstatus.ReleaseAccepted {
 			l.events.acceptance(c)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
@@ -222,7 +222,7 @@ func TestFollowingAndHolding(t *testing.T) {
 		w.pluginFails(t, "update --to 1.1.0 --wait --timeout 500ms", "already requested", "No operator is running")
 		w.Start(t, sandbox.OperatorOptions{})
 		w.CVO(t, "resume")
-		if cv := w.Complete(t, second); status.Find(cv.Status, status.Paused).Status != "" {
+		if cv := w.Complete(t, second); cvstatus.Find(cv.Status, cvstatus.Paused).Status != "" {
 			t.Error(sandbox.Describe(cv))
 		}
 		w.expect(t, dashboard, ".metadata.name", "dashboard")

@@ -13,7 +13,7 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
@@ -195,7 +195,7 @@ func planWithoutInventory(t *testing.T, w *world) {
 	w.create(t, "cluster-version-operator", doc(w.manifests(t, deploymentDoc("same", "", "", ""))))
 	w.create(t, "cluster-version-operator", deploymentDoc("other", "", "", "env: [{name: A}, {name: B}],"))
 	w.create(t, "cluster-version-operator", jobDoc("job", "", "containers: [{name: a, image: one}]"))
-	testenv.Must(t, w.Kube.CoreV1().ConfigMaps(sandbox.Namespace).DeleteCollection(t.Context(), metav1.DeleteOptions{}, metav1.ListOptions{LabelSelector: recordstore.Label}))
+	testenv.Must(t, w.Kube.CoreV1().ConfigMaps(sandbox.Namespace).DeleteCollection(t.Context(), metav1.DeleteOptions{}, metav1.ListOptions{LabelSelector: names.RecordLabel}))
 	target := w.variant(t, "1.1.0", map[string][]doc{"40_extra": {
 		deploymentDoc("same", "", "", ""), deploymentDoc("other", "", "", "env: [{name: A}],"), jobDoc("job", "", "containers: [{name: a, image: two}]"),
 	}})

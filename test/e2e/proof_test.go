@@ -11,7 +11,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
@@ -127,7 +127,7 @@ func TestCompletedNeedsProof(t *testing.T) {
 		w.Force(t, r.Image)
 		w.Condition(t, progressing, yes, "last")
 		w.CVO(t, "pause")
-		w.Condition(t, status.Paused, yes)
+		w.Condition(t, cvstatus.Paused, yes)
 		w.remove(t, releaseNote)
 		w.Behave(t, "last", standin.Healthy)
 		w.await(t, last, ".status.versions[0].version", "1.1.0")
@@ -207,7 +207,7 @@ func TestAFieldThatTheServerGainsLater(t *testing.T) {
 	r := w.variant(t, "1.1.0", map[string][]doc{"40_gated": {gated, deploymentDoc("unknown", "", "fromTheFuture: true,", "")}})
 	contains(t, planText(t, w.planned(t, r.Image, "--force")), "does not store spec.template.spec.hostnameOverride")
 	w.moveTo(t, r)
-	w.Condition(t, status.FieldsNotApplied, yes, `deployment "sample-platform/gated": spec.template.spec.hostnameOverride`+"\n", "spec.template.spec.fromTheFuture")
+	w.Condition(t, cvstatus.FieldsNotApplied, yes, `deployment "sample-platform/gated": spec.template.spec.hostnameOverride`+"\n", "spec.template.spec.fromTheFuture")
 	w.Condition(t, failing, no)
 	contains(t, w.CVO(t, "status"), "hostnameOverride")
 
@@ -215,9 +215,9 @@ func TestAFieldThatTheServerGainsLater(t *testing.T) {
 	testenv.Must(t, w.Plane.RestartAPIServer(t.Context()))
 	w.await(t, gated, ".spec.template.spec.hostnameOverride", "mine")
 	w.Until(t, "only the unknown field to be left", func(cv *configv1.ClusterVersion) bool {
-		message := sandbox.Condition(cv, status.FieldsNotApplied).Message
+		message := sandbox.Condition(cv, cvstatus.FieldsNotApplied).Message
 		return strings.Contains(message, "fromTheFuture") && !strings.Contains(message, "hostnameOverride")
 	})
 	w.moveTo(t, w.variant(t, "1.1.1", map[string][]doc{"40_gated": {gated}}))
-	w.Condition(t, status.FieldsNotApplied, "")
+	w.Condition(t, cvstatus.FieldsNotApplied, "")
 }

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
@@ -148,7 +148,7 @@ func TestSharing(t *testing.T) {
 		w.moveTo(t, w.variant(t, "1.1.0", map[string][]doc{"40_volume": {class, claim}}))
 		w.patch(t, claim, "{status: {phase: Bound, capacity: {storage: 2Gi}}}", "status")
 		w.patch(t, claim, "{spec: {resources: {requests: {storage: 2Gi}}}}")
-		w.Condition(t, status.FieldsNotApplied, yes, `persistentvolumeclaim "sample-platform/data": spec.resources.requests.storage`)
+		w.Condition(t, cvstatus.FieldsNotApplied, yes, `persistentvolumeclaim "sample-platform/data": spec.resources.requests.storage`)
 		next := w.variant(t, "1.1.1", map[string][]doc{"40_volume": {class, labelled(claim, "new: x")}})
 		contains(t, planText(t, w.planned(t, next.Image, "--force")), "does not store spec.resources.requests.storage", "0 would fail")
 		w.moveTo(t, next)
@@ -163,7 +163,7 @@ func TestSharing(t *testing.T) {
 			docf("{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: %s}, roleRef: {kind: ClusterRole, name: view}}", apply.TwinName("dropped")),
 		}
 		for _, twin := range twins {
-			w.create(t, kube.FieldManager, labelled(twin, "cvo.openshift.io/managed: 'true'"))
+			w.create(t, names.FieldManager, labelled(twin, "cvo.openshift.io/managed: 'true'"))
 		}
 		w.moveTo(t, w.Releases[1])
 		for _, twin := range twins {

@@ -11,6 +11,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
@@ -177,7 +178,7 @@ func TestOCAdmUpgrade(t *testing.T) {
 
 	// This is last, as it leaves a second 1.0.0 in the registry.
 	w.scenario(t, "--to-multi-arch", func(t *testing.T) {
-		multi := w.renumbered(t, "1.0.0", nil, map[string]string{graph.ArchitectureKey: graph.Multi})
+		multi := w.renumbered(t, "1.0.0", nil, map[string]string{names.ArchitectureKey: graph.Multi})
 		testenv.Must(t, w.Registry.Tag(t.Context(), first.Image, "1.0.0-amd64"))
 		testenv.Must(t, w.Updates.Sign(multi.Image))
 		follow(t)

@@ -12,7 +12,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
@@ -64,7 +64,7 @@ func TestTakeoverFromAndToUpstream(t *testing.T) {
 	w.Start(t, sandbox.OperatorOptions{})
 	w.Leading(t)
 	// The payload has fields that no server knows, which are told once every object has been taken over.
-	w.Condition(t, status.FieldsNotApplied, yes, "userNames")
+	w.Condition(t, cvstatus.FieldsNotApplied, yes, "userNames")
 	w.silent(t, 4*time.Second)
 	w.Condition(t, failing, no)
 	samePods(t, w.capture(t), installed)

@@ -21,8 +21,8 @@ import (
 	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/yaml"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
@@ -34,7 +34,7 @@ import (
 const (
 	yes, no, unknown = configv1.ConditionTrue, configv1.ConditionFalse, configv1.ConditionUnknown
 
-	failing, accepted = status.Failing, status.ReleaseAccepted
+	failing, accepted = cvstatus.Failing, cvstatus.ReleaseAccepted
 	progressing       = configv1.OperatorProgressing
 
 	// platform is the samples' namespace, and the default one of objects here.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
@@ -187,7 +187,7 @@ func TestWriting(t *testing.T) {
 			t.Errorf("the operator lost access:\n%s", refused)
 		}
 		// As a crash would leave it.
-		w.create(t, kube.FieldManager, doc(strings.Replace(string(twin), "metadata: {", "metadata: {labels: {cvo.openshift.io/managed: 'true'}, ", 1)))
+		w.create(t, names.FieldManager, doc(strings.Replace(string(twin), "metadata: {", "metadata: {labels: {cvo.openshift.io/managed: 'true'}, ", 1)))
 		w.await(t, twin, ".kind", gone)
 	})
 	w.scenario(t, "a finished Job that expires is not run again", func(t *testing.T) {
@@ -206,7 +206,7 @@ func manifestWins(t *testing.T, w *world, all []change) {
 	first, second := map[string][]doc{}, map[string][]doc{}
 	for i, c := range all {
 		if c.legacy != "" {
-			w.create(t, kube.FieldManager, doc(w.manifests(t, c.legacy)))
+			w.create(t, names.FieldManager, doc(w.manifests(t, c.legacy)))
 		}
 		if c.editBefore != "" {
 			w.patch(t, c.first, c.editBefore)

@@ -11,18 +11,17 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-const (
-	// ReportAnnotation has the operator write a ClusterOperator's status, if it is "true".
-	ReportAnnotation = "cvo.openshift.io/report"
-	// Operator names the version that stands for the component as a whole.
-	Operator = "operator"
-)
+// Operator names the version that stands for the component as a whole.
+const Operator = "operator"
 
 // Reported reports whether a ClusterOperator with these annotations has its status written for it.
-func Reported(annotations map[string]string) bool { return annotations[ReportAnnotation] == "true" }
+func Reported(annotations map[string]string) bool {
+	return annotations[names.ReportAnnotation] == "true"
+}
 
 // Resource returns the resource of a kind whose status can be reported, or "" for any other.
 func Resource(id payload.ID) string {
@@ -110,12 +109,9 @@ type extension struct {
 	Templates map[string]string `json:"daemonSetTemplates"`
 }
 
-// ExtensionVersion is the apiVersion in the status.extension of a reported ClusterOperator.
-const ExtensionVersion = "cvo.openshift.io/v1"
-
 func extensionOf(status configv1.ClusterOperatorStatus) extension {
 	var e extension
-	if json.Unmarshal(status.Extension.Raw, &e) != nil || e.APIVersion != ExtensionVersion {
+	if json.Unmarshal(status.Extension.Raw, &e) != nil || e.APIVersion != names.APIVersion {
 		return extension{}
 	}
 	return e
@@ -134,7 +130,7 @@ func Templates(status configv1.ClusterOperatorStatus) map[string]string {
 
 // SetExtension records what Images and Templates return.
 func SetExtension(status *configv1.ClusterOperatorStatus, images, templates map[string]string) {
-	e := extension{APIVersion: ExtensionVersion, Images: map[string]string{}, Templates: map[string]string{}}
+	e := extension{APIVersion: names.APIVersion, Images: map[string]string{}, Templates: map[string]string{}}
 	maps.Copy(e.Images, images)
 	maps.Copy(e.Templates, templates)
 	status.Extension.Raw, _ = json.Marshal(e) // Strings cannot fail.

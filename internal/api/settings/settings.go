@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
 // The object's kind, and the only name that its schema allows.
@@ -19,7 +21,7 @@ const (
 
 // Resource returns the cluster-scoped resource that serves the object.
 func Resource() schema.GroupVersionResource {
-	return schema.GroupVersionResource{Group: "cvo.openshift.io", Version: "v1alpha1", Resource: "updatesettings"}
+	return schema.GroupVersionResource{Group: names.Group, Version: "v1alpha1", Resource: "updatesettings"}
 }
 
 // UpdateSettings is the settings object. Its zero value means the same as its absence.

@@ -22,8 +22,6 @@ import (
 const (
 	ownDir     = "manifests"
 	releaseDir = "release-manifests"
-	// operatorTag is the operator's name in image-references.
-	operatorTag = "cluster-version-operator"
 )
 
 // Input is everything that decides a release's content.

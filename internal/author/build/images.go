@@ -15,6 +15,7 @@ import (
 	imagev1 "github.com/openshift/api/image/v1"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
@@ -179,7 +180,7 @@ func (b *builder) freeName(u use, images []*image) string {
 	for n := 2; ; n++ {
 		for _, candidate := range candidates {
 			candidate = strings.Trim(notInName.ReplaceAllString(strings.ToLower(candidate), "-"), "-")
-			if candidate != operand.Operator && candidate != operatorTag &&
+			if candidate != operand.Operator && candidate != names.Operator &&
 				!slices.ContainsFunc(images, func(i *image) bool { return i.Name == candidate }) &&
 				!slices.ContainsFunc(b.tags, func(tag imagev1.TagReference) bool { return tag.Name == candidate }) {
 				return candidate

@@ -10,12 +10,13 @@ import (
 	imagev1 "github.com/openshift/api/image/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
 const (
-	metadataFile    = releaseDir + "/release-metadata"
-	referencesFile  = releaseDir + "/image-references"
-	architectureKey = "release.openshift.io/architecture"
+	metadataFile   = releaseDir + "/release-metadata"
+	referencesFile = releaseDir + "/image-references"
 )
 
 // releaseMetadata is the file release-metadata.
@@ -57,12 +58,12 @@ func (b *builder) describe() error {
 		m.set("io.openshift.upgrades.graph.release.channels", strings.Join(spec.Channels, ","))
 	}
 	if b.MultiArch {
-		m.set(architectureKey, "multi")
+		m.set(names.ArchitectureKey, "multi")
 	} else if b.OperatorImage != "" {
-		delete(m.Metadata, architectureKey)
+		delete(m.Metadata, names.ArchitectureKey)
 	}
 	if b.OperatorImage != "" {
-		b.setTag(operatorTag, b.OperatorImage, "")
+		b.setTag(names.Operator, b.OperatorImage, "")
 	}
 	b.Version = m.Version
 	// Never the present time, which would change the digest.

@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 )
 
 // defines returns the kind that a CRD defines.
@@ -88,7 +88,7 @@ func (b *builder) dropCopies() {
 
 // createNamespace adds the component's namespace if nothing ships it, and tells of others that must exist.
 func (b *builder) createNamespace(c *component) {
-	told := map[string]bool{"": true, lint.OperatorNamespace: true}
+	told := map[string]bool{"": true, names.Namespace: true}
 	for _, o := range c.objects {
 		name := o.GetNamespace()
 		if told[name] || builtin.AlwaysExists(name) || o.removal() || b.inheritsNamespace(name) {

@@ -12,9 +12,9 @@ import (
 	"github.com/openshift/library-go/pkg/manifest"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
@@ -42,12 +42,12 @@ func (b *builder) addOperators() error {
 // reportable reports whether an object is a workload that every cluster with its component gets,
 // and that updates rewrite. An update would wait for any other in vain.
 func (b *builder) reportable(c *component, o *object) bool {
-	if operand.Resource(o.id()) == "" || o.removal() || strings.EqualFold(o.annotation("release.openshift.io/create-only"), "true") ||
-		o.annotation("release.openshift.io/feature-set") != "" || o.annotation("release.openshift.io/feature-gate") != "" ||
+	if operand.Resource(o.id()) == "" || o.removal() || strings.EqualFold(o.annotation(names.CreateOnlyAnnotation), "true") ||
+		o.annotation(names.FeatureSetAnnotation) != "" || o.annotation(names.FeatureGateAnnotation) != "" ||
 		cmp.Or(o.annotation(manifest.CapabilityAnnotation), c.Capability) != c.Capability {
 		return false
 	}
-	return !o.namesProfiles() || !slices.ContainsFunc(b.profiles(), func(profile string) bool { return o.annotation(profilePrefix+profile) != "true" })
+	return !o.namesProfiles() || !slices.ContainsFunc(b.profiles(), func(profile string) bool { return o.annotation(names.ProfileAnnotationPrefix+profile) != "true" })
 }
 
 func (b *builder) addOperator(c *component) error {
@@ -82,7 +82,7 @@ func (b *builder) addOperator(c *component) error {
 	}
 	delete(content, "extension")
 	o := b.generated(c.at, configv1.GroupVersion.String(), builtin.ClusterOperator.Kind, c.Name)
-	o.annotate(operand.ReportAnnotation, "true")
+	o.annotate(names.ReportAnnotation, "true")
 	o.Object["spec"], o.Object["status"] = map[string]any{}, content
 	c.objects = append(c.objects, o)
 	return nil
@@ -129,7 +129,7 @@ func (b *builder) addVerification() error {
 	}
 	// Only the annotation counts, and the operator's namespace is the one that every cluster has.
 	o := b.generated(at, "v1", "ConfigMap", "release-verification")
-	o.SetNamespace(lint.OperatorNamespace)
+	o.SetNamespace(names.Namespace)
 	o.annotate(signature.PolicyAnnotation, "")
 	o.Object["data"], o.file = content, verificationFile
 	b.components = append(b.components, &component{objects: []*object{o}})

@@ -11,12 +11,11 @@ import (
 
 	"github.com/openshift/library-go/pkg/manifest"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
-
-const profilePrefix = "include.release.openshift.io/"
 
 // stage is an object's place within its component, and part of its file's name.
 type stage int
@@ -147,14 +146,14 @@ func (b *builder) include(c *component, o *object) {
 	}
 	if !o.namesProfiles() {
 		for _, profile := range b.profiles() {
-			o.annotate(profilePrefix+profile, "true")
+			o.annotate(names.ProfileAnnotationPrefix+profile, "true")
 		}
 	}
 }
 
 func (o *object) namesProfiles() bool {
 	for key := range o.GetAnnotations() {
-		if strings.HasPrefix(key, profilePrefix) {
+		if strings.HasPrefix(key, names.ProfileAnnotationPrefix) {
 			return true
 		}
 	}

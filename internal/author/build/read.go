@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	kjson "sigs.k8s.io/json"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
@@ -65,7 +66,7 @@ func (o *object) annotate(key, value string) {
 	o.SetAnnotations(annotations)
 }
 
-func (o *object) removal() bool { return o.annotation("release.openshift.io/delete") != "" }
+func (o *object) removal() bool { return o.annotation(names.DeleteAnnotation) != "" }
 
 // generated returns an object that stems from a place in the release file.
 func (b *builder) generated(at yamlpath.Path, apiVersion, kind, name string) *object {

@@ -16,12 +16,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	kjson "sigs.k8s.io/json"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 )
 
 const (
-	specVersion   = "cvo.openshift.io/v1"
 	specKind      = "Release"
 	firstRunLevel = 50
 	// emptyStore is for a release whose signatures come only in ConfigMaps, as every verifier insists on a store.
@@ -110,8 +110,8 @@ func ParseSpec(name string, data []byte) (*Spec, error) {
 	} else if err != nil {
 		return nil, fileError(name, err)
 	}
-	if s.APIVersion != specVersion || s.Kind != specKind {
-		return nil, s.errorAt(nil, "a release file starts with apiVersion: %s and kind: %s", specVersion, specKind)
+	if s.APIVersion != names.APIVersion || s.Kind != specKind {
+		return nil, s.errorAt(nil, "a release file starts with apiVersion: %s and kind: %s", names.APIVersion, specKind)
 	}
 	var errs []error
 	for _, err := range unknown {
@@ -209,11 +209,11 @@ func (s *Spec) check() []error {
 			v.Stores = []string{emptyStore}
 		}
 	}
-	names, imageNames, level := map[string]bool{}, map[string]bool{operatorTag: true}, firstRunLevel-1
+	componentNames, imageNames, level := map[string]bool{}, map[string]bool{names.Operator: true}, firstRunLevel-1
 	for i := range s.Components {
 		component := &s.Components[i]
 		component.at = root.Key("components").Index(i)
-		c.name(component.at, component.Name, names)
+		c.name(component.at, component.Name, componentNames)
 		if component.RunLevel == 0 {
 			component.RunLevel = level + 1
 		}

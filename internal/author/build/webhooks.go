@@ -6,8 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 )
 
 // spareOperator keeps the operator's namespace out of each webhook that fails closed. Otherwise a
@@ -36,11 +36,11 @@ func excluding(expressions []any) []any {
 	for _, item := range expressions {
 		e, _ := item.(map[string]any)
 		if values, ok := e["values"].([]any); ok && e["key"] == corev1.LabelMetadataName && e["operator"] == "NotIn" {
-			if !slices.ContainsFunc(values, func(v any) bool { return v == lint.OperatorNamespace }) {
-				e["values"] = append(values, lint.OperatorNamespace)
+			if !slices.ContainsFunc(values, func(v any) bool { return v == names.Namespace }) {
+				e["values"] = append(values, names.Namespace)
 			}
 			return expressions
 		}
 	}
-	return append(expressions, map[string]any{"key": corev1.LabelMetadataName, "operator": "NotIn", "values": []any{lint.OperatorNamespace}})
+	return append(expressions, map[string]any{"key": corev1.LabelMetadataName, "operator": "NotIn", "values": []any{names.Namespace}})
 }

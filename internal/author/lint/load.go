@@ -15,15 +15,15 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 const (
-	profilePrefix = "include.release.openshift.io/"
-	ownDir        = "manifests"
-	releaseDir    = "release-manifests"
+	ownDir     = "manifests"
+	releaseDir = "release-manifests"
 	// releaseImage stands for the release's own pull spec in templates.
 	releaseImage = "release.invalid/release@sha256:0000000000000000000000000000000000000000000000000000000000000000"
 )
@@ -133,7 +133,7 @@ func (l *linter) clusters() []cluster {
 		byManifest[o.manifest] = o
 		l.release.Manifests = append(l.release.Manifests, o.manifest)
 		profiles.Insert(o.profiles()...)
-		for gate := range strings.SplitSeq(o.GetAnnotations()[featureGateAnnotation], ",") {
+		for gate := range strings.SplitSeq(o.GetAnnotations()[names.FeatureGateAnnotation], ",") {
 			gates.Insert(strings.TrimPrefix(strings.TrimSpace(gate), "-"))
 		}
 	}
@@ -162,43 +162,38 @@ func (l *linter) clusters() []cluster {
 func (o *object) profiles() []string {
 	var profiles []string
 	for key, value := range o.GetAnnotations() {
-		if profile, ok := strings.CutPrefix(key, profilePrefix); ok && value == "true" {
+		if profile, ok := strings.CutPrefix(key, names.ProfileAnnotationPrefix); ok && value == "true" {
 			profiles = append(profiles, profile)
 		}
 	}
 	return profiles
 }
 
-const (
-	featureGateAnnotation = "release.openshift.io/feature-gate"
-	featureSetAnnotation  = "release.openshift.io/feature-set"
-)
-
 // checkAnnotations finds objects that every cluster would silently leave out.
 func (l *linter) checkAnnotations(o *object) {
 	annotations, at := o.GetAnnotations(), yamlpath.Path{"metadata", "annotations"}
 	if _, err := o.manifest.Removal(); err != nil {
-		l.report(Error, "annotation", o, at.Key("release.openshift.io/delete"), "%v", err)
+		l.report(Error, "annotation", o, at.Key(names.DeleteAnnotation), "%v", err)
 	}
 	if len(o.profiles()) == 0 {
 		// HyperShift picks its manifests by file name, and some objects opt out with a value such as "false".
 		severity := Error
 		if strings.Contains(strings.ToLower(o.file), "hypershift") || slices.ContainsFunc(slices.Collect(maps.Keys(annotations)), func(key string) bool {
-			return strings.HasPrefix(key, profilePrefix) && strings.HasPrefix(annotations[key], "false")
+			return strings.HasPrefix(key, names.ProfileAnnotationPrefix) && strings.HasPrefix(annotations[key], "false")
 		}) {
 			severity = Warning
 		}
-		l.report(severity, "no-profile", o, at, `no profile includes it, so it is never applied; annotate it %s%s: "true"`, profilePrefix, payload.DefaultProfile)
+		l.report(severity, "no-profile", o, at, `no profile includes it, so it is never applied; annotate it %s%s: "true"`, names.ProfileAnnotationPrefix, payload.DefaultProfile)
 	}
-	if value, ok := annotations[featureSetAnnotation]; ok {
+	if value, ok := annotations[names.FeatureSetAnnotation]; ok {
 		for name := range strings.SplitSeq(value, ",") {
 			set := configv1.FeatureSet(name)
 			if name != "Default" && set != configv1.CustomNoUpgrade && (name == "" || !slices.Contains(configv1.AllFixedFeatureSets, set)) {
-				l.report(Error, "annotation", o, at.Key(featureSetAnnotation), "%q is not a feature set, so the object is never applied", name)
+				l.report(Error, "annotation", o, at.Key(names.FeatureSetAnnotation), "%q is not a feature set, so the object is never applied", name)
 			}
 		}
-		if _, both := annotations[featureGateAnnotation]; both {
-			l.report(Error, "annotation", o, at.Key(featureGateAnnotation), "it names both a feature set and feature gates, so it is never applied")
+		if _, both := annotations[names.FeatureGateAnnotation]; both {
+			l.report(Error, "annotation", o, at.Key(names.FeatureGateAnnotation), "it names both a feature set and feature gates, so it is never applied")
 		}
 	}
 	for _, capability := range o.manifest.Capabilities() {

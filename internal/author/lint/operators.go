@@ -7,6 +7,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
@@ -24,8 +25,8 @@ func (l *linter) checkOperators(c cluster) {
 		if !slices.ContainsFunc(co.Status.Versions, func(v configv1.OperandVersion) bool { return v.Name == operand.Operator }) {
 			l.report(Error, "cluster-operator", o, at, "status.versions has no entry named %s, by which clients tell that it has updated", operand.Operator)
 		}
-		if value, ok := co.Annotations[operand.ReportAnnotation]; ok && value != "true" && value != "false" {
-			l.report(Error, "annotation", o, yamlpath.Path{"metadata", "annotations", operand.ReportAnnotation}, `%s is %q, and only "true" counts`, operand.ReportAnnotation, value)
+		if value, ok := co.Annotations[names.ReportAnnotation]; ok && value != "true" && value != "false" {
+			l.report(Error, "annotation", o, yamlpath.Path{"metadata", "annotations", names.ReportAnnotation}, `%s is %q, and only "true" counts`, names.ReportAnnotation, value)
 		}
 		for i, v := range co.Status.Versions {
 			if _, listed := l.release.Images.Find(v.Version); operand.IsPullSpec(v.Version) && !listed {

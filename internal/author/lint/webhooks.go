@@ -11,13 +11,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
-
-// OperatorNamespace is where the operator runs, and what no fail-closed webhook may cover.
-const OperatorNamespace = "openshift-cluster-version"
 
 // vital lists, by API group, what must be written in the operator's namespace for it to run and update itself.
 var vital = map[string][]string{
@@ -30,13 +28,13 @@ var vital = map[string][]string{
 
 // checkWebhooks finds webhooks that, while down, would keep the operator from mending them.
 func (l *linter) checkWebhooks(c cluster) {
-	namespaceLabels := labels.Set{corev1.LabelMetadataName: OperatorNamespace}
-	if namespace := c.first[payload.ID{Kind: builtin.Namespace.Kind, Name: OperatorNamespace}]; namespace != nil {
+	namespaceLabels := labels.Set{corev1.LabelMetadataName: names.Namespace}
+	if namespace := c.first[payload.ID{Kind: builtin.Namespace.Kind, Name: names.Namespace}]; namespace != nil {
 		namespaceLabels = labels.Merge(namespace.GetLabels(), namespaceLabels)
 	}
 	objectLabels := []labels.Set{{}}
 	for _, o := range c.objects {
-		if o.id.Namespace == OperatorNamespace {
+		if o.id.Namespace == names.Namespace {
 			template, _, _ := unstructured.NestedStringMap(o.Object, "spec", "template", "metadata", "labels")
 			objectLabels = append(objectLabels, o.GetLabels(), template)
 		}
@@ -58,7 +56,7 @@ func (l *linter) checkWebhooks(c cluster) {
 			}
 			l.report(severity, "webhook", o, yamlpath.Path{"webhooks"}.Index(i).Key("name"),
 				"webhook %s fails closed on %s in namespace %s, so it could block its own fix%s; exclude that namespace with a namespaceSelector",
-				hook.Name, strings.Join(covered[:min(len(covered), 3)], ", "), OperatorNamespace, unless)
+				hook.Name, strings.Join(covered[:min(len(covered), 3)], ", "), names.Namespace, unless)
 		}
 	}
 }

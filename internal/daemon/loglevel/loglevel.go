@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 )
@@ -75,7 +76,7 @@ func Follow(ctx context.Context, hub *watch.Hub, client *kube.Client) {
 		if generation := found.Metadata.Generation; found.Status.ObservedGeneration != generation {
 			patch := fmt.Appendf(nil, `{"status":{"observedGeneration":%d}}`, generation)
 			writing, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
-			_, err := client.Dynamic.Resource(resource).Patch(writing, name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: kube.FieldManager}, "status")
+			_, err := client.Dynamic.Resource(resource).Patch(writing, name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: names.FieldManager}, "status")
 			if cancel(); err != nil && ctx.Err() == nil {
 				klog.FromContext(ctx).Error(err, "Cannot write the status of the ClusterVersionOperator; trying again")
 				retry = time.After(retryAfter)

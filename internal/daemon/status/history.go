@@ -7,28 +7,15 @@ import (
 	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 )
 
 const maxHistory = 100
 
-// Leads reports whether the newest entry of a history is for a release.
-func Leads(history []configv1.UpdateHistory, version, image string) bool {
-	return len(history) > 0 && history[0].Image == image && (history[0].Version == version || history[0].Version == "")
-}
-
-// LastCompleted returns the newest Completed entry.
-func LastCompleted(history []configv1.UpdateHistory) (configv1.UpdateHistory, bool) {
-	if i := slices.IndexFunc(history, completed); i >= 0 {
-		return history[i], true
-	}
-	return configv1.UpdateHistory{}, false
-}
-
-func completed(entry configv1.UpdateHistory) bool { return entry.State == configv1.CompletedUpdate }
-
 // advance brings a history, which it may modify, up to date with the accepted release.
 func advance(history []configv1.UpdateHistory, release Release, complete bool, now metav1.Time) []configv1.UpdateHistory {
-	if !Leads(history, release.Version, release.Image) {
+	if !cvstatus.IsNewest(history, release.Version, release.Image) {
 		if len(history) > 0 && history[0].CompletionTime == nil {
 			history[0].CompletionTime = &now
 		}
@@ -41,7 +28,7 @@ func advance(history []configv1.UpdateHistory, release Release, complete bool, n
 	if entry.AcceptedRisks == "" {
 		entry.AcceptedRisks = release.AcceptedRisks
 	}
-	if complete && (!completed(*entry) || entry.CompletionTime == nil) {
+	if complete && (!cvstatus.Completed(*entry) || entry.CompletionTime == nil) {
 		entry.State, entry.CompletionTime = configv1.CompletedUpdate, &now
 	}
 	for len(history) > maxHistory {
@@ -63,23 +50,23 @@ func leastTelling(history []configv1.UpdateHistory) int {
 }
 
 func worth(history []configv1.UpdateHistory, i int) float64 {
-	if i < 5 || i == len(history)-1 || i == slices.IndexFunc(history, completed) {
+	if i < 5 || i == len(history)-1 || i == slices.IndexFunc(history, cvstatus.Completed) {
 		return 1000
 	}
 	// The nearest Completed entries on either side.
 	var newer, older *configv1.UpdateHistory
 	for j := i - 1; j >= 0 && newer == nil; j-- {
-		if completed(history[j]) {
+		if cvstatus.Completed(history[j]) {
 			newer = &history[j]
 		}
 	}
-	if j := slices.IndexFunc(history[i+1:], completed); j >= 0 {
+	if j := slices.IndexFunc(history[i+1:], cvstatus.Completed); j >= 0 {
 		older = &history[i+1+j]
 	}
 	switch entry := &history[i]; {
-	case completed(*entry) && (!sameMinor(entry, newer) || !sameMinor(entry, older)):
+	case cvstatus.Completed(*entry) && (!sameMinor(entry, newer) || !sameMinor(entry, older)):
 		return 30
-	case completed(*entry), newer == nil, older == nil:
+	case cvstatus.Completed(*entry), newer == nil, older == nil:
 		return 0
 	case !sameMinor(newer, older):
 		return 20

@@ -9,6 +9,8 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 )
 
 func TestHistoryProperties(t *testing.T) {
@@ -32,15 +34,15 @@ func TestHistoryProperties(t *testing.T) {
 				lastCompleted = version
 			}
 
-			last, _ := LastCompleted(history)
+			last, _ := cvstatus.LastCompleted(history)
 			switch {
 			case len(history) > maxHistory || history[0].Version != version || history[len(history)-1].Version != first || last.Version != lastCompleted:
 				t.Fatalf("after %s the history is %v", version, history)
-			case Leads(before, version, release.Image) && (len(history) != len(before) || before[0].Verified && !history[0].Verified):
+			case cvstatus.IsNewest(before, version, release.Image) && (len(history) != len(before) || before[0].Verified && !history[0].Verified):
 				t.Fatalf("seeing %s again changed %v to %v", version, before[0], history[0])
 			}
 			for j, entry := range history {
-				if (entry.CompletionTime == nil) != (j == 0 && !completed(entry)) || j > 0 && !entry.StartedTime.Before(&history[j-1].StartedTime) {
+				if (entry.CompletionTime == nil) != (j == 0 && !cvstatus.Completed(entry)) || j > 0 && !entry.StartedTime.Before(&history[j-1].StartedTime) {
 					t.Fatalf("entry %d is %v", j, entry)
 				}
 			}

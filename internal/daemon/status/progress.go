@@ -2,13 +2,12 @@ package status
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
@@ -16,28 +15,13 @@ import (
 
 const workingTowards = "Working towards "
 
-// countPattern finds the progress that was last shown. The message is its only record, so that it
-// is stored in the same write that shows it, and no crash can make it fall.
-var countPattern = regexp.MustCompile(`^Working towards \S+ (\d+) of \d+ done \((\d+)% complete\)|^(?:Unable to apply|Reconciling) .*; (\d+) of \d+ done \((\d+)% complete\)$`)
-
-// Shown returns the progress that a status shows.
-func Shown(status configv1.ClusterVersionStatus) (done, percent int) {
-	if c := Find(status, configv1.OperatorProgressing); c.Status == configv1.ConditionTrue {
-		if match := countPattern.FindStringSubmatch(c.Message); match != nil {
-			done, _ = strconv.Atoi(match[1] + match[3])
-			percent, _ = strconv.Atoi(match[2] + match[4])
-		}
-	}
-	return done, percent
-}
-
 // count says how far an update has come.
 func count(old configv1.ClusterVersionStatus, in Input) (text string, begun bool) {
 	total := in.Release.Total
 	done := max(0, min(in.Report.Done, total-1))
 	percent := done * 100 / max(total, 1)
-	if Leads(old.History, in.Release.Version, in.Release.Image) {
-		shownDone, shownPercent := Shown(old)
+	if cvstatus.IsNewest(old.History, in.Release.Version, in.Release.Image) {
+		shownDone, shownPercent := cvstatus.ProgressInMessage(old)
 		done, percent = max(done, min(shownDone, total-1)), max(percent, min(shownPercent, 99))
 	}
 	return fmt.Sprintf("%d of %d done (%d%% complete)", done, total, percent), done > 0
@@ -58,12 +42,12 @@ func ahead(in Input, reason string) (verdicts []clusteroperator.Verdict) {
 func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.Time) time.Time {
 	problems := sortOut(in.Report.Problems, now)
 	failed := describeFailures(problems.failed, ahead(in, clusteroperator.NotAvailable))
-	failing := Condition{Type: Failing, Status: configv1.ConditionFalse}
+	failing := cvstatus.Condition{Type: cvstatus.Failing, Status: configv1.ConditionFalse}
 	if failed != nil {
 		failing.Status, failing.Reason, failing.Message = configv1.ConditionTrue, failed.reason, failed.message
 	}
 	version := in.Release.Version
-	progressing := Condition{Type: configv1.OperatorProgressing, Status: configv1.ConditionTrue, Reason: failing.Reason}
+	progressing := cvstatus.Condition{Type: configv1.OperatorProgressing, Status: configv1.ConditionTrue, Reason: failing.Reason}
 	if in.Invalid != nil && failed == nil {
 		progressing.Reason = in.Invalid.Reason
 	}
@@ -94,7 +78,7 @@ func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.
 		}
 		progressing.Reason, progressing.Message = waits.reason, joined(workingTowards+version, ": ", clause)
 		if in.Report.Held != nil {
-			progressing.Reason = string(Paused)
+			progressing.Reason = string(cvstatus.Paused)
 		}
 		if waits.slow {
 			failing.Status, failing.Reason, failing.Message = configv1.ConditionUnknown, "SlowClusterOperator", waits.clause
@@ -102,7 +86,7 @@ func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.
 	}
 
 	// After a restart, a failure stands until the rollout has been far enough to meet it again.
-	if failed == nil && !in.Report.Settled && Leads(old.History, version, in.Release.Image) && Find(old, Failing).Status == configv1.ConditionTrue && in.Report.Mode != order.Reconcile {
+	if failed == nil && !in.Report.Settled && cvstatus.IsNewest(old.History, version, in.Release.Image) && cvstatus.Find(old, cvstatus.Failing).Status == configv1.ConditionTrue && in.Report.Mode != order.Reconcile {
 		return problems.next
 	}
 	s.set(failing)

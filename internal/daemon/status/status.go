@@ -13,25 +13,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates/risk"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
-)
-
-// Condition is one of ClusterVersion's.
-type Condition = configv1.ClusterOperatorStatusCondition
-
-// The condition types that openshift/api has no names for.
-const (
-	Failing           configv1.ClusterStatusConditionType = "Failing"
-	ReleaseAccepted   configv1.ClusterStatusConditionType = "ReleaseAccepted"
-	ImplicitlyEnabled configv1.ClusterStatusConditionType = "ImplicitlyEnabledCapabilities"
-	Invalid           configv1.ClusterStatusConditionType = "Invalid"
-	// Paused is True while UpdateSettings pauses the operator, and otherwise absent.
-	Paused configv1.ClusterStatusConditionType = "Paused"
-	// FieldsNotApplied is True while the server lacks fields as the release gives them, and otherwise absent.
-	FieldsNotApplied configv1.ClusterStatusConditionType = "FieldsNotApplied"
 )
 
 // Release is the accepted release.
@@ -54,22 +40,22 @@ type Input struct {
 	// Operators holds the verdict on each operator of the release, whether or not it has been reached.
 	Operators []clusteroperator.Verdict
 	// Blind, if set, says which input of the rollout cannot be read.
-	Blind  *Condition
+	Blind  *cvstatus.Condition
 	Paused bool
 
 	// These replace what status has, unless they are nil.
-	Accepted, Retrieved *Condition
+	Accepted, Retrieved *cvstatus.Condition
 	Updates             *risk.Lists
 	// These are absent when nil.
-	Invalid, Upgradeable *Condition
+	Invalid, Upgradeable *cvstatus.Condition
 }
 
 // Keep fills in the conditions that would be absent when nil, from a status that has them.
 func (in *Input) Keep(status configv1.ClusterVersionStatus) {
-	if c := Find(status, Invalid); c.Status != "" {
+	if c := cvstatus.Find(status, cvstatus.Invalid); c.Status != "" {
 		in.Invalid = &c
 	}
-	if c := Find(status, configv1.OperatorUpgradeable); c.Status != "" {
+	if c := cvstatus.Find(status, configv1.OperatorUpgradeable); c.Status != "" {
 		in.Upgradeable = &c
 	}
 }
@@ -82,8 +68,8 @@ func Updating(status configv1.ClusterVersionStatus, version, image string, repor
 // rechecking reports whether a release is shown as complete, and has yet to be looked at again. It
 // keeps its conditions until then.
 func rechecking(status configv1.ClusterVersionStatus, version, image string, report *rollout.Report) bool {
-	return !report.Settled && Leads(status.History, version, image) && completed(status.History[0]) &&
-		Find(status, configv1.OperatorProgressing).Status == configv1.ConditionFalse
+	return !report.Settled && cvstatus.IsNewest(status.History, version, image) && cvstatus.Completed(status.History[0]) &&
+		cvstatus.Find(status, configv1.OperatorProgressing).Status == configv1.ConditionFalse
 }
 
 // Compute returns the status that a ClusterVersion should have, and when that will next change
@@ -98,7 +84,7 @@ func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.Clu
 		s.capabilities(in.Capabilities)
 		s.available()
 		if in.Report.Settled {
-			s.setOrRemove(FieldsNotApplied, notApplied(in.Report.Unmet))
+			s.setOrRemove(cvstatus.FieldsNotApplied, notApplied(in.Report.Unmet))
 		}
 		if !rechecking(cv.Status, in.Release.Version, in.Release.Image, in.Report) {
 			next = s.rollout(cv.Status, in, now)
@@ -115,10 +101,10 @@ func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.Clu
 	}
 	if in.Retrieved != nil {
 		s.set(*in.Retrieved)
-	} else if Find(s.ClusterVersionStatus, configv1.RetrievedUpdates).Status == "" {
-		s.set(Condition{Type: configv1.RetrievedUpdates, Status: configv1.ConditionFalse})
+	} else if cvstatus.Find(s.ClusterVersionStatus, configv1.RetrievedUpdates).Status == "" {
+		s.set(cvstatus.Condition{Type: configv1.RetrievedUpdates, Status: configv1.ConditionFalse})
 	}
-	s.setOrRemove(Invalid, in.Invalid)
+	s.setOrRemove(cvstatus.Invalid, in.Invalid)
 	s.setOrRemove(configv1.OperatorUpgradeable, in.Upgradeable)
 	s.paused(in.Paused)
 	s.remove("ImplicitlyEnabled", "UpgradeableAdminAckRequired", "UpgradeableDeletesInProgress",
@@ -126,19 +112,9 @@ func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.Clu
 	return s.ClusterVersionStatus, next
 }
 
-// Find returns a condition, with an empty status if it is absent.
-func Find(status configv1.ClusterVersionStatus, name configv1.ClusterStatusConditionType) Condition {
-	for _, c := range status.Conditions {
-		if c.Type == name {
-			return c
-		}
-	}
-	return Condition{Type: name}
-}
-
 // OnlyProgress reports whether two statuses differ in no more than how far an update has come.
 func OnlyProgress(old, next configv1.ClusterVersionStatus) bool {
-	before, after := Find(old, configv1.OperatorProgressing), Find(next, configv1.OperatorProgressing)
+	before, after := cvstatus.Find(old, configv1.OperatorProgressing), cvstatus.Find(next, configv1.OperatorProgressing)
 	if !strings.HasPrefix(before.Message, workingTowards) || !strings.HasPrefix(after.Message, workingTowards) {
 		return false
 	}
@@ -153,9 +129,9 @@ type builder struct {
 }
 
 // set moves a condition's transition time only when its status changes.
-func (s *builder) set(c Condition) {
+func (s *builder) set(c cvstatus.Condition) {
 	c.LastTransitionTime = s.now
-	i := slices.IndexFunc(s.Conditions, func(old Condition) bool { return old.Type == c.Type })
+	i := slices.IndexFunc(s.Conditions, func(old cvstatus.Condition) bool { return old.Type == c.Type })
 	if i < 0 {
 		s.Conditions = append(s.Conditions, c)
 		return
@@ -167,10 +143,10 @@ func (s *builder) set(c Condition) {
 }
 
 func (s *builder) remove(names ...configv1.ClusterStatusConditionType) {
-	s.Conditions = slices.DeleteFunc(s.Conditions, func(c Condition) bool { return slices.Contains(names, c.Type) })
+	s.Conditions = slices.DeleteFunc(s.Conditions, func(c cvstatus.Condition) bool { return slices.Contains(names, c.Type) })
 }
 
-func (s *builder) setOrRemove(name configv1.ClusterStatusConditionType, c *Condition) {
+func (s *builder) setOrRemove(name configv1.ClusterStatusConditionType, c *cvstatus.Condition) {
 	if c == nil {
 		s.remove(name)
 	} else {
@@ -180,7 +156,7 @@ func (s *builder) setOrRemove(name configv1.ClusterStatusConditionType, c *Condi
 
 func (s *builder) capabilities(set capability.Set) {
 	s.Capabilities = configv1.ClusterVersionCapabilitiesStatus{EnabledCapabilities: set.Enabled, KnownCapabilities: set.Known}
-	c := Condition{Type: ImplicitlyEnabled, Status: configv1.ConditionFalse, Reason: "AsExpected", Message: "Capabilities match configured spec"}
+	c := cvstatus.Condition{Type: cvstatus.ImplicitlyEnabled, Status: configv1.ConditionFalse, Reason: "AsExpected", Message: "Capabilities match configured spec"}
 	if len(set.Implicit) > 0 {
 		c.Status, c.Reason = configv1.ConditionTrue, "CapabilitiesImplicitlyEnabled"
 		c.Message = "The following capabilities could not be disabled: " + capability.Join(set.Implicit)
@@ -189,14 +165,14 @@ func (s *builder) capabilities(set capability.Set) {
 }
 
 func (s *builder) available() {
-	c := Condition{Type: configv1.OperatorAvailable, Status: configv1.ConditionFalse}
-	if last, ok := LastCompleted(s.History); ok {
+	c := cvstatus.Condition{Type: configv1.OperatorAvailable, Status: configv1.ConditionFalse}
+	if last, ok := cvstatus.LastCompleted(s.History); ok {
 		c.Status, c.Message = configv1.ConditionTrue, "Done applying "+cmp.Or(last.Version, last.Image)
 	}
 	s.set(c)
 }
 
-func notApplied(unmet []rollout.Remark) *Condition {
+func notApplied(unmet []rollout.Remark) *cvstatus.Condition {
 	const shown = 10
 	if len(unmet) == 0 {
 		return nil
@@ -208,16 +184,16 @@ func notApplied(unmet []rollout.Remark) *Condition {
 	if len(unmet) > shown {
 		message += fmt.Sprintf("\n* and more, in %d objects in all", len(unmet))
 	}
-	return &Condition{Type: FieldsNotApplied, Status: configv1.ConditionTrue, Reason: "NotStoredByServer", Message: message}
+	return &cvstatus.Condition{Type: cvstatus.FieldsNotApplied, Status: configv1.ConditionTrue, Reason: "NotStoredByServer", Message: message}
 }
 
 func (s *builder) paused(paused bool) {
 	if !paused {
-		s.remove(Paused)
+		s.remove(cvstatus.Paused)
 		return
 	}
-	s.set(Condition{
-		Type: Paused, Status: configv1.ConditionTrue, Reason: "PausedBySettings",
+	s.set(cvstatus.Condition{
+		Type: cvstatus.Paused, Status: configv1.ConditionTrue, Reason: "PausedBySettings",
 		Message: "Nothing is repaired, and no update or run level starts, until: kubectl cvo resume",
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"pgregory.net/rapid"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv/fixture"
@@ -82,8 +83,8 @@ func TestConditions(t *testing.T) {
 		},
 	} {
 		got, next := Compute(&configv1.ClusterVersion{}, c.in, noon())
-		for kind, want := range map[configv1.ClusterStatusConditionType]string{configv1.OperatorProgressing: c.progressing, Failing: c.failing} {
-			if found := Find(got, kind); fmt.Sprintf("%s %s: %s", found.Status, found.Reason, found.Message) != want {
+		for kind, want := range map[configv1.ClusterStatusConditionType]string{configv1.OperatorProgressing: c.progressing, cvstatus.Failing: c.failing} {
+			if found := cvstatus.Find(got, kind); fmt.Sprintf("%s %s: %s", found.Status, found.Reason, found.Message) != want {
 				t.Errorf("%s: %s is\n%s %s: %s, want\n%s", name, kind, found.Status, found.Reason, found.Message, want)
 			}
 		}
@@ -101,23 +102,23 @@ func TestStatusProperties(t *testing.T) {
 	problems := []rollout.Problem{hostile, problem("ClusterOperator b", rollout.Waits, clusteroperator.Updating, 0), problem("Job j", rollout.Fails, "WorkloadNotProgressing", 0)}
 	rapid.Check(t, func(t *rapid.T) {
 		cv, now, reached := &configv1.ClusterVersion{}, noon(), 0
-		cv.Status.Conditions = []Condition{{Type: "UpgradeableClusterOperators"}}
+		cv.Status.Conditions = []cvstatus.Condition{{Type: "UpgradeableClusterOperators"}}
 		for range rapid.IntRange(1, 20).Draw(t, "turns") {
 			in := input(order.Update, rapid.IntRange(0, 40).Draw(t, "done"), rapid.SliceOfN(rapid.SampledFrom(problems), 0, 2).Draw(t, "problems")...)
 			in.Report.Settled, in.Paused = rapid.Bool().Draw(t, "settled"), rapid.Bool().Draw(t, "paused")
 			if rapid.Bool().Draw(t, "invalid") {
-				in.Invalid = &Condition{Type: Invalid, Status: configv1.ConditionTrue}
+				in.Invalid = &cvstatus.Condition{Type: cvstatus.Invalid, Status: configv1.ConditionTrue}
 			}
 			now, reached = now.Add(time.Duration(rapid.IntRange(1, 3000).Draw(t, "seconds"))*time.Second), max(reached, in.Report.Done)
 			old := cv.Status
 			cv.Status, _ = Compute(cv, in, now)
 
-			before, _ := Shown(old)
-			if done, percent := Shown(cv.Status); done < before || done > reached || percent > 99 {
-				t.Fatalf("%q follows %q", Find(cv.Status, configv1.OperatorProgressing).Message, Find(old, configv1.OperatorProgressing).Message)
+			before, _ := cvstatus.ProgressInMessage(old)
+			if done, percent := cvstatus.ProgressInMessage(cv.Status); done < before || done > reached || percent > 99 {
+				t.Fatalf("%q follows %q", cvstatus.Find(cv.Status, configv1.OperatorProgressing).Message, cvstatus.Find(old, configv1.OperatorProgressing).Message)
 			}
 			for _, c := range cv.Status.Conditions {
-				if was := Find(old, c.Type); was.Status == c.Status != was.LastTransitionTime.Equal(&c.LastTransitionTime) || strings.HasPrefix(string(c.Type), "UpgradeableC") {
+				if was := cvstatus.Find(old, c.Type); was.Status == c.Status != was.LastTransitionTime.Equal(&c.LastTransitionTime) || strings.HasPrefix(string(c.Type), "UpgradeableC") {
 					t.Fatalf("%v follows %v", c, was)
 				}
 			}

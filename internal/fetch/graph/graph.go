@@ -12,13 +12,14 @@ import (
 
 	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
 // Keys of a node's metadata.
 const (
-	URLKey          = "url"
-	ChannelsKey     = "io.openshift.upgrades.graph.release.channels"
-	ArchitectureKey = "release.openshift.io/architecture"
+	URLKey      = "url"
+	ChannelsKey = "io.openshift.upgrades.graph.release.channels"
 )
 
 // Multi is the architecture of a release that runs on all.
@@ -49,7 +50,7 @@ func (m *Metadata) UnmarshalJSON(data []byte) error {
 		return errors.New("metadata is not an object")
 	}
 	*m = Metadata{}
-	for _, key := range []string{URLKey, ChannelsKey, ArchitectureKey} {
+	for _, key := range []string{URLKey, ChannelsKey, names.ArchitectureKey} {
 		if encoded, ok := raw[key]; ok {
 			var value string
 			if json.Unmarshal(encoded, &value) != nil {
@@ -114,7 +115,7 @@ func (n Node) release() (configv1.Release, error) {
 	if _, err := semver.Parse(n.Version); err != nil {
 		return release, fail(ResponseInvalid, "the node %.80q has no semantic version", n.Version)
 	}
-	switch architecture := n.Metadata[ArchitectureKey]; architecture {
+	switch architecture := n.Metadata[names.ArchitectureKey]; architecture {
 	case "":
 	case Multi:
 		release.Architecture = configv1.ClusterVersionArchitectureMulti

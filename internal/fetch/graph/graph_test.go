@@ -15,6 +15,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"pgregory.net/rapid"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 )
@@ -144,7 +145,7 @@ func TestFromRepository(t *testing.T) {
 		release("1.0.2", "1.0.2", "1.0.0", `"`+ChannelsKey+`":"fast, stable"`),
 		release("1.0.3", "1.0.3", "1.0.0", `"`+ChannelsKey+`":"fast"`),
 		release("1.0.4", "1.0.4", "1.0.3", ""),
-		release("multi", "1.0.0", "0.9.0", `"`+ArchitectureKey+`":"multi"`),
+		release("multi", "1.0.0", "0.9.0", `"`+names.ArchitectureKey+`":"multi"`),
 		release("bad", "bad", "1.0.0", ""),
 		{Tag: "worse", Metadata: []byte("{")},
 	}

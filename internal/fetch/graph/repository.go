@@ -7,6 +7,7 @@ import (
 
 	"github.com/blang/semver/v4"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 )
 
@@ -30,12 +31,12 @@ func FromRepository(tagged []pull.Tagged, q Query) *Graph {
 			continue
 		}
 		node := Node{Version: r.Version, Payload: image.Image, Metadata: r.Metadata}
-		if r.Metadata[ArchitectureKey] != Multi {
-			delete(r.Metadata, ArchitectureKey)
+		if r.Metadata[names.ArchitectureKey] != Multi {
+			delete(r.Metadata, names.ArchitectureKey)
 		}
 		_, err := semver.Parse(r.Version)
 		channels := node.channels()
-		if err != nil || (r.Metadata[ArchitectureKey] == Multi) != (q.Architecture == Multi) || len(channels) > 0 && !slices.Contains(channels, q.Channel) {
+		if err != nil || (r.Metadata[names.ArchitectureKey] == Multi) != (q.Architecture == Multi) || len(channels) > 0 && !slices.Contains(channels, q.Channel) {
 			continue
 		}
 		if i := g.find(r.Version); i < 0 {

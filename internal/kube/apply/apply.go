@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 )
@@ -60,7 +61,7 @@ func (w Writer) Get(ctx context.Context, name string) (*unstructured.Unstructure
 func (w Writer) Create(ctx context.Context, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	return w.Client.Create(ctx, object, metav1.CreateOptions{FieldManager: kube.FieldManager, DryRun: w.dryRun()})
+	return w.Client.Create(ctx, object, metav1.CreateOptions{FieldManager: names.FieldManager, DryRun: w.dryRun()})
 }
 
 // Validate has the server check a new object, whether or not its name is taken. The server finds
@@ -194,7 +195,7 @@ func (w Writer) recover(ctx context.Context, desired, live *unstructured.Unstruc
 func (w Writer) apply(ctx context.Context, desired *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	for {
 		attempt, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
-		object, err := w.Client.Apply(attempt, desired.GetName(), desired, metav1.ApplyOptions{FieldManager: kube.FieldManager, Force: true, DryRun: w.dryRun()})
+		object, err := w.Client.Apply(attempt, desired.GetName(), desired, metav1.ApplyOptions{FieldManager: names.FieldManager, Force: true, DryRun: w.dryRun()})
 		cancel()
 		dropped := false
 		for _, path := range unknownFields(err) {
@@ -226,7 +227,7 @@ func (w Writer) overwrite(ctx context.Context, desired, live *unstructured.Unstr
 func (w Writer) update(ctx context.Context, whole, desired *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	attempt, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	updated, err := w.Client.Update(attempt, whole, metav1.UpdateOptions{FieldManager: kube.FieldManager, DryRun: w.dryRun()})
+	updated, err := w.Client.Update(attempt, whole, metav1.UpdateOptions{FieldManager: names.FieldManager, DryRun: w.dryRun()})
 	if err != nil {
 		return nil, err
 	}
@@ -256,7 +257,7 @@ func (w Writer) setOwners(ctx context.Context, live *unstructured.Unstructured, 
 	}
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	return w.Client.Patch(ctx, live.GetName(), types.MergePatchType, body, metav1.PatchOptions{FieldManager: kube.FieldManager})
+	return w.Client.Patch(ctx, live.GetName(), types.MergePatchType, body, metav1.PatchOptions{FieldManager: names.FieldManager})
 }
 
 func (w Writer) rehearsal() Writer {

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
@@ -97,7 +98,7 @@ func twin(binding *unstructured.Unstructured) *unstructured.Unstructured {
 	copied.SetGroupVersionKind(binding.GroupVersionKind())
 	copied.SetNamespace(binding.GetNamespace())
 	copied.SetName(TwinName(binding.GetName()))
-	copied.SetLabels(map[string]string{ownership.Label: "true"})
+	copied.SetLabels(map[string]string{names.ManagedLabel: "true"})
 	copied.SetAnnotations(map[string]string{"kubernetes.io/description": "Keeps access while " + binding.GetName() + " is replaced."})
 	return copied
 }

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 )
 
@@ -19,7 +20,7 @@ func (w Writer) yield(ctx context.Context, desired, live *unstructured.Unstructu
 	theirs := slices.DeleteFunc(ownership.Contested(live, desired), func(path fieldpath.Path) bool {
 		return !slices.ContainsFunc(causes(refusal), func(cause metav1.StatusCause) bool { return blames(cause, path) })
 	})
-	if live.GetLabels()[ownership.Label] != "true" || len(theirs) == 0 || len(theirs) > maxRehearsals {
+	if live.GetLabels()[names.ManagedLabel] != "true" || len(theirs) == 0 || len(theirs) > maxRehearsals {
 		return nil, refusal
 	}
 	if err := w.Validate(ctx, desired); err != nil && !IsOverQuota(err) {

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
 // Adopt returns managed fields for live in which we alone own what the predecessor wrote and what
@@ -22,18 +22,14 @@ func Adopt(live, desired *unstructured.Unstructured) ([]metav1.ManagedFieldsEntr
 	if entries == nil && err == nil {
 		// Upstream owned only what stays. An empty list would mean "no change" to the server, and one
 		// with an empty entry would leave the object untracked, so claim a field that every apply sets.
-		all = owners{{ManagedFieldsEntry: ourEntry(live), fields: fieldpath.NewSet(fieldpath.MakePathOrDie("metadata", "labels", Label))}}
+		all = owners{{ManagedFieldsEntry: ourEntry(live), fields: fieldpath.NewSet(fieldpath.MakePathOrDie("metadata", "labels", names.ManagedLabel))}}
 		return all.encode()
 	}
 	return entries, err
 }
 
-// Label marks the objects that we manage, with the value "true". It only narrows watches:
-// controllers copy labels, so the inventory is what proves that an object is ours.
-const Label = "cvo.openshift.io/managed"
-
 func ourEntry(live *unstructured.Unstructured) metav1.ManagedFieldsEntry {
-	return metav1.ManagedFieldsEntry{Manager: kube.FieldManager, Operation: metav1.ManagedFieldsOperationApply, APIVersion: live.GetAPIVersion()}
+	return metav1.ManagedFieldsEntry{Manager: names.FieldManager, Operation: metav1.ManagedFieldsOperationApply, APIVersion: live.GetAPIVersion()}
 }
 
 func adopt(live, desired *unstructured.Unstructured) (result owners, changed bool) {

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v6/value"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
 // untracked is the manager to which the server gives every field of an object that had no owners.
@@ -24,12 +24,12 @@ type entry struct {
 
 // applied is our own entry.
 func (e entry) applied() bool {
-	return e.Manager == kube.FieldManager && e.Operation == metav1.ManagedFieldsOperationApply && e.Subresource == ""
+	return e.Manager == names.FieldManager && e.Operation == metav1.ManagedFieldsOperationApply && e.Subresource == ""
 }
 
 // legacy is an entry from a create or update under our name: upstream's, or our own fallback's.
 func (e entry) legacy() bool {
-	return e.Manager == kube.FieldManager && e.Operation == metav1.ManagedFieldsOperationUpdate && e.Subresource == ""
+	return e.Manager == names.FieldManager && e.Operation == metav1.ManagedFieldsOperationUpdate && e.Subresource == ""
 }
 
 func (e entry) other() bool {

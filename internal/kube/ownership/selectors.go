@@ -11,13 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
-
-// selectorsAnnotation lists a digest of each expression that the manifest gave the namespace
-// selectors of a webhook configuration. Cloud providers add expressions of their own, and a selector
-// has only one owner, so managed fields cannot tell theirs from those of an earlier release.
-const selectorsAnnotation = "cvo.openshift.io/selector-expressions"
 
 func isWebhookConfiguration(object *unstructured.Unstructured) bool {
 	kind := object.GroupVersionKind()
@@ -55,12 +51,12 @@ func noteSelectors(desired *unstructured.Unstructured) (given []string) {
 }
 
 func annotateSelectors(desired *unstructured.Unstructured, given []string) {
-	_ = unstructured.SetNestedField(desired.Object, strings.Join(given, ","), "metadata", "annotations", selectorsAnnotation) // The server reports annotations that are no map.
+	_ = unstructured.SetNestedField(desired.Object, strings.Join(given, ","), "metadata", "annotations", names.SelectorsAnnotation) // The server reports annotations that are no map.
 }
 
 // shareSelectors keeps others' expressions beside the manifest's, and reports whether we write any selector.
 func shareSelectors(desired, live *unstructured.Unstructured, given []string, ours *fieldpath.Set) (writes bool) {
-	earlier, noted := live.GetAnnotations()[selectorsAnnotation]
+	earlier, noted := live.GetAnnotations()[names.SelectorsAnnotation]
 	for _, webhook := range webhooks(desired) {
 		path := fieldpath.MakePathOrDie("webhooks", fieldpath.KeyByFields("name", fmt.Sprint(webhook["name"])), "namespaceSelector")
 		if webhook["namespaceSelector"] == nil && !ours.Has(path) {

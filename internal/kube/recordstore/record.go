@@ -12,11 +12,9 @@ import (
 	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 )
-
-// Label marks a record. Its value is the record's kind.
-const Label = "cvo.openshift.io/record"
 
 // The keys of a record's ConfigMap.
 const (
@@ -39,7 +37,7 @@ func NewStore(client corev1client.ConfigMapsGetter, namespace string) Store {
 func (s Store) List(ctx context.Context) ([]corev1.ConfigMap, error) {
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	list, err := s.ConfigMaps.List(ctx, metav1.ListOptions{LabelSelector: Label})
+	list, err := s.ConfigMaps.List(ctx, metav1.ListOptions{LabelSelector: names.RecordLabel})
 	if err != nil {
 		return nil, fmt.Errorf("listing the operator's records in %s: %w", s.Namespace, err)
 	}
@@ -51,9 +49,9 @@ func (s Store) Put(ctx context.Context, kind, name string, format int, content [
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
 	configMap := corev1apply.ConfigMap(name, s.Namespace).
-		WithLabels(map[string]string{Label: kind}).
+		WithLabels(map[string]string{names.RecordLabel: kind}).
 		WithData(map[string]string{formatKey: strconv.Itoa(format), contentKey: string(content)})
-	if _, err := s.ConfigMaps.Apply(ctx, configMap, metav1.ApplyOptions{FieldManager: kube.FieldManager, Force: true}); err != nil {
+	if _, err := s.ConfigMaps.Apply(ctx, configMap, metav1.ApplyOptions{FieldManager: names.FieldManager, Force: true}); err != nil {
 		return fmt.Errorf("writing configmap %s/%s: %w", s.Namespace, name, err)
 	}
 	return nil

@@ -10,14 +10,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
-// A Job that expires takes its outcome with it, perhaps before anyone has seen it. So its
-// ttlSecondsAfterFinished is HeldTTL until its success is on record, and TTLAnnotation keeps the real one.
-const (
-	HeldTTL       = math.MaxInt32
-	TTLAnnotation = "cvo.openshift.io/ttl-seconds-after-finished"
-)
+// HeldTTL is a Job's ttlSecondsAfterFinished until its success is on record, while an annotation keeps
+// the real one. A Job that expires takes its outcome with it, perhaps before anyone has seen it.
+const HeldTTL = math.MaxInt32
 
 // JobState is what only a Job has.
 type JobState struct {
@@ -29,7 +28,7 @@ type JobState struct {
 
 func job(j *batchv1.Job) Health {
 	state := &JobState{TTL: j.Spec.TTLSecondsAfterFinished}
-	if seconds, err := strconv.ParseInt(j.Annotations[TTLAnnotation], 10, 32); err == nil && ptr.Deref(state.TTL, 0) == HeldTTL {
+	if seconds, err := strconv.ParseInt(j.Annotations[names.JobTTLAnnotation], 10, 32); err == nil && ptr.Deref(state.TTL, 0) == HeldTTL {
 		state.TTL, state.Held = new(int32(seconds)), seconds != HeldTTL
 	}
 	health := Health{Selector: metav1.FormatLabelSelector(j.Spec.Selector), Behind: "it has not finished", Job: state}

@@ -6,6 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
 // The kinds with a pod template.
@@ -15,12 +17,6 @@ var (
 	StatefulSet = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
 	Job         = schema.GroupKind{Group: "batch", Kind: "Job"}
 	CronJob     = schema.GroupKind{Group: "batch", Kind: "CronJob"}
-)
-
-// The operator's own Deployment, whose container has the same name.
-const (
-	OperatorNamespace = "openshift-cluster-version"
-	OperatorName      = "cluster-version-operator"
 )
 
 // RevisionAnnotation numbers the templates of a Deployment, on it and on its ReplicaSets.
@@ -65,7 +61,7 @@ func Maps(fields map[string]any, path ...string) []map[string]any {
 
 // IsOperator reports whether an object is the cluster-version operator's own Deployment.
 func IsOperator(object *unstructured.Unstructured) bool {
-	return object.GroupVersionKind().GroupKind() == Deployment && object.GetNamespace() == OperatorNamespace && object.GetName() == OperatorName
+	return object.GroupVersionKind().GroupKind() == Deployment && object.GetNamespace() == names.Namespace && object.GetName() == names.Operator
 }
 
 // Stopped reports whether an object is scaled to zero.

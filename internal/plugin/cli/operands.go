@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -50,7 +51,7 @@ Wanted versions and most images come from the release image, which is pulled fro
 	return cmd
 }
 
-func (f *operandsFlags) run(cmd *cobra.Command, names []string) error {
+func (f *operandsFlags) run(cmd *cobra.Command, only []string) error {
 	if !slices.Contains([]string{"", "json", "wide"}, f.output) {
 		return fmt.Errorf("--output is %q, but the formats are json and wide", f.output)
 	}
@@ -82,12 +83,12 @@ func (f *operandsFlags) run(cmd *cobra.Command, names []string) error {
 		earlier = f.earlier(cmd.Context(), cv, image)
 	}
 	rows := operand.Table(operators.Items, wantedOperators(wanted, cv, operators.Items), wanted.Images, earlier)
-	for _, name := range names {
+	for _, name := range only {
 		if !slices.ContainsFunc(rows, func(r operand.Row) bool { return r.Operator == name }) {
 			return fmt.Errorf("no ClusterOperator named %q has or is to have a version", name)
 		}
 	}
-	rows = slices.DeleteFunc(rows, func(r operand.Row) bool { return len(names) > 0 && !slices.Contains(names, r.Operator) })
+	rows = slices.DeleteFunc(rows, func(r operand.Row) bool { return len(only) > 0 && !slices.Contains(only, r.Operator) })
 	if f.output != "json" {
 		return printOperandTable(cmd.OutOrStdout(), rows, f.output == "wide")
 	}
@@ -98,7 +99,7 @@ func (f *operandsFlags) run(cmd *cobra.Command, names []string) error {
 		Kind       string        `json:"kind"`
 		Release    string        `json:"release"`
 		Items      []operand.Row `json:"items"`
-	}{"cvo.openshift.io/v1", "OperandList", wanted.Version, rows})
+	}{names.APIVersion, "OperandList", wanted.Version, rows})
 }
 
 func (f *operandsFlags) load(ctx context.Context, source string) (*payload.Release, string, error) {

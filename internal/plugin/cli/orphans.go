@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
@@ -133,7 +134,7 @@ func (f *orphansFlags) print(out io.Writer, release string, found []orphans.Orph
 			Kind       string           `json:"kind"`
 			Release    string           `json:"release"`
 			Items      []orphans.Orphan `json:"items"`
-		}{"cvo.openshift.io/v1", "OrphanList", release, found})
+		}{names.APIVersion, "OrphanList", release, found})
 	}
 	if len(found) == 0 {
 		_, err := fmt.Fprintln(out, "There are no orphans.")

@@ -9,7 +9,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"github.com/spf13/cobra"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 )
 
 type pauseFlags struct {
@@ -99,18 +99,18 @@ func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
 			return false, errors.New("someone has resumed the cluster")
 		}
 		confirmed = isPaused(cv)
-		progressing := status.Find(cv.Status, configv1.OperatorProgressing)
-		return confirmed && (progressing.Status == configv1.ConditionFalse || progressing.Reason == string(status.Paused)), nil
+		progressing := cvstatus.Find(cv.Status, configv1.OperatorProgressing)
+		return confirmed && (progressing.Status == configv1.ConditionFalse || progressing.Reason == string(cvstatus.Paused)), nil
 	})
 }
 
 func isPaused(cv *configv1.ClusterVersion) bool {
-	return status.Find(cv.Status, status.Paused).Status == configv1.ConditionTrue
+	return cvstatus.Find(cv.Status, cvstatus.Paused).Status == configv1.ConditionTrue
 }
 
 func pauseEffect(cv *configv1.ClusterVersion) string {
-	_, installed := status.LastCompleted(cv.Status.History)
-	busy := status.Find(cv.Status, configv1.OperatorProgressing).Status == configv1.ConditionTrue
+	_, installed := cvstatus.LastCompleted(cv.Status.History)
+	busy := cvstatus.Find(cv.Status, configv1.OperatorProgressing).Status == configv1.ConditionTrue
 	update := "The update to " + printable(cv.Status.Desired.Version)
 	switch paused := isPaused(cv); {
 	case paused && !installed:

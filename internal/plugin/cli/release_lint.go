@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 )
 
@@ -47,7 +48,7 @@ DIR holds manifests/ and release-manifests/. The exit status is 1 if there is an
 					APIVersion string `json:"apiVersion"`
 					Kind       string `json:"kind"`
 					lint.Result
-				}{"cvo.openshift.io/v1", "LintResult", result})
+				}{names.APIVersion, "LintResult", result})
 			} else {
 				for _, finding := range result.Findings {
 					if image == "" {

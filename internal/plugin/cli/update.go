@@ -12,9 +12,9 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"github.com/spf13/cobra"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 )
@@ -219,7 +219,7 @@ func updateOutcome(cv *configv1.ClusterVersion, target request.Target) (bool, er
 		return history[0].State == configv1.CompletedUpdate, nil
 	}
 	asked := request.Read(cv, true)
-	accepted, invalid := status.Find(cv.Status, status.ReleaseAccepted), status.Find(cv.Status, status.Invalid)
+	accepted, invalid := cvstatus.Find(cv.Status, cvstatus.ReleaseAccepted), cvstatus.Find(cv.Status, cvstatus.Invalid)
 	switch {
 	case invalid.Status == configv1.ConditionTrue && strings.Contains(invalid.Message, "spec.desiredUpdate"):
 		return false, fmt.Errorf("the update to %s was refused: %s", name, invalid.Message)

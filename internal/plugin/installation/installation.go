@@ -16,17 +16,14 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
-
-// VersionName names the ClusterVersion.
-const VersionName = "version"
 
 // Operator is what a Deployment says of the operator that it runs.
 type Operator struct {
@@ -41,11 +38,11 @@ type Operator struct {
 func Describe(deployment *appsv1.Deployment) Operator {
 	pod := deployment.Spec.Template.Spec
 	o := Operator{
-		User:  "system:serviceaccount:" + workload.OperatorNamespace + ":" + cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, "default"),
+		User:  "system:serviceaccount:" + names.Namespace + ":" + cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, "default"),
 		Flags: map[string]string{}, Env: map[string]string{},
 	}
 	for _, container := range pod.Containers {
-		if container.Name != workload.OperatorName {
+		if container.Name != names.Operator {
 			continue
 		}
 		for _, variable := range container.Env {
@@ -89,11 +86,11 @@ type Installation struct {
 func Version(ctx context.Context, client *kube.Client) (*configv1.ClusterVersion, error) {
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	object, err := client.Dynamic.Resource(clusterconfig.Resource("clusterversions")).Get(ctx, VersionName, metav1.GetOptions{})
+	object, err := client.Dynamic.Resource(clusterconfig.Resource("clusterversions")).Get(ctx, names.ClusterVersion, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil, errors.New("the cluster has no ClusterVersion, so no release is installed in it")
 	} else if err != nil {
-		return nil, fmt.Errorf("reading ClusterVersion %s: %w", VersionName, err)
+		return nil, fmt.Errorf("reading ClusterVersion %s: %w", names.ClusterVersion, err)
 	}
 	return watch.Typed[configv1.ClusterVersion](object), nil
 }
@@ -106,7 +103,7 @@ func Read(ctx context.Context, client *kube.Client) (in Installation, err error)
 	if in.Operator, err = readOperator(ctx, client); err != nil {
 		return in, err
 	}
-	store := recordstore.NewStore(client.Core, workload.OperatorNamespace)
+	store := recordstore.NewStore(client.Core, names.Namespace)
 	records, err := store.List(ctx)
 	if err != nil {
 		return in, err
@@ -121,15 +118,15 @@ func Read(ctx context.Context, client *kube.Client) (in Installation, err error)
 func readOperator(ctx context.Context, client *kube.Client) (Operator, error) {
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	deployments := client.Dynamic.Resource(appsv1.SchemeGroupVersion.WithResource("deployments")).Namespace(workload.OperatorNamespace)
-	deployment, err := deployments.Get(ctx, workload.OperatorName, metav1.GetOptions{})
+	deployments := client.Dynamic.Resource(appsv1.SchemeGroupVersion.WithResource("deployments")).Namespace(names.Namespace)
+	deployment, err := deployments.Get(ctx, names.Operator, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return Operator{}, nil
 	} else if err != nil {
 		return Operator{}, fmt.Errorf("reading the operator's Deployment: %w", err)
 	}
 	operator := Describe(watch.Typed[appsv1.Deployment](deployment))
-	flags, err := client.Core.ConfigMaps(workload.OperatorNamespace).Get(ctx, workload.OperatorName+"-flags", metav1.GetOptions{})
+	flags, err := client.Core.ConfigMaps(names.Namespace).Get(ctx, names.Operator+"-flags", metav1.GetOptions{})
 	if operator.Upstream || apierrors.IsNotFound(err) {
 		return operator, nil
 	} else if err != nil {

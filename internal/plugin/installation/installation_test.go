@@ -7,14 +7,14 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
 
 func TestDescribe(t *testing.T) {
 	var d appsv1.Deployment
 	d.Spec.Template.Spec = corev1.PodSpec{ServiceAccountName: "cvo", Containers: []corev1.Container{{
-		Name: workload.OperatorName, Env: []corev1.EnvVar{{Name: "CLUSTER_PROFILE", Value: "kubernetes"}},
+		Name: names.Operator, Env: []corev1.EnvVar{{Name: "CLUSTER_PROFILE", Value: "kubernetes"}},
 		Args: []string{"start", "--hypershift", "--always-enable-capabilities=Ingress", "--always-enable-capabilities", "Console", "--flags-dir", "/flags"},
 	}}}
 	o := Describe(&d)

@@ -17,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -61,7 +61,7 @@ func (c *Cluster) Install(ctx context.Context, release *payload.Release, options
 		}
 	}
 	if err := c.ensureServingCert(ctx); err != nil {
-		return fmt.Errorf("creating Secret %s/%s: %w", namespace, servingCert, err)
+		return fmt.Errorf("creating Secret %s/%s: %w", namespace, names.ServingCertSecret, err)
 	}
 	if err := c.savePullSecret(ctx, options.PullSecret); err != nil {
 		return fmt.Errorf("saving the pull secret: %w", err)
@@ -79,7 +79,7 @@ func bootstrapManifests(release *payload.Release) (first []*payload.Manifest, de
 		if removal, _ := m.Removal(); removal || level != "00" || path.Dir(m.File) != "manifests" {
 			continue
 		}
-		if _, ours := m.Annotation("include.release.openshift.io/" + payload.KubernetesProfile); m.ID != desiredstate.OperatorID {
+		if _, ours := m.Annotation(names.ProfileAnnotationPrefix + payload.KubernetesProfile); m.ID != desiredstate.OperatorID {
 			first = append(first, m)
 		} else if ours {
 			deployment = m
@@ -125,7 +125,7 @@ func (c *Cluster) apply(ctx context.Context, m *payload.Manifest) error {
 		if err != nil || before != nil && m.CreateOnly() {
 			return err
 		}
-		after, err := client.Apply(ctx, m.ID.Name, object, metav1.ApplyOptions{FieldManager: kube.FieldManager, Force: true})
+		after, err := client.Apply(ctx, m.ID.Name, object, metav1.ApplyOptions{FieldManager: names.FieldManager, Force: true})
 		switch {
 		case err != nil:
 		case before == nil:

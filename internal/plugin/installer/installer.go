@@ -16,13 +16,13 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
 
 const (
-	namespace      = workload.OperatorNamespace
-	operator       = workload.OperatorName
+	namespace      = names.Namespace
+	operator       = names.Operator
 	clusterVersion = "version"
 	// fieldManager owns what the installer writes beyond the release's manifests.
 	fieldManager = "kubectl-cvo"

@@ -10,17 +10,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	coreapply "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/client-go/util/cert"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
 const (
-	servingCert = "cluster-version-operator-serving-cert"
-	pullSecret  = "pull-secret"
+	pullSecret = "pull-secret"
 )
 
 // ensureServingCert does the part of OpenShift's service CA, unless someone else has.
 func (c *Cluster) ensureServingCert(ctx context.Context) error {
 	secrets := c.kube.CoreV1().Secrets(namespace)
-	if existing, err := ifPresent(secrets.Get(ctx, servingCert, metav1.GetOptions{})); existing != nil || err != nil {
+	if existing, err := ifPresent(secrets.Get(ctx, names.ServingCertSecret, metav1.GetOptions{})); existing != nil || err != nil {
 		return err
 	}
 	// The CA's key is thrown away, so it vouches for this certificate alone.
@@ -32,12 +33,12 @@ func (c *Cluster) ensureServingCert(ctx context.Context) error {
 	}
 	ca := chain[bytes.LastIndex(chain, []byte("-----BEGIN")):]
 	if _, err := secrets.Create(ctx, &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Name: servingCert}, Type: corev1.SecretTypeTLS,
+		ObjectMeta: metav1.ObjectMeta{Name: names.ServingCertSecret}, Type: corev1.SecretTypeTLS,
 		Data: map[string][]byte{corev1.TLSCertKey: chain, corev1.TLSPrivateKeyKey: key, "ca.crt": ca},
 	}, metav1.CreateOptions{FieldManager: fieldManager}); err != nil {
 		return err
 	}
-	fmt.Fprintf(c.out, "Created secret %q\n", namespace+"/"+servingCert)
+	fmt.Fprintf(c.out, "Created secret %q\n", namespace+"/"+names.ServingCertSecret)
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -67,7 +68,7 @@ func (c *Cluster) remove(ctx context.Context) (removed bool, err error) {
 		{"Service", namespace, operator, core.Services(namespace).Delete},
 		{"NetworkPolicy", namespace, "default-deny", policies.Delete},
 		{"NetworkPolicy", namespace, operator, policies.Delete},
-		{"Secret", namespace, servingCert, core.Secrets(namespace).Delete},
+		{"Secret", namespace, names.ServingCertSecret, core.Secrets(namespace).Delete},
 		{"Secret", namespace, pullSecret, core.Secrets(namespace).Delete},
 		{"Lease", namespace, clusterVersion, c.kube.CoordinationV1().Leases(namespace).Delete},
 	} {

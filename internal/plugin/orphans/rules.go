@@ -11,8 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -45,7 +44,7 @@ func keep(entry inventory.Entry, live *unstructured.Unstructured, cv *configv1.C
 		return "it runs the cluster-version operator"
 	case entry.UID != live.GetUID():
 		return "it is not the object that the release applied"
-	case entry.CreateOnly || strings.EqualFold(live.GetAnnotations()["release.openshift.io/create-only"], "true"):
+	case entry.CreateOnly || strings.EqualFold(live.GetAnnotations()[names.CreateOnlyAnnotation], "true"):
 		return "it was create-only"
 	case (&payload.Manifest{ID: entry.ID()}).Unmanaged(cv.Spec.Overrides):
 		return "it is unmanaged"
@@ -57,8 +56,8 @@ func keep(entry inventory.Entry, live *unstructured.Unstructured, cv *configv1.C
 	if owner := otherOwner(live, cv); owner != "" {
 		return "it has another owner: " + owner
 	}
-	if live.GetLabels()[ownership.Label] != "true" {
-		return "its label " + ownership.Label + " was removed"
+	if live.GetLabels()[names.ManagedLabel] != "true" {
+		return "its label " + names.ManagedLabel + " was removed"
 	}
 	return ""
 }
@@ -87,7 +86,7 @@ func otherOwner(live *unstructured.Unstructured, cv *configv1.ClusterVersion) st
 // bystander reports whether a field manager writes to objects without taking them over.
 func bystander(manager string) bool {
 	return slices.Contains([]string{
-		kube.FieldManager, "before-first-apply", "kube-controller-manager", "clusterrole-aggregation-controller",
+		names.FieldManager, "before-first-apply", "kube-controller-manager", "clusterrole-aggregation-controller",
 		"service-ca-operator", "cert-manager-cainjector", "openshift-controller-manager", "openshift.io/image-registry-pull-secrets_service-account-controller",
 		"kubectl-edit", "kubectl-patch", "kubectl-set", "kubectl-rollout", "kubectl-label", "kubectl-annotate",
 	}, manager)

@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
@@ -119,7 +120,7 @@ func (p *planner) read(ctx context.Context) (err error) {
 		default:
 		}
 	}
-	watches, outside := clusterconfig.Watch(hub, installation.VersionName, notify), clusterconfig.WatchOutside(hub, notify)
+	watches, outside := clusterconfig.Watch(hub, names.ClusterVersion, notify), clusterconfig.WatchOutside(hub, notify)
 	for {
 		switch p.snapshot = watches.Snapshot(); {
 		case p.snapshot.Err != nil:

@@ -10,7 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
 
@@ -61,7 +61,7 @@ func content(object *unstructured.Unstructured) map[string]any {
 		value := metadata[name]
 		if entries, ok := value.(map[string]any); ok {
 			entries = maps.Clone(entries)
-			delete(entries, ownership.Label)
+			delete(entries, names.ManagedLabel)
 			delete(entries, "deprecated.daemonset.template.generation")
 			if value = entries; len(entries) == 0 {
 				continue

@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
@@ -122,7 +123,7 @@ func (o Object) ID() payload.ID {
 
 func newPlan(from, to Release) *Plan {
 	return &Plan{
-		APIVersion: "cvo.openshift.io/v1", Kind: "Plan", From: from, To: to,
+		APIVersion: names.APIVersion, Kind: "Plan", From: from, To: to,
 		Checks: []Check{}, Warnings: []string{}, Objects: []Object{}, Operands: []operand.Row{}, Capabilities: []capability.Name{}, LeftBehind: []orphans.Orphan{},
 	}
 }

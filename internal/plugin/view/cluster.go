@@ -22,6 +22,7 @@ import (
 	"k8s.io/client-go/util/retry"
 	"k8s.io/utils/ptr"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
@@ -30,7 +31,7 @@ import (
 const (
 	// name is that of both the ClusterVersion and the operator's Lease.
 	name      = "version"
-	namespace = "openshift-cluster-version"
+	namespace = names.Namespace
 
 	requestTimeout = 15 * time.Second
 	fieldManager   = "kubectl-cvo"

@@ -8,9 +8,10 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
@@ -119,7 +120,7 @@ type Operator struct {
 	Operands    []configv1.OperandVersion `json:"operands"`
 }
 
-func note(c status.Condition, when configv1.ConditionStatus) *Note {
+func note(c cvstatus.Condition, when configv1.ConditionStatus) *Note {
 	if c.Status != when {
 		return nil
 	}
@@ -130,20 +131,20 @@ func note(c status.Condition, when configv1.ConditionStatus) *Note {
 // may be stale or absent, only adds detail.
 func Summarize(s State) Report {
 	cv := s.Version.Status
-	progressing := status.Find(cv, configv1.OperatorProgressing)
+	progressing := cvstatus.Find(cv, configv1.OperatorProgressing)
 	r := Report{
-		APIVersion: "cvo.openshift.io/v1", Kind: "UpdateStatus", Time: s.Time.UTC().Truncate(time.Second),
+		APIVersion: names.APIVersion, Kind: "UpdateStatus", Time: s.Time.UTC().Truncate(time.Second),
 		State: Installing, Version: cv.Desired.Version, Image: cv.Desired.Image, Message: progressing.Message, Channel: s.Version.Spec.Channel,
-		Failing:          note(status.Find(cv, status.Failing), configv1.ConditionTrue),
-		FieldsNotApplied: note(status.Find(cv, status.FieldsNotApplied), configv1.ConditionTrue),
-		NotUpgradeable:   note(status.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
+		Failing:          note(cvstatus.Find(cv, cvstatus.Failing), configv1.ConditionTrue),
+		FieldsNotApplied: note(cvstatus.Find(cv, cvstatus.FieldsNotApplied), configv1.ConditionTrue),
+		NotUpgradeable:   note(cvstatus.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
 		Requested:        requested(s.Version), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
 	}
-	_, r.Percent = status.Shown(cv)
+	_, r.Percent = cvstatus.ProgressInMessage(cv)
 	if len(cv.History) > 0 {
 		entry := cv.History[0]
 		r.Started = entry.StartedTime.UTC()
-		if from, installed := status.LastCompleted(cv.History[1:]); installed {
+		if from, installed := cvstatus.LastCompleted(cv.History[1:]); installed {
 			r.State, r.From = Updating, cmp.Or(from.Version, from.Image)
 		}
 		if entry.State == configv1.CompletedUpdate {
@@ -152,8 +153,8 @@ func Summarize(s State) Report {
 			}
 		}
 	}
-	if paused := note(status.Find(cv, status.Paused), configv1.ConditionTrue); paused != nil {
-		r.Paused = &Pause{Since: paused.Since, Holding: progressing.Reason == string(status.Paused), Ending: !s.Settings.Paused && len(s.Missing) == 0}
+	if paused := note(cvstatus.Find(cv, cvstatus.Paused), configv1.ConditionTrue); paused != nil {
+		r.Paused = &Pause{Since: paused.Since, Holding: progressing.Reason == string(cvstatus.Paused), Ending: !s.Settings.Paused && len(s.Missing) == 0}
 	}
 	for _, release := range cv.AvailableUpdates {
 		r.AvailableUpdates = append(r.AvailableUpdates, release.Version)
@@ -171,7 +172,7 @@ func Summarize(s State) Report {
 	}
 	r.Operators = r.operators(s.Operators)
 	r.readSettings(s)
-	if invalid := note(status.Find(cv, status.Invalid), configv1.ConditionTrue); invalid != nil {
+	if invalid := note(cvstatus.Find(cv, cvstatus.Invalid), configv1.ConditionTrue); invalid != nil {
 		r.Warnings = append(r.Warnings, invalid.Message)
 	}
 	if s.Leaderless {
@@ -199,7 +200,7 @@ func (r *Report) readSettings(s State) {
 
 func requested(cv *configv1.ClusterVersion) *Requested {
 	target := request.Read(cv, true).Target
-	accepted := status.Find(cv.Status, status.ReleaseAccepted)
+	accepted := cvstatus.Find(cv.Status, cvstatus.ReleaseAccepted)
 	answered := cv.Status.ObservedGeneration >= cv.Generation && accepted.Status != configv1.ConditionTrue
 	if !answered || accepted.Status == "" {
 		if target.Image == "" || target.Image == cv.Status.Desired.Image {
@@ -271,8 +272,8 @@ func (r *Report) operators(live []configv1.ClusterOperator) []Operator {
 		conditions := configv1.ClusterVersionStatus{Conditions: co.Status.Conditions}
 		o := Operator{
 			Name: co.Name, State: Pending, Operands: append([]configv1.OperandVersion{}, co.Status.Versions...),
-			Unavailable: note(status.Find(conditions, configv1.OperatorAvailable), configv1.ConditionFalse),
-			Degraded:    note(status.Find(conditions, configv1.OperatorDegraded), configv1.ConditionTrue),
+			Unavailable: note(cvstatus.Find(conditions, configv1.OperatorAvailable), configv1.ConditionFalse),
+			Degraded:    note(cvstatus.Find(conditions, configv1.OperatorDegraded), configv1.ConditionTrue),
 		}
 		awaited := slices.ContainsFunc(r.Blocking, func(w progress.Wait) bool { return w.ID().GroupKind() == order.ClusterOperator && w.Name == co.Name })
 		switch {
@@ -280,7 +281,7 @@ func (r *Report) operators(live []configv1.ClusterOperator) []Operator {
 			o.State = Updating
 		case r.State == Complete, slices.Contains(co.Status.Versions, configv1.OperandVersion{Name: operand.Operator, Version: r.Version}):
 			o.State = Complete
-		case status.Find(conditions, configv1.OperatorProgressing).Status == configv1.ConditionTrue:
+		case cvstatus.Find(conditions, configv1.OperatorProgressing).Status == configv1.ConditionTrue:
 			o.State = Updating
 		}
 		operators = append(operators, o)

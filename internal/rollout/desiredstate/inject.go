@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -62,7 +63,7 @@ func injectProxy(object *unstructured.Unstructured, names []string, proxy config
 
 // injectAPIServer points the operator's pod at the load balancer, which outlives any one API server.
 func injectAPIServer(object *unstructured.Unstructured, address string) error {
-	c := container(object, workload.OperatorName)
+	c := container(object, names.Operator)
 	if address == "" || c == nil {
 		return nil
 	}

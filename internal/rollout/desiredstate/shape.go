@@ -13,8 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -35,7 +34,7 @@ type Owner struct {
 }
 
 // OperatorID is the operator's own Deployment.
-var OperatorID = payload.ID{Group: "apps", Kind: "Deployment", Namespace: workload.OperatorNamespace, Name: workload.OperatorName}
+var OperatorID = payload.ID{Group: "apps", Kind: "Deployment", Namespace: names.Namespace, Name: names.Operator}
 
 // For returns the inputs without those that do not bear on a manifest.
 func (in Inputs) For(m *payload.Manifest) Inputs {
@@ -91,7 +90,7 @@ func Object(m *payload.Manifest, in Inputs) (*unstructured.Unstructured, error) 
 	if err := injectTLS(object, in.TLS); err != nil {
 		return nil, err
 	}
-	if err := unstructured.SetNestedField(object.Object, "true", "metadata", "labels", ownership.Label); err != nil {
+	if err := unstructured.SetNestedField(object.Object, "true", "metadata", "labels", names.ManagedLabel); err != nil {
 		return nil, fmt.Errorf("metadata.labels is not a map: %w", err)
 	}
 	if in.Owner.UID != "" && len(object.GetOwnerReferences()) == 0 {

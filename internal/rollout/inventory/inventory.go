@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -91,7 +92,7 @@ func Open(store recordstore.Store, records []corev1.ConfigMap) (*Inventory, []er
 	inv.Flusher = recordstore.NewFlusher(inv.save)
 	var unreadable []error
 	for i := range records {
-		if records[i].Labels[recordstore.Label] != kind {
+		if records[i].Labels[names.RecordLabel] != kind {
 			continue
 		}
 		entries, err := recordstore.Decode[[]Entry](&records[i], Format)

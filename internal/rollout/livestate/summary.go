@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
@@ -96,7 +96,7 @@ func operatorStatus(object *unstructured.Unstructured) *Operator {
 	operator.Name = object.GetName()
 	operator.Status.Versions = entries[configv1.OperandVersion](status, "versions")
 	operator.Status.Conditions = entries[configv1.ClusterOperatorStatusCondition](status, "conditions")
-	if extension, ok := status["extension"].(map[string]any); ok && extension["apiVersion"] == operand.ExtensionVersion {
+	if extension, ok := status["extension"].(map[string]any); ok && extension["apiVersion"] == names.APIVersion {
 		operator.Status.Extension.Raw, _ = json.Marshal(extension) // It was decoded from JSON.
 		operator.Status.RelatedObjects = entries[configv1.ObjectReference](status, "relatedObjects")
 	}

@@ -6,7 +6,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -47,7 +47,7 @@ func (r Role) Counts() bool { return r == Enforce || r == Shadowed }
 
 // Reported reports whether a manifest is a ClusterOperator whose status is written for it.
 func Reported(m *payload.Manifest) bool {
-	value, _ := m.Annotation(operand.ReportAnnotation)
+	value, _ := m.Annotation(names.ReportAnnotation)
 	return value == "true" && m.ID.GroupKind() == ClusterOperator
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
@@ -42,7 +42,7 @@ func (t *task) createOnly(ctx context.Context) enforced {
 		if created && known && !entry.Deleting && entry.DroppedIn == "" {
 			t.Observer.Repaired(t.Manifest, "it was deleted")
 		}
-		next.Unlabelled = object.GetLabels()[ownership.Label] != "true"
+		next.Unlabelled = object.GetLabels()[names.ManagedLabel] != "true"
 		live = t.existence(next.Unlabelled).Observe(object)
 	}
 	t.Inventory.Put(t.carryOver(entry, next, live))

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
@@ -20,10 +21,6 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 )
-
-// ttlManager owns a TTL that was set apart from an apply. An update under our usual name would be
-// taken for upstream's.
-const ttlManager = kube.FieldManager + "-jobs"
 
 // HoldingTTL calls write with an object, which if it is a Job is kept from expiring. If the server
 // refuses that, as a policy with a limit on TTLs does, it writes the Job as given.
@@ -34,7 +31,7 @@ func HoldingTTL[T any](desired *unstructured.Unstructured, write func(*unstructu
 	}
 	held := desired.DeepCopy()
 	// The server reports annotations that are no map.
-	_ = unstructured.SetNestedField(held.Object, strconv.FormatInt(seconds, 10), "metadata", "annotations", workload.TTLAnnotation)
+	_ = unstructured.SetNestedField(held.Object, strconv.FormatInt(seconds, 10), "metadata", "annotations", names.JobTTLAnnotation)
 	_ = unstructured.SetNestedField(held.Object, int64(workload.HeldTTL), "spec", "ttlSecondsAfterFinished")
 	if result, err := write(held); !isDenial(err) {
 		return result, err
@@ -105,7 +102,7 @@ func (t *task) settleTTL(ctx context.Context, live *livestate.Summary) error {
 		}
 		patch.Spec.TTL = job.TTL
 	case !job.Succeeded && !job.Held && job.TTL != nil && *job.TTL != workload.HeldTTL && !t.Manifest.CreateOnly():
-		patch.Spec.TTL, patch.Metadata.Annotations = new(int32(workload.HeldTTL)), map[string]string{workload.TTLAnnotation: fmt.Sprint(*job.TTL)}
+		patch.Spec.TTL, patch.Metadata.Annotations = new(int32(workload.HeldTTL)), map[string]string{names.JobTTLAnnotation: fmt.Sprint(*job.TTL)}
 	default:
 		return nil
 	}
@@ -115,7 +112,7 @@ func (t *task) settleTTL(ctx context.Context, live *livestate.Summary) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	object, err := t.writer.Client.Patch(ctx, t.id.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: ttlManager})
+	object, err := t.writer.Client.Patch(ctx, t.id.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: names.JobFieldManager})
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
@@ -76,7 +77,7 @@ func (t *task) relate(ctx context.Context, source *livestate.Source, related []c
 	patch, _ := json.Marshal([]operation{{Op: "test", Path: "/status"}, {Op: "add", Path: "/status", Value: &configv1.ClusterOperatorStatus{RelatedObjects: related}}})
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	object, err := t.writer.Client.Patch(ctx, t.id.Name, types.JSONPatchType, patch, metav1.PatchOptions{FieldManager: kube.FieldManager}, "status")
+	object, err := t.writer.Client.Patch(ctx, t.id.Name, types.JSONPatchType, patch, metav1.PatchOptions{FieldManager: names.FieldManager}, "status")
 	if err != nil {
 		klog.FromContext(ctx).V(4).Info("Related objects were not written", "object", t.Manifest.String(), "reason", err)
 		return

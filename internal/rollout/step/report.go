@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
@@ -161,7 +162,7 @@ func (t *task) writeStatus(ctx context.Context, source *livestate.Source, uid ty
 	}
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	object, err := t.writer.Client.Patch(ctx, t.id.Name, types.ApplyPatchType, body, metav1.PatchOptions{FieldManager: kube.FieldManager, Force: new(true)}, "status")
+	object, err := t.writer.Client.Patch(ctx, t.id.Name, types.ApplyPatchType, body, metav1.PatchOptions{FieldManager: names.FieldManager, Force: new(true)}, "status")
 	if err == nil {
 		source.Observe(object)
 	}

@@ -7,7 +7,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 )
 
@@ -27,7 +27,7 @@ func Choose(history []configv1.UpdateHistory, asked, local request.Target, hoste
 	}
 	choice := Choice{Current: request.Target{Version: history[0].Version, Image: history[0].Image}}
 	isNew := !slices.ContainsFunc(history, func(h configv1.UpdateHistory) bool { return h.Image == local.Image })
-	if _, installed := status.LastCompleted(history); asked.Image != "" && installed {
+	if _, installed := cvstatus.LastCompleted(history); asked.Image != "" && installed {
 		choice.Candidate = asked
 		// Going back from an unfinished update to the operator's own release is the way out of a bad one.
 		choice.Unchecked = asked.Image == local.Image && (isNew || hosted || history[0].State != configv1.CompletedUpdate)

@@ -7,7 +7,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -29,8 +29,8 @@ func isComponent(m *payload.Manifest) bool {
 }
 
 // Empty refuses what CheckNotEmpty does, which no force waives. It is nil otherwise, and for a release that is complete.
-func Empty(release *payload.Release, selected []*payload.Manifest, profile string, history []configv1.UpdateHistory) *status.Condition {
-	last, installed := status.LastCompleted(history)
+func Empty(release *payload.Release, selected []*payload.Manifest, profile string, history []configv1.UpdateHistory) *cvstatus.Condition {
+	last, installed := cvstatus.LastCompleted(history)
 	err := CheckNotEmpty(release, selected, profile, !installed)
 	if err == nil || last.Image == release.Image {
 		return nil

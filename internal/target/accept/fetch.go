@@ -9,8 +9,8 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
@@ -48,7 +48,7 @@ type Order struct {
 type Fetched struct {
 	Target request.Target
 	// Refusal is set if there is no release.
-	Refusal *status.Condition
+	Refusal *cvstatus.Condition
 	Release *payload.Release
 	Digest  string
 	// Signatures are those that verified.
@@ -75,15 +75,15 @@ func Describe(target request.Target) string {
 	return fmt.Sprintf("version=%q image=%q", text.Clip(target.Version, 100), text.Clip(target.Image, 500))
 }
 
-func refuse(reason, doing string, target request.Target, cause string) *status.Condition {
-	return &status.Condition{
-		Type: status.ReleaseAccepted, Status: configv1.ConditionFalse, Reason: reason,
+func refuse(reason, doing string, target request.Target, cause string) *cvstatus.Condition {
+	return &cvstatus.Condition{
+		Type: cvstatus.ReleaseAccepted, Status: configv1.ConditionFalse, Reason: reason,
 		Message: fmt.Sprintf("%s failed %s failure=%s", doing, Describe(target), text.Clip(text.Printable(cause), 4000)),
 	}
 }
 
 // Mismatch refuses a release whose version is not the one asked for. It is nil otherwise.
-func Mismatch(target request.Target, version string) *status.Condition {
+func Mismatch(target request.Target, version string) *cvstatus.Condition {
 	if target.Version == "" || target.Version == version {
 		return nil
 	}

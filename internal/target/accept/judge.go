@@ -10,8 +10,8 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
@@ -20,37 +20,37 @@ import (
 )
 
 // Loaded is ReleaseAccepted for the release that runs.
-func Loaded(release *payload.Release) *status.Condition {
+func Loaded(release *payload.Release) *cvstatus.Condition {
 	architecture := runtime.GOARCH
 	if release.MultiArch {
 		architecture = string(configv1.ClusterVersionArchitectureMulti)
 	}
-	return &status.Condition{
-		Type: status.ReleaseAccepted, Status: configv1.ConditionTrue, Reason: PayloadLoaded,
+	return &cvstatus.Condition{
+		Type: cvstatus.ReleaseAccepted, Status: configv1.ConditionTrue, Reason: PayloadLoaded,
 		Message: fmt.Sprintf("Payload loaded %s architecture=%q", Describe(request.Target{Version: release.Version, Image: release.Image}), architecture),
 	}
 }
 
 // Retrieving is ReleaseAccepted while a target is being fetched.
-func Retrieving(target request.Target) *status.Condition {
-	return &status.Condition{
-		Type: status.ReleaseAccepted, Status: configv1.ConditionUnknown, Reason: RetrievePayload,
+func Retrieving(target request.Target) *cvstatus.Condition {
+	return &cvstatus.Condition{
+		Type: cvstatus.ReleaseAccepted, Status: configv1.ConditionUnknown, Reason: RetrievePayload,
 		Message: "Retrieving and verifying payload " + Describe(target),
 	}
 }
 
 // Unretrievable is ReleaseAccepted when fetching a target cannot even start.
-func Unretrievable(target request.Target, err error) *status.Condition {
+func Unretrievable(target request.Target, err error) *cvstatus.Condition {
 	return refuse(RetrievePayload, "Retrieving payload", target, err.Error())
 }
 
 // Judge refuses a fetched release for its blocking findings, unless it is forced. Otherwise it
 // returns the risks that accepting it takes, for the history.
-func Judge(cv *configv1.ClusterVersion, fetched Fetched, findings precondition.Findings) (refusal *status.Condition, risks string) {
+func Judge(cv *configv1.ClusterVersion, fetched Fetched, findings precondition.Findings) (refusal *cvstatus.Condition, risks string) {
 	blocking := findings.Blocking()
 	if len(blocking) > 0 && !fetched.Target.Force {
-		return &status.Condition{
-			Type: status.ReleaseAccepted, Status: configv1.ConditionFalse, Reason: PreconditionChecks,
+		return &cvstatus.Condition{
+			Type: cvstatus.ReleaseAccepted, Status: configv1.ConditionFalse, Reason: PreconditionChecks,
 			Message: fmt.Sprintf("Preconditions failed for payload loaded %s: %s",
 				Describe(request.Target{Version: fetched.Release.Version, Image: fetched.Release.Image}), text.Clip(text.Printable(blocking.String()), 4000)),
 		}, ""

@@ -1,0 +1,39 @@
+// Package cvstatus reads a ClusterVersion's status: its conditions and its history.
+package cvstatus
+
+import configv1 "github.com/openshift/api/config/v1"
+
+// Condition is one of a ClusterVersion's or a ClusterOperator's.
+type Condition = configv1.ClusterOperatorStatusCondition
+
+// The condition types that openshift/api has no names for.
+const (
+	Failing           configv1.ClusterStatusConditionType = "Failing"
+	ReleaseAccepted   configv1.ClusterStatusConditionType = "ReleaseAccepted"
+	ImplicitlyEnabled configv1.ClusterStatusConditionType = "ImplicitlyEnabledCapabilities"
+	Invalid           configv1.ClusterStatusConditionType = "Invalid"
+	// Paused is True while UpdateSettings pauses the operator, and otherwise absent.
+	Paused configv1.ClusterStatusConditionType = "Paused"
+	// FieldsNotApplied is True while the server lacks fields as the release gives them, and otherwise absent.
+	FieldsNotApplied configv1.ClusterStatusConditionType = "FieldsNotApplied"
+)
+
+// Find returns a ClusterVersion's condition, with an empty status if it is absent.
+func Find(status configv1.ClusterVersionStatus, name configv1.ClusterStatusConditionType) Condition {
+	return FindIn(status.Conditions, name)
+}
+
+// FindIn is Find for any list of conditions, such as a ClusterOperator's.
+func FindIn(conditions []Condition, name configv1.ClusterStatusConditionType) Condition {
+	for _, c := range conditions {
+		if c.Type == name {
+			return c
+		}
+	}
+	return Condition{Type: name}
+}
+
+// IsTrue reports whether a ClusterVersion has a condition with the status True.
+func IsTrue(status configv1.ClusterVersionStatus, name configv1.ClusterStatusConditionType) bool {
+	return Find(status, name).Status == configv1.ConditionTrue
+}

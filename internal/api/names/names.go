@@ -1,0 +1,69 @@
+// Package names holds what this project calls things in a cluster. Released programs and stored
+// objects depend on each of them, so none may change.
+package names
+
+// The operator's own objects.
+const (
+	// Namespace holds the operator's Deployment, Lease, Events and records.
+	Namespace = "openshift-cluster-version"
+	// Operator names the program, its Deployment and container, and its image in a release.
+	Operator = "cluster-version-operator"
+	// ServingCertSecret holds the certificate with which metrics are served.
+	ServingCertSecret = "cluster-version-operator-serving-cert"
+	// ClusterVersion names the one ClusterVersion, and the Lease.
+	ClusterVersion = "version"
+)
+
+// The managers of the fields that this project writes.
+const (
+	// FieldManager owns a release's fields. Upstream's operator writes under the same name.
+	FieldManager = "cluster-version-operator"
+	// JobFieldManager owns a Job's ttlSecondsAfterFinished while the operator holds the Job back from expiring.
+	JobFieldManager = FieldManager + "-jobs"
+	// PluginFieldManager owns what the plugin writes beyond a release's manifests.
+	PluginFieldManager = "kubectl-cvo"
+)
+
+const (
+	// Group is the API group of UpdateSettings, and the prefix of our labels and annotations.
+	Group = "cvo.openshift.io"
+	// APIVersion marks release files, the plugin's JSON output and a ClusterOperator's status.extension.
+	APIVersion = Group + "/v1"
+)
+
+// Labels.
+const (
+	// ManagedLabel marks the objects that the operator manages, with the value "true". It only narrows
+	// watches: controllers copy labels, so the inventory is what proves that an object is ours.
+	ManagedLabel = Group + "/managed"
+	// RecordLabel marks a ConfigMap that holds a record. Its value is the record's kind.
+	RecordLabel = Group + "/record"
+)
+
+// Annotations.
+const (
+	// ReportAnnotation has the operator write a ClusterOperator's status, if it is "true".
+	ReportAnnotation = Group + "/report"
+	// JobTTLAnnotation keeps a Job's real ttlSecondsAfterFinished until its success is on record.
+	JobTTLAnnotation = Group + "/ttl-seconds-after-finished"
+	// SelectorsAnnotation lists a digest of each expression that a manifest gave the namespace selectors
+	// of a webhook configuration. Cloud providers add expressions of their own, and a selector has only
+	// one owner, so managed fields cannot tell theirs from those of an earlier release.
+	SelectorsAnnotation = Group + "/selector-expressions"
+)
+
+// The annotations with which OpenShift's manifests say where and how they are applied.
+const (
+	// ProfileAnnotationPrefix is followed by the name of a profile that includes the manifest.
+	ProfileAnnotationPrefix = "include.release.openshift.io/"
+	// FeatureSetAnnotation and FeatureGateAnnotation limit a manifest to clusters that have those.
+	FeatureSetAnnotation  = "release.openshift.io/feature-set"
+	FeatureGateAnnotation = "release.openshift.io/feature-gate"
+	// CreateOnlyAnnotation leaves an object alone once it exists.
+	CreateOnlyAnnotation = "release.openshift.io/create-only"
+	// DeleteAnnotation has an object removed.
+	DeleteAnnotation = "release.openshift.io/delete"
+)
+
+// ArchitectureKey says, in a release's metadata, whether the release serves several architectures.
+const ArchitectureKey = "release.openshift.io/architecture"
