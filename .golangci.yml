@@ -14,33 +14,115 @@ linters:
     - unconvert
   settings:
     depguard:
+      # One rule for each group under internal/, from the top down. Each lists what the group
+      # may not import. Tests may import what they need.
       rules:
-        nothing-imports-cmd:
+        plugin:
+          files: ["**/internal/plugin/**", "!$test"]
           deny:
-            - pkg: github.com/clusterversionoperator/cluster-version-operator/cmd
-              desc: cmd holds flags and wiring only
-        the-loop-is-on-top:
-          files: ["!**/cmd/**", "!**/test/**", "!**/pkg/cvo/**"]
-          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/daemon
             - pkg: github.com/clusterversionoperator/cluster-version-operator/pkg/cvo
-              desc: imports run from cmd through pkg/cvo down
-        the-daemon-stays-light:
-          files:
-            - "!$test"
-            - "!**/cmd/kubectl-cvo/**"
-            - "!**/internal/cli/**"
-            - "!**/internal/sandbox/**"
-            - "!**/internal/testenv/**"
-            - "!**/test/**"
+        sandbox:
+          files: ["**/internal/sandbox/**", "!$test"]
           deny:
-            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin/cli
-              desc: the daemon links nothing of the plugin
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/daemon
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/pkg/cvo
+        author:
+          files: ["**/internal/author/**", "!$test"]
+          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin
             - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox
-              desc: the daemon links nothing of the sandbox
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/daemon
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/pkg/cvo
+        daemon:
+          files: ["**/internal/daemon/**", "!$test"]
+          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/author
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/pkg/cvo
+        target:
+          files: ["**/internal/target/**", "!$test"]
+          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/author
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/daemon
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/pkg/cvo
+        rollout:
+          files: ["**/internal/rollout/**", "!$test"]
+          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/author
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/daemon
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/target
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/pkg/cvo
+        fetch:
+          files: ["**/internal/fetch/**", "!$test"]
+          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/author
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/daemon
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/target
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/rollout
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/pkg/cvo
+        kube:
+          files: ["**/internal/kube/**", "!$test"]
+          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/author
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/daemon
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/target
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/rollout
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/fetch
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/pkg/cvo
+        api:
+          files: ["**/internal/api/**", "!$test"]
+          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/author
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/daemon
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/target
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/rollout
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/fetch
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/kube
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/pkg/cvo
+        base:
+          files: ["**/internal/base/**", "!$test"]
+          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/author
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/daemon
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/target
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/rollout
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/fetch
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/kube
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/api
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/pkg
+        the-loop:
+          files: ["**/pkg/cvo/**", "**/cmd/cluster-version-operator/**", "!$test"]
+          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/plugin
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/author
+        the-public-libraries:
+          files: ["**/pkg/payload/**", "**/pkg/clusteroperator/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/clusterversionoperator/cluster-version-operator/internal/base
+          deny:
+            - pkg: github.com/clusterversionoperator/cluster-version-operator/internal
+        testenv-is-for-tests:
+          files: ["!$test", "!**/internal/sandbox/**", "!**/test/**"]
+          deny:
             - pkg: github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv
-              desc: only tests use testenv
             - pkg: sigs.k8s.io/controller-runtime
-              desc: controller-runtime is here for envtest only
     revive:
       rules:
         - name: context-as-argument
