@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 )
 
 func (w *walk) report() *Report {
-	report := &Report{Mode: w.mode, Settled: w.settled, Done: w.done}
-	if w.open == 0 && w.held() {
-		report.Held = &w.heads[w.started][0].group.Level
+	report := &Report{Mode: w.mode, Settled: w.settled, Done: w.done, Adding: w.ordering && w.mode == order.Reconcile}
+	if w.mode == order.Update && w.open == 0 && w.held() {
+		report.Held = &Held{Hold: w.hold, Level: w.heads[w.started][0].group.Level}
 	}
 	for _, n := range slices.SortedFunc(maps.Keys(w.notable), func(a, b *node) int {
 		return cmp.Or(cmp.Compare(a.Manifest.File, b.Manifest.File), cmp.Compare(a.Manifest.Line, b.Manifest.Line))

@@ -20,11 +20,13 @@ const (
 
 // Options describe one rollout.
 type Options struct {
-	Stages   []order.Stage
-	Mode     order.Mode
-	Executor Executor
-	Paused   bool
-	Resume   Resume
+	// Manifests are those that the cluster gets. In the mode Reconcile, those in Resume.New are applied
+	// in the order of an update, while the rest are repaired as ever.
+	Manifests []*payload.Manifest
+	Mode      order.Mode
+	Executor  Executor
+	Hold      Hold
+	Resume    Resume
 	// Notify is called when Report has changed. It must not block.
 	Notify func()
 }
@@ -44,7 +46,7 @@ type Rollout struct {
 type inbox struct {
 	topics map[payload.ID]bool
 	all    bool
-	paused bool
+	hold   Hold
 }
 
 type outcome struct {
@@ -55,8 +57,8 @@ type outcome struct {
 // Start begins a rollout, which runs until ctx ends or Stop is called.
 func Start(ctx context.Context, options Options) *Rollout {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &Rollout{options: options, cancel: cancel, stopped: make(chan struct{}), signal: make(chan struct{}, 1), inbox: inbox{paused: options.Paused}}
-	w := newWalk(options.Stages, options.Mode, options.Resume)
+	r := &Rollout{options: options, cancel: cancel, stopped: make(chan struct{}), signal: make(chan struct{}, 1), inbox: inbox{hold: options.Hold}}
+	w := newWalk(options.Manifests, options.Mode, options.Resume)
 	r.report.Store(w.report())
 	go r.run(ctx, w)
 	return r
@@ -84,8 +86,8 @@ func (r *Rollout) Wake(topic payload.ID) {
 // WakeAll runs every step that has been reached.
 func (r *Rollout) WakeAll() { r.post(func(in *inbox) { in.all = true }) }
 
-// Pause stops or resumes repairs, and holds an update before its next run level.
-func (r *Rollout) Pause(paused bool) { r.post(func(in *inbox) { in.paused = paused }) }
+// SetHold replaces the hold. The run level under way is finished first.
+func (r *Rollout) SetHold(hold Hold) { r.post(func(in *inbox) { in.hold = hold }) }
 
 func (r *Rollout) post(change func(*inbox)) {
 	r.mu.Lock()
@@ -100,15 +102,15 @@ func (r *Rollout) post(change func(*inbox)) {
 func (r *Rollout) deliver(w *walk) {
 	r.mu.Lock()
 	in := r.inbox
-	r.inbox = inbox{paused: in.paused}
+	r.inbox = inbox{hold: in.hold}
 	r.mu.Unlock()
 	for topic := range in.topics {
 		w.wake(topic)
 	}
-	if in.all || w.paused && !in.paused {
+	if in.all || w.holding() && in.hold == (Hold{}) {
 		w.wakeAll()
 	}
-	w.paused = in.paused
+	w.hold = in.hold
 }
 
 func (r *Rollout) run(ctx context.Context, w *walk) {
@@ -129,14 +131,13 @@ func (r *Rollout) run(ctx context.Context, w *walk) {
 		}
 		w.settled = w.settled || w.quiet()
 
-		if !finished && (w.finished() || w.mode == order.Reconcile && w.settled) {
-			finished = true
-			r.options.Executor.Finish(ctx)
-			if w.mode != order.Reconcile {
-				w.mode = order.Reconcile
-				w.wakeAll()
-			}
+		if w.ordering && w.finished() {
+			w.complete()
 			continue
+		}
+		if !finished && w.mode == order.Reconcile && w.settled {
+			finished = true
+			r.options.Executor.Finish()
 		}
 		if due := reported.Add(reportPeriod); len(w.running) == 0 || !due.After(now) {
 			reported = now

@@ -15,7 +15,8 @@ type Executor interface {
 	// Run brings one step as far as it can go without waiting.
 	Run(ctx context.Context, turn Turn) Result
 	// Finish is called once, before the release is reported complete or first reported reconciled.
-	Finish(ctx context.Context)
+	// It must not block.
+	Finish()
 }
 
 // Turn is one run of a step.
@@ -26,6 +27,9 @@ type Turn struct {
 	Paused bool
 	// Pausing is set throughout a pause, also for the steps that still finish their run level.
 	Pausing bool
+	// DoneBefore is set if the history or the progress record says that an earlier rollout of this
+	// release saw the step done. It stands in where the inventory has been lost.
+	DoneBefore bool
 	// Waited is how long the step has not been Done.
 	Waited time.Duration
 }
@@ -103,13 +107,29 @@ type Report struct {
 	Settled bool
 	// Done counts the manifests that have been seen done.
 	Done int
-	// Held is the run level that a pause keeps from starting, if any.
-	Held     *string
+	// Adding is set while what has been newly selected of a complete release is being applied.
+	Adding bool
+	// Held is set while a hold keeps an update's next run level from starting.
+	Held     *Held
 	Problems []Problem
 	// Deleting and Unmet gather those of the results.
 	Deleting, Unmet []Remark
 	// Groups describes the install or update. It is empty for a rollout that began by reconciling.
 	Groups []Group
+}
+
+// Hold keeps run levels from starting, and what is already applied from being repaired. The zero
+// value holds nothing.
+type Hold struct {
+	// Reason is for a condition, as in "Paused". Description reads before "before run level 50".
+	Reason, Description string
+}
+
+// Held is a hold that has taken effect.
+type Held struct {
+	Hold
+	// Level is the run level that waits. It is empty for a file whose name gives none.
+	Level string
 }
 
 // Group is how far one group of steps has come.
@@ -123,10 +143,13 @@ type Group struct {
 	Waited time.Duration
 }
 
-// Resume is what an earlier process had reached for the same release.
+// Resume is what an earlier rollout had reached for the same release.
 type Resume struct {
-	// Started and Finished count stages. They only matter to a pause: every step is checked again.
+	// Started and Finished count the stages that it began and ended. A hold takes effect only after the
+	// former. Every step is checked again all the same.
 	Started, Finished int
+	// New holds the manifests that it did not have, whatever their stage.
+	New map[*payload.Manifest]bool
 	// Since holds the start of each wait.
 	Since map[payload.ID]time.Time
 }

@@ -17,6 +17,7 @@ const (
 // node is a step with its state.
 type node struct {
 	order.Step
+	// group is nil for a step of a release that was complete already, which waits for no other.
 	group *Group
 	// next is the step that follows in the group.
 	next *node
@@ -38,9 +39,12 @@ type node struct {
 
 // walk is the state of a rollout. It has no goroutines and no clock.
 type walk struct {
-	mode   order.Mode
-	paused bool
-	resume Resume
+	// mode turns to Reconcile when an install or update is complete.
+	mode order.Mode
+	// ordering is set until every stage is done.
+	ordering bool
+	hold     Hold
+	resume   Resume
 
 	nodes  []*node
 	groups []*Group
@@ -60,11 +64,38 @@ type walk struct {
 	notable map[*node]bool
 }
 
-func newWalk(stages []order.Stage, mode order.Mode, resume Resume) *walk {
+func newWalk(manifests []*payload.Manifest, mode order.Mode, resume Resume) *walk {
 	w := &walk{
-		mode: mode, resume: resume, heads: make([][]*node, len(stages)),
+		mode: mode, resume: resume,
 		running: map[*node]bool{}, subscribers: map[payload.ID]map[*node]bool{}, timed: map[*node]bool{}, notable: map[*node]bool{},
 	}
+	if mode != order.Reconcile {
+		w.addStages(order.Arrange(manifests, mode))
+		return w
+	}
+	var kept, added []*payload.Manifest
+	for _, m := range manifests {
+		if resume.New[m] {
+			added = append(added, m)
+		} else {
+			kept = append(kept, m)
+		}
+	}
+	if len(added) > 0 {
+		w.addStages(order.Arrange(added, order.Update))
+	}
+	for _, group := range slices.Concat(order.Arrange(kept, order.Reconcile)...) {
+		for _, step := range group.Steps {
+			n := &node{Step: step, reached: true}
+			w.nodes = append(w.nodes, n)
+			w.enqueue(n)
+		}
+	}
+	return w
+}
+
+func (w *walk) addStages(stages []order.Stage) {
+	w.ordering, w.heads = true, make([][]*node, len(stages))
 	for i, stage := range stages {
 		for _, g := range stage {
 			group := &Group{Stage: i, Level: g.Level, Component: g.Component}
@@ -74,25 +105,24 @@ func newWalk(stages []order.Stage, mode order.Mode, resume Resume) *walk {
 				if step.Role.Counts() {
 					group.Total++
 				}
-				if previous == nil || mode == order.Reconcile {
+				if previous == nil {
 					w.heads[i] = append(w.heads[i], n)
 				} else {
 					previous.next = n
 				}
 				w.nodes, previous = append(w.nodes, n), n
 			}
-			if mode != order.Reconcile {
+			if w.mode != order.Reconcile {
 				w.groups = append(w.groups, group)
 			}
 		}
 	}
-	return w
 }
 
 // advance starts the next stage if every step before it is Done, now and not only once: an
 // operator that breaks behind the update stops it.
 func (w *walk) advance(now time.Time) {
-	if !w.allPass() || w.started == len(w.heads) || w.held() {
+	if w.started == len(w.heads) || !w.allPass() || w.held() {
 		return
 	}
 	for _, n := range w.heads[w.started] {
@@ -102,21 +132,34 @@ func (w *walk) advance(now time.Time) {
 	w.started++
 }
 
-// held reports whether a pause keeps the next stage from starting.
+// holding reports whether there is a hold. An install ignores it, since half a cluster is of no use.
+func (w *walk) holding() bool { return w.hold != Hold{} && w.mode != order.Install }
+
+// held reports whether a hold keeps the next stage from starting.
 func (w *walk) held() bool {
-	if !w.paused || w.mode != order.Update || w.started == len(w.heads) || w.started < w.resume.Started {
+	if !w.holding() || w.started == len(w.heads) || w.started < w.resume.Started {
 		return false
 	}
 	return w.started == 0 || w.heads[w.started][0].group.Level != w.heads[w.started-1][0].group.Level
 }
 
-// finished reports whether every step is Done.
+// finished reports whether every step of every stage is Done.
 func (w *walk) finished() bool { return w.allPass() && w.unproven == 0 && w.started == len(w.heads) }
+
+// complete ends the order. From now on, every step is repaired without waiting for another.
+func (w *walk) complete() {
+	w.mode, w.ordering, w.settled = order.Reconcile, false, w.settled || w.mode != order.Reconcile
+	for _, n := range w.nodes {
+		if n.group != nil {
+			w.enqueue(n)
+		}
+	}
+}
 
 // allPass reports whether no step that has been reached holds the rollout up. One that has been woken
 // may be about to, so its last result does not count.
 func (w *walk) allPass() bool {
-	counts := func(n *node) bool { return n.Role.Counts() }
+	counts := func(n *node) bool { return n.Role.Counts() && n.group != nil }
 	return w.open == 0 && !slices.ContainsFunc(w.queue, counts) && !slices.ContainsFunc(slices.Collect(maps.Keys(w.running)), counts)
 }
 
@@ -187,12 +230,22 @@ func (w *walk) take(workers int, now time.Time) (*node, Turn, bool) {
 		w.queue = slices.Delete(w.queue, i, i+1)
 	}
 	n.queued, n.running, w.running[n] = false, true, true
-	turn := Turn{Step: n.Step, Mode: w.mode, Pausing: w.paused && w.mode != order.Install}
-	turn.Paused = w.paused && (w.mode == order.Reconcile || w.mode == order.Update && (n.passed || n.group.Stage < w.resume.Finished))
+	return n, w.turnOf(n, now), true
+}
+
+func (w *walk) turnOf(n *node, now time.Time) Turn {
+	turn := Turn{Step: n.Step, Mode: w.mode, Pausing: w.holding()}
+	inOrder := w.ordering && n.group != nil
+	if inOrder && w.mode == order.Reconcile {
+		turn.Mode = order.Update
+	}
+	finishedBefore := n.group == nil || n.group.Stage < w.resume.Finished
+	turn.Paused = w.holding() && (!inOrder || n.passed || finishedBefore)
+	turn.DoneBefore = finishedBefore && !w.resume.New[n.Manifest]
 	if !n.since.IsZero() {
 		turn.Waited = now.Sub(n.since)
 	}
-	return n, turn, true
+	return turn
 }
 
 // settle takes the result of a turn.
@@ -201,16 +254,8 @@ func (w *walk) settle(n *node, result Result, now time.Time) {
 	delete(w.running, n)
 	w.subscribe(n, result.Topics)
 	w.clock(n, result, now)
-	if passed := n.ran && n.result.State.passes(); passed && !result.State.passes() {
-		w.open++
-	} else if !passed && result.State.passes() {
-		w.open--
-	}
-	if n.result.State == Unproven {
-		w.unproven--
-	}
-	if result.State == Unproven {
-		w.unproven++
+	if n.group != nil {
+		w.count(n, result.State)
 	}
 	n.ran, n.result = true, result
 	if result.State.passes() && !n.passed {
@@ -237,10 +282,25 @@ func (w *walk) settle(n *node, result Result, now time.Time) {
 	}
 }
 
+// count notes how a step of a stage now bears on the next stage, and on completion.
+func (w *walk) count(n *node, state State) {
+	if passed := n.ran && n.result.State.passes(); passed && !state.passes() {
+		w.open++
+	} else if !passed && state.passes() {
+		w.open--
+	}
+	if n.result.State == Unproven {
+		w.unproven--
+	}
+	if state == Unproven {
+		w.unproven++
+	}
+}
+
 // clock times each wait or failure from its own start.
 func (w *walk) clock(n *node, result Result, now time.Time) {
 	if n.since.IsZero() || result.State != n.result.State || result.Problem == nil {
-		if !n.since.IsZero() && !n.passed {
+		if !n.since.IsZero() && !n.passed && n.group != nil {
 			n.group.Waited += now.Sub(n.since)
 		}
 		n.since = time.Time{}
@@ -258,6 +318,11 @@ func (w *walk) pass(n *node, now time.Time) {
 	n.passed = true
 	if n.Role.Counts() {
 		w.done++
+	}
+	if n.group == nil {
+		return
+	}
+	if n.Role.Counts() {
 		n.group.Done++
 	}
 	if n.next != nil {

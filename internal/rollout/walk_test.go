@@ -44,12 +44,12 @@ func precedes(manifests []*payload.Manifest, i, j int) bool {
 func TestAnUpdateKeepsItsOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		manifests := anyManifests(t)
-		w, now := newWalk(order.Arrange(manifests, order.Update), order.Update, Resume{}), time.Unix(0, 0)
+		w, now := newWalk(manifests, order.Update, Resume{}), time.Unix(0, 0)
 		seenDone, shown := map[*payload.Manifest]bool{}, 0
 		pump := func() {
 			started := w.started
 			w.advance(now)
-			if w.paused && w.started > started && (started == 0 || w.heads[started][0].group.Level != w.heads[started-1][0].group.Level) {
+			if w.holding() && w.started > started && (started == 0 || w.heads[started][0].group.Level != w.heads[started-1][0].group.Level) {
 				t.Fatal("a run level started in a pause")
 			}
 			w.tick(now)
@@ -87,7 +87,7 @@ func TestAnUpdateKeepsItsOrder(t *testing.T) {
 			case 2:
 				now = now.Add(time.Duration(pick) * time.Millisecond)
 			case 3:
-				w.paused = pick%3 == 0
+				w.hold = map[bool]Hold{true: {Reason: "Paused"}}[pick%3 == 0]
 			case 4:
 				if len(manifests) > 0 {
 					w.wake(manifests[pick%len(manifests)].ID)
@@ -96,7 +96,7 @@ func TestAnUpdateKeepsItsOrder(t *testing.T) {
 				settle(pick, Done)
 			}
 		}
-		w.paused, now = false, now.Add(lastRetry)
+		w.hold, now = Hold{}, now.Add(lastRetry)
 		for _, m := range manifests {
 			w.wake(m.ID)
 		}
@@ -114,7 +114,7 @@ func TestAWakeDuringATurnIsNotLost(t *testing.T) {
 	manifests, now := fixture.Manifests("0000_10_a_1 ConfigMap a"), time.Unix(0, 0)
 	namespace := payload.ID{Kind: "Namespace", Name: "n"}
 	for topic, want := range map[payload.ID]bool{namespace: true, {Kind: "Secret"}: false} {
-		w := newWalk(order.Arrange(manifests, order.Install), order.Install, Resume{})
+		w := newWalk(manifests, order.Install, Resume{})
 		w.advance(now)
 		n, _, _ := w.take(1, now)
 		w.wake(topic)
@@ -127,7 +127,7 @@ func TestAWakeDuringATurnIsNotLost(t *testing.T) {
 
 func TestFailingStepsLeaveWorkersForRepairs(t *testing.T) {
 	manifests, now := fixture.Manifests("a ConfigMap a", "b ConfigMap b", "c ConfigMap c"), time.Unix(0, 0)
-	w := newWalk(order.Arrange(manifests, order.Reconcile), order.Reconcile, Resume{})
+	w := newWalk(manifests, order.Reconcile, Resume{})
 	w.advance(now)
 	for _, state := range []State{Failed, Failed, Done} {
 		n, _, _ := w.take(2, now)
@@ -143,7 +143,7 @@ func TestFailingStepsLeaveWorkersForRepairs(t *testing.T) {
 
 func TestOnlyProofCompletesARollout(t *testing.T) {
 	manifests, now := fixture.Manifests("0000_10_a_1 Job job", "0000_20_b_1 ConfigMap later"), time.Unix(0, 0)
-	w, job := newWalk(order.Arrange(manifests, order.Install), order.Install, Resume{}), manifests[0].ID
+	w, job := newWalk(manifests, order.Install, Resume{}), manifests[0].ID
 	run := func(jobState State) {
 		for w.advance(now); len(w.queue) > 0; w.advance(now) {
 			n, _, _ := w.take(1, now)

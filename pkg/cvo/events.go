@@ -23,12 +23,13 @@ type events struct {
 	tally       tally
 }
 
-func newEvents(client *kube.Client, config configuration) *events {
+func newEvents(client *kube.Client, config configuration, counted func()) *events {
 	// Every event has the same subject, so the usual allowance for one object would soon run out.
 	broadcaster := record.NewBroadcaster(record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 100, QPS: 0.2, MaxEvents: 50}))
 	broadcaster.StartRecordingToSink(&corev1client.EventSinkImpl{Interface: client.Core.Events("")})
 	return &events{
 		broadcaster: broadcaster,
+		tally:       tally{changed: counted, repairs: map[string]int{}},
 		recorder:    broadcaster.NewRecorder(runtime.NewScheme(), corev1.EventSource{Component: config.Namespace}),
 		subject:     &corev1.ObjectReference{APIVersion: configv1.GroupVersion.String(), Kind: "ClusterVersion", Namespace: config.Namespace, Name: config.Name},
 	}
@@ -73,15 +74,15 @@ func (e *events) acceptance(c cvstatus.Condition) {
 }
 
 // accepted records on what grounds an update has started.
-func (e *events) accepted(next *selected) {
-	target := accept.Describe(request.Target{Version: next.Release.Version, Image: next.Release.Image})
+func (e *events) accepted(next *accept.Acceptance) {
+	target := accept.Describe(next.Name())
 	if next.Unverified {
 		e.warning(accept.RetrievePayload, next.Note)
 	}
-	if len(next.findings) > 0 {
-		e.warning("PreconditionWarn", "Precondition warnings for payload loaded "+target+": "+next.findings.String())
+	if len(next.Findings) > 0 {
+		e.warning("PreconditionWarn", "Precondition warnings for payload loaded "+target+": "+next.Findings.String())
 	}
-	if len(next.findings.Blocking()) == 0 {
+	if len(next.Findings.Blocking()) == 0 {
 		e.normal("PreconditionsPassed", "Preconditions passed for payload loaded "+target)
 	}
 }

@@ -1,6 +1,7 @@
 package cvo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -13,15 +14,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/loglevel"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -33,82 +26,59 @@ const (
 	shutdownTimeout = 20 * time.Second
 )
 
-// loop is the operator's state. Only the worker touches it, but for enqueue and wake.
+// loop joins what a sync reads to what it steers. It decides nothing. Only the worker touches it.
 type loop struct {
-	config configuration
-	client *kube.Client
-	local  *payload.Release
-	queue  chan struct{}
+	config   configuration
+	client   *kube.Client
+	local    *payload.Release
+	queue    queue
+	watches  *watches
+	endpoint *endpoint
+	runner   *runner
 
-	hub             *watch.Hub
-	objects         *livestate.Store
-	cluster         *clusterconfig.Watches
-	outside         *clusterconfig.Outside
-	operators, crds *livestate.Source
-	endpoint        endpoint
-
-	// The rest belongs to the leader.
+	// The rest is there while the Lease is held.
 	background sync.WaitGroup
 	events     *events
-	self       *step.Self
+	status     *statusWriter
 	finder     *updates.Finder
-	// fetchCurrent gets the accepted release again after a restart, and fetchNext the one asked for.
-	fetchCurrent, fetchNext *async.Job[accept.Order, accept.Fetched]
-	// inventory and progress are nil until they have been read.
-	inventory *inventory.Inventory
-	progress  *progress.Log
-	// current is the release that runs, and next the one being considered.
-	current, next *selected
-	running       *running
-	written       lastWrite
-	// retrieved is when updates were last found.
-	retrieved time.Time
-
-	// mu guards awake, the rollout that watch events go to.
-	mu    sync.Mutex
-	awake *rollout.Rollout
+	releases   releases
+	// records is nil until they have been read.
+	records *records
 }
 
-// enqueue asks for a sync. It does not block.
-func (l *loop) enqueue() {
+// releases are those in memory, and those being fetched.
+type releases struct {
+	loaded             []accept.Fetched
+	selector           *accept.Selector
+	current, candidate *async.Job[accept.Order, accept.Fetched]
+}
+
+// queue holds the loop's one key.
+type queue chan struct{}
+
+// add asks for a sync. It does not block.
+func (q queue) add() {
 	select {
-	case l.queue <- struct{}{}:
+	case q <- struct{}{}:
 	default:
 	}
 }
 
-// wake passes a change on to the steps that depend on it, and to the loop if that does.
-func (l *loop) wake(topic payload.ID) {
-	l.mu.Lock()
-	if l.awake != nil {
-		l.awake.Wake(topic)
-	}
-	l.mu.Unlock()
-	if kind := topic.GroupKind(); kind == order.ClusterOperator || kind == livestate.CRDKind {
-		l.enqueue()
-	}
-}
-
-// watchStatusInputs holds for good the two watches that the loop shares with the steps.
-func (l *loop) watchStatusInputs() {
-	view := l.objects.View()
-	l.operators = view.Kind(kube.Resource{GroupVersionResource: clusterconfig.Resource("clusteroperators")}, payload.ID{Group: order.ClusterOperator.Group, Kind: order.ClusterOperator.Kind})
-	l.crds = view.Kind(kube.Resource{GroupVersionResource: clusterconfig.CRDs()}, payload.ID{Group: livestate.CRDKind.Group, Kind: livestate.CRDKind.Kind})
-}
-
-// lead is the worker. It runs while the lease is held.
+// lead is the worker. It runs while the Lease is held.
 func (l *loop) lead(ctx context.Context) error {
 	log := klog.FromContext(ctx)
 	log.Info("Holding the lease")
-	l.events = newEvents(l.client, l.config)
-	l.events.tally = tally{changed: l.enqueue, repairs: map[string]int{}}
-	if !l.config.HyperShift {
-		l.background.Go(func() { loglevel.Follow(ctx, l.hub, l.client) })
-	}
-	l.self = &step.Self{InCluster: l.config.InCluster, Image: l.config.ReleaseImage}
-	l.finder = l.newFinder(ctx)
+	l.events = newEvents(l.client, l.config, l.queue.add)
+	l.status = &statusWriter{client: l.client, version: l.watches.cluster.Version, events: l.events}
+	l.finder = newFinder(ctx, l.config, l.client, l.queue.add)
 	fetcher := accept.Fetcher{Puller: pull.New(l.config.Outside.CacheDir), Files: l.config.files, Profile: l.config.Profile, Loading: l.events.loading}
-	l.fetchCurrent, l.fetchNext = async.New(ctx, fetcher.Fetch, l.enqueue), async.New(ctx, fetcher.Fetch, l.enqueue)
+	l.releases = releases{
+		selector: &accept.Selector{Policy: l.config.policy, Holds: func(id payload.ID) bool { return l.records.inventory.Holds(id) }},
+		current:  async.New(ctx, fetcher.Fetch, l.queue.add), candidate: async.New(ctx, fetcher.Fetch, l.queue.add),
+	}
+	if !l.config.HyperShift {
+		l.background.Go(func() { loglevel.Follow(ctx, l.watches.hub, l.client) })
+	}
 	defer l.shutDown(ctx)
 
 	var memory tidier
@@ -122,7 +92,6 @@ func (l *loop) lead(ctx context.Context) error {
 		}
 		started := time.Now()
 		next, err := l.sync(ctx, started)
-		l.publish()
 		if err == nil {
 			retry = firstRetry
 		} else if ctx.Err() == nil {
@@ -135,16 +104,33 @@ func (l *loop) lead(ctx context.Context) error {
 			timer.Reset(time.Until(next))
 		}
 		memory.busy()
-		time.Sleep(l.spacing() - time.Since(started))
+		if !next.Equal(started) {
+			time.Sleep(l.spacing() - time.Since(started))
+		}
 	}
+}
+
+// sync brings the status and the work in line with the cluster. It returns when to sync again if
+// nothing happens before, or zero.
+func (l *loop) sync(ctx context.Context, now time.Time) (time.Time, error) {
+	f := l.gather(ctx, now)
+	d := decide(f)
+	stored, storeErr := l.status.store(ctx, f, d)
+	// A status that cannot be stored holds up nothing that the stored one allows.
+	actErr := l.act(ctx, f, d, stored)
+	l.publish(f)
+	if stored && d.Accept != nil {
+		d.next = now
+	}
+	return d.next, cmp.Or(storeErr, actErr, f.recordsErr)
 }
 
 // spacing makes one sync of a burst of events. A sync's cost grows with the release, so this does
 // too. No repair or run level waits for it.
 func (l *loop) spacing() time.Duration {
 	spacing := 10 * time.Millisecond
-	if l.running != nil {
-		spacing += time.Duration(len(l.running.applied)) * 15 * time.Microsecond
+	if running := l.runner.running(); running != nil {
+		spacing += time.Duration(len(running.Applied)) * 15 * time.Microsecond
 	}
 	return spacing
 }
@@ -153,17 +139,32 @@ func (l *loop) spacing() time.Duration {
 func (l *loop) shutDown(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
-	last := l.running
-	l.stop()
+	last := l.runner.stop()
 	l.background.Wait()
-	if l.inventory != nil {
-		err := errors.Join(l.lastStatus(ctx, last), l.inventory.Flush(ctx), l.progress.Flush(ctx))
-		if err != nil {
+	if l.records != nil {
+		if err := l.saveLast(ctx, last); err != nil {
 			klog.FromContext(ctx).Info("Stopping without saving everything", "reason", err)
 		}
 	}
 	l.events.stop()
 	klog.FromContext(ctx).Info("Stopped")
+}
+
+// saveLast stores how far a rollout came that has been stopped, or nil.
+func (l *loop) saveLast(ctx context.Context, last *accept.Running) error {
+	f := l.gatherStored(time.Now())
+	if f.Running = last; last != nil {
+		l.records.progress.Set(f.Record.Observe(last.Release.Image, last.Report, len(last.Selected.Selected), f.Now))
+	}
+	// The records may take half of the time, so that status is written even if they cannot be.
+	saving, cancel := context.WithTimeout(ctx, shutdownTimeout/2)
+	defer cancel()
+	saveErr := l.records.flush(saving)
+
+	f = l.gatherStored(time.Now())
+	f.Running = last
+	_, err := l.status.store(ctx, f, decideLast(f))
+	return errors.Join(saveErr, err)
 }
 
 // sooner returns the earlier of two times, of which zero means never.

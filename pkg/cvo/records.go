@@ -2,16 +2,12 @@ package cvo
 
 import (
 	"context"
+	"errors"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
@@ -20,36 +16,56 @@ import (
 // applies that change nothing.
 const saveDelay = 2 * time.Second
 
+// records are what the operator keeps in ConfigMaps. They are saved beside the loop.
+type records struct {
+	inventory *inventory.Inventory
+	progress  *progress.Log
+}
+
 // openRecords reads the inventory and the progress record, and keeps them saved until ctx ends.
-func (l *loop) openRecords(ctx context.Context) error {
+func (l *loop) openRecords(ctx context.Context) (*records, error) {
 	store := recordstore.NewStore(l.client.Core, l.config.Namespace)
-	records, err := store.List(ctx)
+	stored, err := store.List(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	inv, unreadable := inventory.Open(store, records)
-	log, err := progress.Open(store, records)
+	inv, unreadable := inventory.Open(store, stored)
+	log, err := progress.Open(store, stored)
 	for _, err := range append(unreadable, err) {
 		if err != nil {
 			klog.FromContext(ctx).Error(err, "A record cannot be read, and is not used")
 		}
 	}
-	l.inventory, l.progress = inv, log
-	l.background.Go(func() { inv.Run(ctx, saveDelay) })
-	l.background.Go(func() { log.Run(ctx, saveDelay) })
-
-	// A record that someone deletes is written again.
-	var source *watch.Source[types.UID]
-	started := make(chan struct{})
-	spec := watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("configmaps"), Namespace: l.config.Namespace, Labels: names.RecordLabel, MetadataOnly: true}
-	source = watch.Start(l.hub, spec, (*unstructured.Unstructured).GetUID, func(key watch.Key) {
-		<-started
-		if _, exists := source.Get(key); !exists && key.Name == progress.Name {
-			log.Changed()
-		} else if !exists {
-			inv.Lost(key.Name)
-		}
+	l.background.Go(func() { log.Run(ctx, saveDelay, l.queue.add) })
+	l.background.Go(func() {
+		inv.Run(ctx, saveDelay, func() {
+			l.runner.wake(inventory.SavedTopic())
+			l.queue.add()
+		})
 	})
-	close(started)
-	return nil
+	// A record that someone changes or deletes is written again.
+	l.background.Go(func() {
+		store.Follow(ctx, l.watches.hub, func(name string) {
+			if name == progress.Name {
+				log.Changed()
+			} else {
+				inv.Lost(name)
+			}
+		})
+	})
+	return &records{inventory: inv, progress: log}, nil
+}
+
+func (r *records) set(record progress.Record, hurry bool) {
+	if r.progress.Set(record); hurry {
+		r.progress.Hurry()
+		r.inventory.Hurry()
+	}
+}
+
+// flush saves both records side by side, and waits for that.
+func (r *records) flush(ctx context.Context) error {
+	inventorySaved := make(chan error)
+	go func() { inventorySaved <- r.inventory.Flush(ctx) }()
+	return errors.Join(r.progress.Flush(ctx), <-inventorySaved)
 }

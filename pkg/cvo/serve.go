@@ -8,6 +8,7 @@ import (
 	"maps"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/klog/v2"
@@ -36,6 +37,8 @@ type endpoint struct {
 	contact   metrics.Contact
 	collector metrics.Collector
 	loaded    atomic.Bool
+	// retrieved is when updates were last found. Only the worker touches it.
+	retrieved time.Time
 }
 
 // APIServer implements metrics.Cluster.
@@ -47,14 +50,14 @@ func (e *endpoint) Ready() error {
 	switch {
 	case !e.loaded.Load():
 		return errors.New("the payload is being loaded")
-	case !e.cluster.Snapshot().Known:
+	case !e.cluster.Snapshot().HasSynced:
 		return errors.New("the cluster's configuration has not been read")
 	}
 	return e.contact.Err()
 }
 
-// serve starts the server, if one is asked for. It runs until ctx ends, and calls fail if it cannot.
-func (l *loop) serve(ctx context.Context, fail func(error)) error {
+// serve starts the server, if one is asked for. It runs in a group until ctx ends, and calls fail if it cannot.
+func (l *loop) serve(ctx context.Context, group *sync.WaitGroup, fail func(error)) error {
 	s := l.config.Serving
 	if s.Listen == "" {
 		return nil
@@ -67,32 +70,32 @@ func (l *loop) serve(ctx context.Context, fail func(error)) error {
 		return err
 	}
 	klog.FromContext(ctx).Info("Serving metrics and probes", "address", server.Address())
-	l.endpoint.Inputs, l.endpoint.cluster = metrics.Watch(l.hub, l.enqueue), l.cluster
-	go func() {
-		if err := server.Serve(ctx, &l.endpoint.collector, &l.endpoint, l.config.Config); err != nil {
+	l.endpoint.Inputs, l.endpoint.cluster = metrics.Watch(l.watches.hub, l.queue.add), l.watches.cluster
+	group.Go(func() {
+		if err := server.Serve(ctx, &l.endpoint.collector, l.endpoint, l.config.Config); err != nil {
 			fail(fmt.Errorf("%w: %w", errServer, err))
 		}
-	}()
+	})
 	return nil
 }
 
 // publish gives the metrics what the last sync has left.
-func (l *loop) publish() {
+func (l *loop) publish(f facts) {
 	if l.endpoint.Inputs == nil {
 		return
 	}
-	s := metrics.Snapshot{
-		ClusterVersion: l.cluster.Version.One(), UpdateService: l.config.UpdateService, UpdatesRetrieved: l.retrieved,
-		StatusErrors: l.written.failures, Installer: l.endpoint.Installer(),
+	if f.found != nil {
+		l.endpoint.retrieved = f.found.Retrieved
 	}
-	for _, live := range l.operators.List() {
-		s.Operators = append(s.Operators, &live.Operator.ClusterOperator)
+	s := metrics.Snapshot{
+		ClusterVersion: l.watches.cluster.Version.One(), UpdateService: l.config.UpdateService, UpdatesRetrieved: l.endpoint.retrieved,
+		StatusErrors: l.status.failures, Installer: l.endpoint.Installer(), Operators: f.Operators,
 	}
 	release := l.local
-	if r := l.running; r != nil {
-		release, s.Applied = r.Release, r.report().Done
-		s.Pending = max(0, len(r.applied)-s.Applied)
-		s.Update, _ = l.progress.Latest(release.Image)
+	if r := l.runner.running(); r != nil {
+		release, s.Applied = r.Release, r.Report.Done
+		s.Pending = max(0, len(r.Applied)-s.Applied)
+		s.Update, _ = l.records.progress.Current().Latest(release.Image)
 	}
 	s.Release = metrics.Release{Version: release.Version, Image: release.Image, Created: release.Created, Images: release.Images}
 	s.Repairs, s.Errors = l.events.tally.read(release.Image)

@@ -48,6 +48,21 @@ func (j *Job[In, Out]) Want(in In) (out Out, current bool) {
 	return j.out, j.ended
 }
 
+// Result is how a job stands.
+type Result[In, Out any] struct {
+	// In is the input that was last wanted, and Out the latest result, which is for it only if Done is set.
+	In   In
+	Out  Out
+	Done bool
+}
+
+// Latest returns how the job stands, and starts nothing.
+func (j *Job[In, Out]) Latest() Result[In, Out] {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return Result[In, Out]{In: j.in, Out: j.out, Done: j.ended}
+}
+
 // Clear cancels the work and forgets its result.
 func (j *Job[In, Out]) Clear() {
 	j.mu.Lock()

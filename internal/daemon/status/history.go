@@ -14,7 +14,7 @@ import (
 const maxHistory = 100
 
 // advance brings a history, which it may modify, up to date with the accepted release.
-func advance(history []configv1.UpdateHistory, release Release, complete bool, now metav1.Time) []configv1.UpdateHistory {
+func advance(history []configv1.UpdateHistory, release Accepted, complete bool, now metav1.Time) []configv1.UpdateHistory {
 	if !cvstatus.IsNewest(history, release.Version, release.Image) {
 		if len(history) > 0 && history[0].CompletionTime == nil {
 			history[0].CompletionTime = &now

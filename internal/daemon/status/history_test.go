@@ -25,7 +25,7 @@ func TestHistoryProperties(t *testing.T) {
 				patch++
 			}
 			version, complete, before := fmt.Sprintf("1.%d.%d", minor, patch), move%3 != 0, slices.Clone(history)
-			release := Release{Release: configv1.Release{Version: version, Image: "r@" + version}, Verified: move%2 == 0}
+			release := Accepted{Release: configv1.Release{Version: version, Image: "r@" + version}, Verified: move%2 == 0}
 			history = advance(history, release, complete, metav1.NewTime(time.Unix(int64(i+1), 0)))
 			if i == 0 {
 				first = version

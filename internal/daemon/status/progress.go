@@ -15,18 +15,6 @@ import (
 
 const workingTowards = "Working towards "
 
-// count says how far an update has come.
-func count(old configv1.ClusterVersionStatus, in Input) (text string, begun bool) {
-	total := in.Release.Total
-	done := max(0, min(in.Report.Done, total-1))
-	percent := done * 100 / max(total, 1)
-	if cvstatus.IsNewest(old.History, in.Release.Version, in.Release.Image) {
-		shownDone, shownPercent := cvstatus.ProgressInMessage(old)
-		done, percent = max(done, min(shownDone, total-1)), max(percent, min(shownPercent, 99))
-	}
-	return fmt.Sprintf("%d of %d done (%d%% complete)", done, total, percent), done > 0
-}
-
 // ahead returns the operators with a given trouble that an update has not reached.
 func ahead(in Input, reason string) (verdicts []clusteroperator.Verdict) {
 	for _, v := range in.Operators {
@@ -59,26 +47,29 @@ func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.
 		} else if in.Invalid != nil {
 			progressing.Message = fmt.Sprintf("Stopped at %s: the cluster version is invalid", version)
 		}
+		if in.Report.Adding {
+			progressing.Message += joined("; applying what is newly selected", ", ", problems.describeWaits().clause)
+		}
 		if in.Paused {
 			progressing.Message += "; updates and repairs are paused"
 		}
-	} else if count, begun := count(old, in); failed != nil {
+	} else if count := fmt.Sprintf("%d of %d done (%d%% complete)", in.Count.Done, in.Count.Total, in.Count.Percent); failed != nil {
 		trouble := joined(failed.summary, "; ", problems.describeWaitsBesideFailure())
-		progressing.Message = joined(joined(fmt.Sprintf("Unable to apply %s: %s", version, trouble), "; ", pause(in)), "; ", count)
+		progressing.Message = joined(joined(fmt.Sprintf("Unable to apply %s: %s", version, trouble), "; ", describeHold(in)), "; ", count)
 	} else if in.Invalid != nil {
-		progressing.Message = joined(joined(fmt.Sprintf("Reconciling %s: the cluster version is invalid", version), "; ", pause(in)), "; ", count)
+		progressing.Message = joined(joined(fmt.Sprintf("Reconciling %s: the cluster version is invalid", version), "; ", describeHold(in)), "; ", count)
 	} else {
-		if !begun {
+		if in.Count.Done == 0 {
 			count = ""
 		}
 		waits := problems.describeWaits()
-		clause := joined(joined(count, ", ", waits.clause), ", ", pause(in))
+		clause := joined(joined(count, ", ", waits.clause), ", ", describeHold(in))
 		for _, finding := range clusteroperator.Aggregate(ahead(in, clusteroperator.Degraded)) {
 			clause = joined(clause, "; ", "degraded and yet to be updated: "+list(finding.Names))
 		}
 		progressing.Reason, progressing.Message = waits.reason, joined(workingTowards+version, ": ", clause)
 		if in.Report.Held != nil {
-			progressing.Reason = string(cvstatus.Paused)
+			progressing.Reason = in.Report.Held.Reason
 		}
 		if waits.slow {
 			failing.Status, failing.Reason, failing.Message = configv1.ConditionUnknown, "SlowClusterOperator", waits.clause
@@ -94,12 +85,12 @@ func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.
 	return problems.next
 }
 
-func pause(in Input) string {
+func describeHold(in Input) string {
 	switch {
-	case in.Report.Held != nil && *in.Report.Held != "":
-		return "paused before run level " + *in.Report.Held
+	case in.Report.Held != nil && in.Report.Held.Level != "":
+		return in.Report.Held.Description + " before run level " + in.Report.Held.Level
 	case in.Report.Held != nil:
-		return "paused"
+		return in.Report.Held.Description
 	case in.Paused && in.Report.Mode == order.Update:
 		return "pausing after this run level"
 	}

@@ -14,18 +14,18 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates/risk"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
 )
 
-// Release is the accepted release.
-type Release struct {
+// Accepted is the accepted release.
+type Accepted struct {
 	configv1.Release
 	Hash string
-	// Total counts its manifests, with those that capabilities and overrides skip.
-	Total int
 	// Verified and AcceptedRisks go into its history entry.
 	Verified      bool
 	AcceptedRisks string
@@ -33,19 +33,21 @@ type Release struct {
 
 // Input is everything that status depends on, besides itself and the time.
 type Input struct {
-	// Release is nil until the accepted release has been loaded. Report and Capabilities come with it.
-	Release      *Release
-	Report       *rollout.Report
+	// Release is nil until the accepted release has been loaded. Report, Count and Capabilities come with it.
+	Release *Accepted
+	Report  *rollout.Report
+	// Count is how far an install or update is shown to have come.
+	Count        progress.Count
 	Capabilities capability.Set
 	// Operators holds the verdict on each operator of the release, whether or not it has been reached.
 	Operators []clusteroperator.Verdict
-	// Blind, if set, says which input of the rollout cannot be read.
-	Blind  *cvstatus.Condition
-	Paused bool
+	// Unreadable, if set, says which input of the rollout cannot be read.
+	Unreadable *cvstatus.Condition
+	Paused     bool
 
 	// These replace what status has, unless they are nil.
-	Accepted, Retrieved *cvstatus.Condition
-	Updates             *risk.Lists
+	ReleaseAccepted, Retrieved *cvstatus.Condition
+	Updates                    *risk.Lists
 	// These are absent when nil.
 	Invalid, Upgradeable *cvstatus.Condition
 }
@@ -60,15 +62,10 @@ func (in *Input) Keep(status configv1.ClusterVersionStatus) {
 	}
 }
 
-// Updating reports whether a rollout will be shown as progressing.
-func Updating(status configv1.ClusterVersionStatus, version, image string, report *rollout.Report) bool {
-	return report.Mode != order.Reconcile && !rechecking(status, version, image, report)
-}
-
 // rechecking reports whether a release is shown as complete, and has yet to be looked at again. It
 // keeps its conditions until then.
-func rechecking(status configv1.ClusterVersionStatus, version, image string, report *rollout.Report) bool {
-	return !report.Settled && cvstatus.IsNewest(status.History, version, image) && cvstatus.Completed(status.History[0]) &&
+func rechecking(status configv1.ClusterVersionStatus, in Input) bool {
+	return !in.Report.Settled && cvstatus.IsNewest(status.History, in.Release.Version, in.Release.Image) && cvstatus.Completed(status.History[0]) &&
 		cvstatus.Find(status, configv1.OperatorProgressing).Status == configv1.ConditionFalse
 }
 
@@ -86,18 +83,18 @@ func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.Clu
 		if in.Report.Settled {
 			s.setOrRemove(cvstatus.FieldsNotApplied, notApplied(in.Report.Unmet))
 		}
-		if !rechecking(cv.Status, in.Release.Version, in.Release.Image, in.Report) {
+		if !rechecking(cv.Status, in) {
 			next = s.rollout(cv.Status, in, now)
 		}
 	}
-	if in.Blind != nil {
-		s.set(*in.Blind)
+	if in.Unreadable != nil {
+		s.set(*in.Unreadable)
 	}
 	if in.Updates != nil {
 		s.AvailableUpdates, s.ConditionalUpdates, s.ConditionalUpdateRisks = in.Updates.Available, in.Updates.Conditional, in.Updates.Risks
 	}
-	if in.Accepted != nil {
-		s.set(*in.Accepted)
+	if in.ReleaseAccepted != nil {
+		s.set(*in.ReleaseAccepted)
 	}
 	if in.Retrieved != nil {
 		s.set(*in.Retrieved)
@@ -109,6 +106,11 @@ func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.Clu
 	s.paused(in.Paused)
 	s.remove("ImplicitlyEnabled", "UpgradeableAdminAckRequired", "UpgradeableDeletesInProgress",
 		"UpgradeableClusterOperators", "UpgradeableClusterVersionOverrides", "UpgradeableUpgradeInProgress")
+	if omitted := s.fit(); omitted > 0 && in.Retrieved != nil {
+		retrieved := *in.Retrieved
+		retrieved.Message = joined(retrieved.Message, " ", describeOmitted(omitted))
+		s.set(retrieved)
+	}
 	return s.ClusterVersionStatus, next
 }
 
@@ -128,8 +130,10 @@ type builder struct {
 	now metav1.Time
 }
 
-// set moves a condition's transition time only when its status changes.
+// set moves a condition's transition time only when its status changes. Messages quote other people,
+// so it also bounds them, and makes them safe to print.
 func (s *builder) set(c cvstatus.Condition) {
+	c.Reason, c.Message = text.Line(c.Reason, 1000), clip(text.Printable(c.Message), maxCondition)
 	c.LastTransitionTime = s.now
 	i := slices.IndexFunc(s.Conditions, func(old cvstatus.Condition) bool { return old.Type == c.Type })
 	if i < 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv/fixture"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
 )
@@ -21,7 +22,8 @@ func noon() time.Time { return time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC) }
 
 func input(mode order.Mode, done int, problems ...rollout.Problem) Input {
 	return Input{
-		Release: &Release{Release: configv1.Release{Version: "2.0.0", Image: "new"}, Total: 40},
+		Release: &Accepted{Release: configv1.Release{Version: "2.0.0", Image: "new"}},
+		Count:   progress.Count{Done: done}.OutOf(40),
 		Report:  &rollout.Report{Mode: mode, Settled: true, Done: done, Problems: problems},
 	}
 }
@@ -110,6 +112,7 @@ func TestStatusProperties(t *testing.T) {
 				in.Invalid = &cvstatus.Condition{Type: cvstatus.Invalid, Status: configv1.ConditionTrue}
 			}
 			now, reached = now.Add(time.Duration(rapid.IntRange(1, 3000).Draw(t, "seconds"))*time.Second), max(reached, in.Report.Done)
+			in.Count = progress.Count{Done: reached}.OutOf(40)
 			old := cv.Status
 			cv.Status, _ = Compute(cv, in, now)
 

@@ -27,6 +27,7 @@ type Hub struct {
 	mu      sync.Mutex
 	waiting map[chan struct{}]schema.GroupVersionResource
 	schemas map[string]Schema
+	guard   *RestoreGuard
 
 	connection atomic.Int64
 }

@@ -26,8 +26,8 @@ const (
 	pollPeriod = 10 * time.Second
 	// A new CRD reaches each API server at its own pace, so a woken source asks for this long.
 	settleTime = 15 * time.Second
-	// blindPeriod is how often an unserved API is tried while CRDs cannot be watched.
-	blindPeriod = time.Minute
+	// unwatchedPeriod is how often an unserved API is tried while CRDs cannot be watched.
+	unwatchedPeriod = time.Minute
 )
 
 // run lists and watches until ctx ends.
@@ -41,6 +41,9 @@ func (s *Source[T]) run(ctx context.Context, hub *Hub) {
 		started := time.Now()
 		round := &round[T]{source: s, client: hub.client}
 		err := round.run(klog.NewContext(ctx, log.V(2)))
+		if round.listed {
+			s.guard.watchCut()
+		}
 		if time.Since(started) > lastRetry {
 			delay = firstRetry
 		}
@@ -60,7 +63,7 @@ func (s *Source[T]) run(ctx context.Context, hub *Hub) {
 		}
 		delay = min(2*delay, lastRetry)
 		if parked {
-			pause = blindPeriod
+			pause = unwatchedPeriod
 		}
 		if sleep(ctx, pause, woken, func() bool { return parked && hub.seesNewAPIs() }) {
 			wokenAt, delay = time.Now(), firstRetry
@@ -90,6 +93,9 @@ type round[T any] struct {
 	client *kube.Client
 	items  map[Key]item[T]
 	listed bool
+	// failed is set if the last watch could not be opened. Otherwise ends is when it should end.
+	failed bool
+	ends   time.Time
 }
 
 func (r *round[T]) run(ctx context.Context) error {
@@ -119,6 +125,9 @@ func (r *round[T]) narrow(options metav1.ListOptions) metav1.ListOptions {
 // list summarizes one page at a time, so whole objects never pile up, and hands the reflector only
 // the version. It reads the current state: a stale list would pass for drift.
 func (r *round[T]) list(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
+	if err := r.source.guard.check(ctx); err != nil {
+		return nil, err
+	}
 	items := map[Key]item[T]{}
 	options := r.narrow(metav1.ListOptions{Limit: 500})
 	if spec := r.source.spec; spec.Resource.Resource == "customresourcedefinitions" && !spec.MetadataOnly {
@@ -165,11 +174,19 @@ func (r *round[T]) page(ctx context.Context, options metav1.ListOptions) (*unstr
 }
 
 func (r *round[T]) watch(ctx context.Context, options metav1.ListOptions) (w apiwatch.Interface, err error) {
+	if r.failed || time.Until(r.ends) > time.Second {
+		r.source.guard.watchCut()
+	}
 	defer func() {
-		if err == nil {
-			r.source.watching(time.Duration(ptr.Deref(options.TimeoutSeconds, 0)) * time.Second)
+		if r.failed = err != nil; err == nil {
+			lifetime := time.Duration(ptr.Deref(options.TimeoutSeconds, 0)) * time.Second
+			r.ends = time.Now().Add(lifetime)
+			r.source.watching(lifetime)
 		}
 	}()
+	if err := r.source.guard.check(ctx); err != nil {
+		return nil, err
+	}
 	spec := r.source.spec
 	if spec.MetadataOnly {
 		return r.client.Metadata.Resource(spec.Resource).Namespace(spec.Namespace).Watch(ctx, r.narrow(options))

@@ -63,6 +63,9 @@ type Source[T any] struct {
 	// watching is called each time that a watch has been opened, with how long it should last.
 	watching func(time.Duration)
 	stop     context.CancelFunc
+	// guard and guarded are nil unless a RestoreGuard relies on the object.
+	guard   *RestoreGuard
+	guarded *guardedObject
 
 	mu    sync.RWMutex
 	items map[Key]item[T]
@@ -87,6 +90,7 @@ func Start[T any](hub *Hub, spec Spec, summarize func(*unstructured.Unstructured
 func start[T any](hub *Hub, spec Spec, summarize func(*unstructured.Unstructured) T, notify func(Key), watching func(time.Duration)) *Source[T] {
 	ctx, stop := context.WithCancel(hub.ctx)
 	s := &Source[T]{spec: spec, summarize: summarize, notify: notify, watching: watching, stop: stop, items: map[Key]item[T]{}}
+	s.guard, s.guarded = hub.guarded(spec)
 	hub.wg.Go(func() { s.run(ctx, hub) })
 	return s
 }
@@ -140,20 +144,27 @@ func (s *Source[T]) List() []T {
 }
 
 // Observe stores an object that the server has just returned, so that readers do not act on an
-// older state while the watch catches up. It returns the object's summary and does not notify.
+// older state while the watch catches up. It returns the object's summary.
 func (s *Source[T]) Observe(object *unstructured.Unstructured) T {
 	key, next := s.itemFor(object)
 	next.observed = time.Now()
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !atOrAfter(s.position, next.version) && !atOrAfter(s.items[key].version, next.version) {
+	old, had := s.items[key]
+	isNews := !atOrAfter(s.position, next.version) && !atOrAfter(old.version, next.version)
+	if isNews {
 		s.items[key] = next
+	}
+	s.mu.Unlock()
+	// The watch event that follows will find nothing changed, and so tell nobody.
+	if isNews && (!had || !reflect.DeepEqual(old.value, next.value)) {
+		s.notify(key)
 	}
 	return next.value
 }
 
 func (s *Source[T]) itemFor(object *unstructured.Unstructured) (Key, item[T]) {
 	key := Key{Namespace: object.GetNamespace(), Name: object.GetName()}
+	s.guarded.saw(object.GetResourceVersion())
 	return key, item[T]{version: object.GetResourceVersion(), value: s.summarize(object)}
 }
 
@@ -172,6 +183,7 @@ func (i item[T]) ahead(version string) bool {
 func (s *Source[T]) apply(object *unstructured.Unstructured, deleted bool) {
 	key := Key{Namespace: object.GetNamespace(), Name: object.GetName()}
 	next := item[T]{version: object.GetResourceVersion()}
+	s.guarded.saw(next.version)
 	s.mu.RLock()
 	old, had := s.items[key]
 	s.mu.RUnlock()

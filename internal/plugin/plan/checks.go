@@ -15,6 +15,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -22,29 +23,52 @@ import (
 // verifyTimeout bounds the search for a signature.
 const verifyTimeout = 30 * time.Second
 
-// check asks what the operator asks before it accepts a release.
-func (p *planner) check(ctx context.Context) error {
-	cv := p.snapshot.Version
-	current := cv.Status.History[0]
-	if p.target.Image == current.Image {
+// choice is how the operator would take a request for the target.
+func (p *planner) choice() accept.Choice {
+	own := request.Target{Image: p.installed.Flags["release-image"]}
+	return accept.Choose(p.snapshot.Version.Status.History, request.Target{Image: p.target.Image}, own, false)
+}
+
+func (p *planner) isAccepted() bool {
+	return p.target.Image == p.snapshot.Version.Status.History[0].Image
+}
+
+func (p *planner) checkSignature(ctx context.Context) error {
+	if p.isAccepted() {
 		p.warn("The cluster has accepted this release already, so the plan shows only what is still to be done or repaired.")
 		return nil
 	}
 	verdict, message := p.verify(ctx)
 	p.waivable(Check{Name: "Signature", Verdict: verdict, Message: message})
-	p.findings("Preconditions", precondition.Check(cv, p.target.Version))
-	switch opening, err := settings.NextOpening(p.snapshot.Settings.MaintenanceWindows, time.Now()); {
-	case current.State != configv1.CompletedUpdate:
-		p.warn("The cluster is still moving to %s, so this plan will soon be out of date.", current.Version)
-	case err != nil:
-		p.plan.Checks = append(p.plan.Checks, Check{Name: "Windows", Verdict: Fails, Message: err.Error()})
-	case !opening.Open:
-		p.warn("The update would wait for the next maintenance window: %s.", settings.Clock(opening.Opens))
+	return nil
+}
+
+// check asks what the operator asks before it accepts a verified release.
+func (p *planner) check(context.Context) error {
+	cv := p.snapshot.Version
+	review := accept.Check(cv, p.selection, p.choice().Unchecked, func(crd string) []string { return p.liveStoredVersions[crd] })
+	if !p.isAccepted() {
+		p.findings("Preconditions", review.Preconditions)
+		p.checkDelay()
 	}
-	if p.snapshot.Settings.Paused {
+	p.findings("StoredVersions", review.StoredVersions)
+	return nil
+}
+
+func (p *planner) checkDelay() {
+	history := p.snapshot.Version.Status.History
+	if version, updating := accept.Newest(history); updating {
+		p.warn("The cluster is still moving to %s, so this plan will soon be out of date.", version)
+	}
+	delay := accept.DelayFor(history, p.snapshot.Settings, time.Now())
+	if delay.Err != nil {
+		p.plan.Checks = append(p.plan.Checks, Check{Name: "Windows", Verdict: Fails, Message: delay.Err.Error()})
+	} else if !delay.Opens.IsZero() {
+		p.warn("The update would wait for the next maintenance window: %s.", settings.Clock(delay.Opens))
+	}
+	if delay.Paused {
 		p.warn("The cluster is paused, so the update would wait for: kubectl cvo resume")
 	}
-	return nil
 }
 
 // waivable adds a check that a forced update goes past.
@@ -72,37 +96,35 @@ func (p *planner) verify(ctx context.Context) (Verdict, string) {
 	if p.target.Directory {
 		return Unchecked, "a directory has no signature"
 	}
+	if p.target.Image == p.installed.Flags["release-image"] {
+		return Passes, "the operator runs from this release, and needs no signature for it"
+	}
 	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
 	defer cancel()
-	digest := pull.Digest(p.target.Image)
-	policy, _ := accept.PolicyOf(p.held.Selected) // Keys that cannot be read trust nothing, for the operator too.
-	outcome, err := signature.Verify(ctx, digest, signature.Input{
-		Policy: policy, Trust: p.snapshot.Settings.Trust, InCluster: p.reach.SignaturesOf(digest), Stores: p.reach.Stores, Egress: p.reach.Pull.Egress,
-	})
+	in := accept.Verification(p.snapshot, p.egress, p.held.Policy, p.target.Image)
+	in.Egress = p.egress.Pull.Egress
+	outcome, err := signature.Verify(ctx, pull.Digest(p.target.Image), in)
 	var refusal *signature.Refusal
 	switch {
 	case err == nil:
 		return Passes, outcome.Note
 	case p.currentErr != nil:
 		return Unchecked, "the keys are in the cluster's own release, which cannot be read"
-	case p.reach.Err != nil:
-		return Unchecked, p.reach.Err.Error()
+	case p.egress.Err != nil:
+		return Unchecked, p.egress.Err.Error()
 	case errors.As(err, &refusal) && refusal.Cause == signature.StoreUnreachable:
 		return Unchecked, "the cluster may reach a store that this machine cannot: " + err.Error()
 	}
 	return Fails, err.Error()
 }
 
-// checkStoredVersions holds the release's CRDs against what the rehearsal has read of the live ones.
-func (p *planner) checkStoredVersions(all []*rehearsal) {
-	stored := map[string][]string{}
+func (p *planner) noteStoredVersions(all []*rehearsal) {
+	p.liveStoredVersions = map[string][]string{}
 	for _, r := range all {
 		if len(r.storedVersions) > 0 {
-			stored[r.Name] = r.storedVersions
+			p.liveStoredVersions[r.Name] = r.storedVersions
 		}
 	}
-	definitions := accept.Definitions(p.selection.Applied, func(m *payload.Manifest) bool { return stored[m.ID.Name] == nil })
-	p.findings("StoredVersions", accept.DroppedVersions(definitions, func(name string) []string { return stored[name] }))
 }
 
 // warnOfHealth names the release's operators at which the update would wait if they stay as they are.

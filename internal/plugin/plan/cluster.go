@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
@@ -51,19 +52,21 @@ type planner struct {
 	client    *kube.Client
 	installed installation.Installation
 	snapshot  clusterconfig.Snapshot
-	reach     clusterconfig.Reach
+	egress    clusterconfig.EgressConfig
 	policy    clusterconfig.Policy
 	// profileGuessed is set if neither the user nor a Deployment names the profile.
 	profileGuessed bool
 
 	target    Source
-	selection clusterconfig.Selection
+	selection *accept.Selected
 	// current is the cluster's release and held its selection, unless currentErr is set.
 	current    Source
-	held       clusterconfig.Selection
+	held       *accept.Selected
 	currentErr error
 	// standing holds the manifest of each object that the cluster has from it.
 	standing map[payload.ID]*payload.Manifest
+	// liveStoredVersions has the status.storedVersions of each CRD that the rehearsal has read.
+	liveStoredVersions map[string][]string
 }
 
 // Make plans an update of a cluster. It changes nothing.
@@ -71,7 +74,7 @@ func Make(ctx context.Context, options Options) (*Plan, error) {
 	p := &planner{Options: options}
 	p.Config = rest.CopyConfig(p.Config)
 	p.Config.Wrap(func(next http.RoundTripper) http.RoundTripper { return markDryRuns{next} })
-	for _, stage := range []func(context.Context) error{p.read, p.load, p.choose, p.check, p.rehearse, p.operands, p.leftBehind} {
+	for _, stage := range []func(context.Context) error{p.read, p.load, p.choose, p.checkSignature, p.rehearse, p.check, p.operands, p.leftBehind} {
 		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -120,19 +123,19 @@ func (p *planner) read(ctx context.Context) (err error) {
 		default:
 		}
 	}
-	watches, outside := clusterconfig.Watch(hub, names.ClusterVersion, notify), clusterconfig.WatchOutside(hub, notify)
+	watches, egress := clusterconfig.Watch(hub, names.ClusterVersion, notify), clusterconfig.WatchEgress(hub, notify)
 	for {
 		switch p.snapshot = watches.Snapshot(); {
 		case p.snapshot.Err != nil:
 			return p.snapshot.Err
-		case !p.snapshot.Known:
+		case !p.snapshot.HasSynced:
 		case p.snapshot.Version == nil || len(p.snapshot.Version.Status.History) == 0:
 			return errors.New("no release is installed in the cluster yet")
 		default:
 			// The cluster's proxy is for its own network, and not for this machine's.
 			unproxied := p.snapshot
 			unproxied.Proxy = configv1.ProxyStatus{}
-			if p.reach = outside.Reach(unproxied, given); p.reach.Known || p.reach.Err != nil {
+			if p.egress = egress.Config(unproxied, given); p.egress.HasSynced || p.egress.Err != nil {
 				return nil
 			}
 		}
@@ -151,7 +154,7 @@ func (p *planner) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	loader, from := Loader{Registry: p.Registry, Profile: p.policy.Profile, cluster: &p.reach.Pull}, status.History[0]
+	loader, from := Loader{Registry: p.Registry, Profile: p.policy.Profile, cluster: &p.egress.Pull}, status.History[0]
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var wg sync.WaitGroup
@@ -186,21 +189,23 @@ func (p *planner) load(ctx context.Context) error {
 
 // choose selects the target's manifests as the operator would.
 func (p *planner) choose(context.Context) error {
-	policy := p.policy
-	if p.currentErr == nil {
-		p.held = p.snapshot.Select(p.current.Release, policy, nil)
-		policy.AlwaysEnabled = slices.Concat(policy.AlwaysEnabled, p.held.Capabilities.Enabled)
-	}
-	p.standing = standing(p.held.Applied)
-	holds := func(id payload.ID) bool { return p.standing[id] != nil }
+	selector := accept.Selector{Policy: p.policy}
 	p.plan.Operator.From = Upstream
 	if inventory := p.installed.Inventory; inventory != nil {
-		holds, p.plan.Operator.From = inventory.Holds, Ours
+		selector.Holds, p.plan.Operator.From = inventory.Holds, Ours
 	} else if p.installed.User != "" && !p.installed.Upstream {
 		p.plan.Operator.From = Ours
 	}
-	p.selection = p.snapshot.Select(p.target.Release, policy, holds)
-	if err := accept.CheckNotEmpty(p.target.Release, p.selection.Selected, policy.Profile, false); err != nil {
+	p.held = &accept.Selected{}
+	if p.currentErr == nil {
+		p.held = selector.Select(p.snapshot, accept.Fetched{Release: p.current.Release}, nil)
+	}
+	if p.standing = standing(p.held.Applied); selector.Holds == nil {
+		selector.Holds = func(id payload.ID) bool { return p.standing[id] != nil }
+	}
+	p.selection = selector.Select(p.snapshot, accept.Fetched{Release: p.target.Release}, p.held)
+	_, installed := cvstatus.LastCompleted(p.snapshot.Version.Status.History)
+	if err := accept.CheckNotEmpty(p.target.Release, p.selection.Selected, p.policy.Profile, !installed); err != nil {
 		return err
 	}
 	p.plan.Operator.To = operatorAfter(p.plan.Operator.From, p.selection.Applied)

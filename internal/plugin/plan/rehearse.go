@@ -66,7 +66,7 @@ func (p *planner) rehearse(ctx context.Context) error {
 		return err
 	}
 	p.plan.DryRunAs = first.user
-	all, inputs := steps(p.selection.Applied), p.snapshot.Inputs(p.selection)
+	all, inputs := steps(p.selection.Applied), p.snapshot.Inputs(p.selection.Selection)
 	own := slices.IndexFunc(all, func(r *rehearsal) bool { return r.manifest.ID == desiredstate.OperatorID })
 	group, trying := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
@@ -80,7 +80,7 @@ func (p *planner) rehearse(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	p.checkStoredVersions(all)
+	p.noteStoredVersions(all)
 	j := newJudge(all, p.target.Images, &admission{client: p.client}, first.user != "")
 	for _, r := range all {
 		if r.Verdict, r.Message = j.verdict(ctx, r); r.Verdict != Passes && r.asked != nil {

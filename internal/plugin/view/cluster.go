@@ -24,7 +24,6 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
 
@@ -134,7 +133,7 @@ func (c *Cluster) Record(ctx context.Context) (progress.Record, error) {
 	} else if err != nil {
 		return progress.Record{}, fmt.Errorf("reading the progress record: %w", err)
 	}
-	return recordstore.Decode[progress.Record](configMap, progress.Format)
+	return progress.Decode(configMap)
 }
 
 func (c *Cluster) readSettings(ctx context.Context) (settings.Spec, error) {

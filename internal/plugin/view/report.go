@@ -140,7 +140,11 @@ func Summarize(s State) Report {
 		NotUpgradeable:   note(cvstatus.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
 		Requested:        requested(s.Version), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
 	}
-	_, r.Percent = cvstatus.ProgressInMessage(cv)
+	if update, _ := s.Record.Latest(r.Image); update.Count.Total > 0 && update.Finished.IsZero() {
+		r.Percent = update.Count.Percent
+	} else {
+		_, r.Percent = cvstatus.ProgressInMessage(cv)
+	}
 	if len(cv.History) > 0 {
 		entry := cv.History[0]
 		r.Started = entry.StartedTime.UTC()

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -72,6 +73,12 @@ func (e Entry) ID() payload.ID {
 type shard struct {
 	entries map[payload.ID]Entry
 	dirty   bool
+	// unsaved holds the entries that have been put since the ConfigMap last took them in.
+	unsaved map[payload.ID]bool
+}
+
+func newShard() *shard {
+	return &shard{entries: map[payload.ID]Entry{}, unsaved: map[payload.ID]bool{}}
 }
 
 // Inventory is safe for concurrent use. Its Flusher saves it.
@@ -80,13 +87,14 @@ type Inventory struct {
 	store recordstore.Store
 
 	mu sync.RWMutex
-	// shards has nil for each ConfigMap that could not be read, so that it is never overwritten.
+	// shards has nil for each ConfigMap in a later format, so that it is never overwritten.
 	shards map[string]*shard
 	home   map[payload.ID]*shard
 }
 
-// Open reads the inventory among a store's records. What cannot be read is returned as errors, and
-// left in the cluster: its objects are applied once more and entered anew.
+// Open reads the inventory among a store's records. What cannot be read is returned as errors, and its
+// objects are applied once more and entered anew. The next save replaces a damaged ConfigMap, and
+// leaves alone one that a later release wrote.
 func Open(store recordstore.Store, records []corev1.ConfigMap) (*Inventory, []error) {
 	inv := &Inventory{store: store, shards: map[string]*shard{}, home: map[payload.ID]*shard{}}
 	inv.Flusher = recordstore.NewFlusher(inv.save)
@@ -95,13 +103,18 @@ func Open(store recordstore.Store, records []corev1.ConfigMap) (*Inventory, []er
 		if records[i].Labels[names.RecordLabel] != kind {
 			continue
 		}
-		entries, err := recordstore.Decode[[]Entry](&records[i], Format)
+		entries, err := decode(&records[i])
 		if err != nil {
-			inv.shards[records[i].Name], unreadable = nil, append(unreadable, err)
+			unreadable = append(unreadable, err)
+		}
+		if errors.As(err, new(*recordstore.NewerError)) {
+			inv.shards[records[i].Name] = nil
 			continue
 		}
-		s := &shard{entries: map[payload.ID]Entry{}}
-		inv.shards[records[i].Name] = s
+		s := newShard()
+		if inv.shards[records[i].Name] = s; err != nil {
+			inv.touch(s)
+		}
 		for _, entry := range entries {
 			if inv.home[entry.ID()] == nil {
 				s.entries[entry.ID()], inv.home[entry.ID()] = entry, s
@@ -109,6 +122,14 @@ func Open(store recordstore.Store, records []corev1.ConfigMap) (*Inventory, []er
 		}
 	}
 	return inv, unreadable
+}
+
+func decode(configMap *corev1.ConfigMap) ([]Entry, error) {
+	entries, err := recordstore.Decode[[]Entry](configMap, Format)
+	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Kind == "" || e.Name == "" }) {
+		return nil, fmt.Errorf("configmap %s: an entry has no kind or no name", configMap.Name)
+	}
+	return entries, err
 }
 
 // Get returns an object's entry.
@@ -130,6 +151,36 @@ func (inv *Inventory) Holds(id payload.ID) bool {
 		entry, ok = inv.Get(id)
 	}
 	return ok && entry.DroppedIn == "" && !entry.Deleting
+}
+
+// Saved reports whether the last entry that was put for an object has been stored.
+func (inv *Inventory) Saved(id payload.ID) bool {
+	inv.mu.RLock()
+	defer inv.mu.RUnlock()
+	s := inv.home[id]
+	return s != nil && !s.unsaved[id]
+}
+
+// SavedTopic is the topic of a rollout that is woken each time that the inventory has been saved.
+func SavedTopic() payload.ID { return payload.ID{Group: names.Group, Kind: kind} }
+
+// Deleting returns the objects whose deletion is under way, sorted.
+func (inv *Inventory) Deleting() []payload.ID {
+	inv.mu.RLock()
+	defer inv.mu.RUnlock()
+	var ids []payload.ID
+	for _, s := range inv.shards {
+		if s == nil {
+			continue
+		}
+		for id, entry := range s.entries {
+			if entry.Deleting {
+				ids = append(ids, id)
+			}
+		}
+	}
+	slices.SortFunc(ids, func(a, b payload.ID) int { return compare(For(a, ""), For(b, "")) })
+	return ids
 }
 
 // All returns every entry, sorted.
@@ -157,7 +208,7 @@ func (inv *Inventory) Put(entry Entry) {
 		inv.home[id] = inv.withRoom()
 	}
 	if s := inv.home[id]; s.entries[id] != entry {
-		s.entries[id] = entry
+		s.entries[id], s.unsaved[id] = entry, true
 		inv.touch(s)
 	}
 }
@@ -167,7 +218,7 @@ func (inv *Inventory) withRoom() *shard {
 		name := fmt.Sprintf("cvo-inventory-%d", n)
 		s, taken := inv.shards[name]
 		if !taken {
-			s = &shard{entries: map[payload.ID]Entry{}}
+			s = newShard()
 			inv.shards[name] = s
 		}
 		if s != nil && len(s.entries) < shardSize {
@@ -182,11 +233,14 @@ func (inv *Inventory) touch(s *shard) {
 }
 
 // Remove forgets an object.
-func (inv *Inventory) Remove(id payload.ID) {
+func (inv *Inventory) Remove(id payload.ID) { inv.removeIf(id, func(Entry) bool { return true }) }
+
+func (inv *Inventory) removeIf(id payload.ID, match func(Entry) bool) {
 	inv.mu.Lock()
 	defer inv.mu.Unlock()
-	if s := inv.home[id]; s != nil {
+	if s := inv.home[id]; s != nil && match(s.entries[id]) {
 		delete(s.entries, id)
+		delete(s.unsaved, id)
 		delete(inv.home, id)
 		inv.touch(s)
 	}
@@ -219,7 +273,7 @@ func Members(manifests []*payload.Manifest) map[payload.ID]bool {
 	return members
 }
 
-// Lost writes a ConfigMap of the inventory again, after someone deleted it.
+// Lost writes a ConfigMap of the inventory again, after someone changed or deleted it.
 func (inv *Inventory) Lost(name string) {
 	inv.mu.Lock()
 	defer inv.mu.Unlock()
@@ -245,8 +299,22 @@ func (inv *Inventory) save(ctx context.Context) error {
 			inv.Lost(name)
 			return err
 		}
+		inv.noteSaved(s, entries)
 	}
 	return nil
+}
+
+func (inv *Inventory) noteSaved(s *shard, entries []Entry) {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	for _, entry := range entries {
+		if s.entries[entry.ID()] == entry {
+			delete(s.unsaved, entry.ID())
+		}
+	}
+	if len(s.unsaved) == 0 {
+		s.unsaved = map[payload.ID]bool{} // A map keeps the room that it once needed.
+	}
 }
 
 // take returns a shard's entries if it is dirty, and marks it clean.

@@ -26,17 +26,18 @@ func TestStoredForms(t *testing.T) {
 	testenv.Must(t, store.Put(ctx, kind, "cvo-inventory-0", 1, []byte(format1)))
 	testenv.Must(t, store.Put(ctx, kind, "cvo-inventory-1", Format+1, []byte(`"from the future"`)))
 	testenv.Must(t, store.Put(ctx, kind, "cvo-inventory-2", Format, []byte(`[{"broken`)))
-	open := func() *Inventory {
+	testenv.Must(t, store.Put(ctx, kind, "cvo-inventory-9", Format, []byte(`[{}]`)))
+	open := func(wantUnreadable int) *Inventory {
 		records, err := store.List(ctx)
 		testenv.Must(t, err)
 		inv, unreadable := Open(store, records)
-		if len(unreadable) != 2 {
+		if len(unreadable) != wantUnreadable {
 			t.Errorf("unreadable are %v", unreadable)
 		}
 		return inv
 	}
 
-	inv := open()
+	inv := open(3)
 	want := []Entry{
 		{Kind: "ConfigMap", Name: "kept", Version: "v1", UID: "1", Manifest: "m", Live: "l", Schema: "s"},
 		{Group: "batch", Kind: "Job", Namespace: "n", Name: "j", Version: "v1", UID: "2", CreateOnly: true, Unlabelled: true, Finished: true, Deleting: true, DroppedIn: "1.0.0"},
@@ -51,7 +52,7 @@ func TestStoredForms(t *testing.T) {
 	}
 	inv.MarkDropped("2.0.0", fixture.Manifests("f ConfigMap kept"))
 	testenv.Must(t, inv.Flush(ctx))
-	all := open().All()
+	all := open(1).All() // The damaged ones have been mended.
 	if !slices.Equal(all, inv.All()) || !slices.Equal(all[:2], want) || all[2].DroppedIn != "2.0.0" {
 		t.Errorf("%d entries came back, starting with %+v", len(all), all[:3])
 	}

@@ -1,7 +1,6 @@
 package progress
 
 import (
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv/fixture"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -28,33 +28,28 @@ func stored(format, content string) []corev1.ConfigMap {
 	return []corev1.ConfigMap{{ObjectMeta: metav1.ObjectMeta{Name: Name}, Data: map[string]string{"format": format, "content": content}}}
 }
 
-func begun(t *testing.T) *Log {
-	t.Helper()
-	log, err := Open(recordstore.Store{}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	log.Begin(Update{Version: "2", Image: "two", Mode: order.Update, Started: at(1)})
-	return log
+func begun() Record {
+	return Record{}.Begin(Update{Version: "2", Image: "two", Mode: order.Update, Started: at(1)})
 }
 
-func restarted(t *testing.T, log *Log) *Log {
+func restarted(t *testing.T, record Record) Record {
 	t.Helper()
-	content, err := json.Marshal(log.current.Load())
+	content, err := encode(record)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if log, err = Open(recordstore.Store{}, stored("1", string(content))); err != nil {
+	log, err := Open(recordstore.Store{}, stored("1", string(content)))
+	if err != nil {
 		t.Fatal(err)
 	}
-	return log
+	return log.Current()
 }
 
 // report has a group for each pair of a start and an end.
 func report(times ...int) *rollout.Report {
 	r := &rollout.Report{Mode: order.Update, Settled: true}
 	for i := 0; i < len(times); i += 2 {
-		r.Groups = append(r.Groups, rollout.Group{Stage: i / 2, Level: fmt.Sprint(i / 2), Total: 1, Started: at(times[i]), Finished: at(times[i+1])})
+		r.Groups = append(r.Groups, rollout.Group{Stage: i / 2, Level: fmt.Sprint(i / 2), Component: "c", Total: 1, Started: at(times[i]), Finished: at(times[i+1])})
 	}
 	return r
 }
@@ -72,30 +67,30 @@ func equal[T any](t *testing.T, what string, got, want T) {
 }
 
 func TestAnUpdateKeepsItsTimesOverARestart(t *testing.T) {
-	log := begun(t)
-	log.Observe("two", waiting(report(1, 5, 5, 0, 0, 0), "slow", 6), at(7))
-	log = restarted(t, log)
-	log.Begin(Update{Version: "2", Image: "two", Mode: order.Update, Started: at(50)})
+	record := begun()
+	record = record.Observe("two", waiting(report(1, 5, 5, 0, 0, 0), "slow", 6), 3, at(7))
+	record = restarted(t, record)
+	record = record.Begin(Update{Version: "2", Image: "two", Mode: order.Update, Started: at(50)})
 	// The successor has not come as far yet.
 	early := report(50, 0, 0, 0, 0, 0)
 	early.Settled = false
-	log.Observe("two", early, at(50))
-	update, _ := log.Latest("two")
-	equal(t, "resume", update.Resume(), rollout.Resume{Started: 2, Finished: 1, Since: map[payload.ID]time.Time{{Kind: "Job", Name: "slow"}: at(6)}})
+	record = record.Observe("two", early, 3, at(50))
+	manifests := fixture.Manifests("0000_0_c_x ConfigMap a", "0000_1_c_x ConfigMap b", "0000_2_c_x ConfigMap c")
+	equal(t, "resume", record.Resume("two", manifests, order.Update), rollout.Resume{Started: 2, Finished: 1, Since: map[payload.ID]time.Time{{Kind: "Job", Name: "slow"}: at(6)}})
 
 	held := report(50, 51, 51, 60, 0, 0)
-	held.Held = new("2")
-	log.Observe("two", held, at(60))
-	log = restarted(t, log)
-	log.Observe("two", early, at(65))
-	log.Observe("two", held, at(66))
+	held.Held = &rollout.Held{Level: "2"}
+	record = record.Observe("two", held, 3, at(60))
+	record = restarted(t, record)
+	record = record.Observe("two", early, 3, at(65))
+	record = record.Observe("two", held, 3, at(66))
 	last := report(65, 65, 65, 66, 80, 90)
 	last.Mode = order.Reconcile
-	log.Observe("two", report(65, 65, 65, 66, 80, 0), at(80))
-	log.Observe("two", last, at(90))
-	log.Observe("two", waiting(report(100, 0, 0, 0, 0, 0), "later", 100), at(100))
+	record = record.Observe("two", report(65, 65, 65, 66, 80, 0), 3, at(80))
+	record = record.Observe("two", last, 3, at(90))
+	record = record.Observe("two", waiting(report(100, 0, 0, 0, 0, 0), "later", 100), 3, at(100))
 
-	update, _ = log.Latest("two")
+	update, _ := record.Latest("two")
 	equal(t, "span", Span{update.Started, update.Finished}, Span{at(1), at(90)})
 	equal(t, "groups", []Span{update.Groups[0].Span, update.Groups[1].Span, update.Groups[2].Span}, []Span{{at(1), at(5)}, {at(5), at(60)}, {at(80), at(90)}})
 	equal(t, "pauses", update.Pauses, []Span{{at(60), at(80)}})
@@ -104,28 +99,30 @@ func TestAnUpdateKeepsItsTimesOverARestart(t *testing.T) {
 }
 
 func TestTheRecordIsBounded(t *testing.T) {
-	log := begun(t)
-	log.Observe("two", waiting(report(1, 0), "long", 1), at(1))
+	record := begun()
+	record = record.Observe("two", waiting(report(1, 0), "long", 1), 3, at(1))
 	for i := range 2 * maxWaited {
-		log.Observe("two", waiting(report(1, 0), fmt.Sprint(i), 100+i), at(100+i))
+		record = record.Observe("two", waiting(report(1, 0), fmt.Sprint(i), 100+i), 3, at(100+i))
 	}
-	log.Begin(Update{Image: "next", Started: at(100 + 2*maxWaited)})
-	superseded := log.current.Load().Updates[1]
+	record = record.Begin(Update{Image: "next", Started: at(100 + 2*maxWaited)})
+	superseded := record.Updates[1]
 	if len(superseded.Waited) != maxWaited || superseded.Waited[0].Name != "long" || superseded.Waits != nil || !superseded.Finished.IsZero() {
 		t.Errorf("the superseded update is %+v", superseded)
 	}
 	for i := range 10 {
-		log.Begin(Update{Image: fmt.Sprint(i), Started: at(1000 + i)})
+		record = record.Begin(Update{Image: fmt.Sprint(i), Started: at(1000 + i)})
 	}
-	equal(t, "updates", len(log.current.Load().Updates), keptUpdates)
+	equal(t, "updates", len(record.Updates), keptUpdates)
 }
 
 func TestUnreadableRecords(t *testing.T) {
-	if log, err := Open(recordstore.Store{}, stored("1", "{")); err == nil || log.foreign {
-		t.Errorf("a damaged record gave %v, and is kept: %t", err, log.foreign)
+	for _, content := range []string{"{", `{"updates":[{}]}`, `{"updates":[{"image":"one"}]}`, `{"history":[{}]}`} {
+		if log, err := Open(recordstore.Store{}, stored("1", content)); err == nil || log.foreign || !log.Current().Equal(Record{}) {
+			t.Errorf("%s gave %v, and is kept: %t", content, err, log.foreign)
+		}
 	}
 	log, err := Open(recordstore.Store{}, stored("2", "{}"))
-	log.Begin(Update{Image: "two"})
+	log.Set(begun())
 	// The store has no client, so a write would panic.
 	if flushErr := log.Flush(t.Context()); err == nil || flushErr != nil {
 		t.Errorf("a newer record gave %v and %v", err, flushErr)
@@ -160,7 +157,7 @@ func TestLeft(t *testing.T) {
 		{"slower than one", []Update{running, quick, slow}, 181, 75, 125, 1, false},
 		{"slower than all", []Update{running, quick, slow}, 900, 0, 0, 0, true},
 	} {
-		equal(t, c.name, Record{c.updates}.Left(at(c.now)), Estimate{time.Duration(c.least) * time.Second, time.Duration(c.most) * time.Second, c.samples, c.overdue})
+		equal(t, c.name, Record{Updates: c.updates}.Left(at(c.now)), Estimate{time.Duration(c.least) * time.Second, time.Duration(c.most) * time.Second, c.samples, c.overdue})
 	}
 	equal(t, "whole updates", LeftOf([]time.Duration{time.Hour, time.Minute}, 20*time.Minute), Estimate{30 * time.Minute, 50 * time.Minute, 1, false})
 }

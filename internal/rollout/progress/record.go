@@ -1,9 +1,11 @@
-// Package progress records how installs and updates went: for a restarted operator to resume its
-// clocks, and for the plugin to show.
+// Package progress records how installs and updates went: for a restarted operator to go on where
+// the last one stopped, and for the plugin to show.
 package progress
 
 import (
 	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -15,9 +17,30 @@ const (
 	Format = 1
 )
 
-// Record holds the latest updates, newest first. The install counts as one.
+// Record is immutable: its methods return changed copies.
 type Record struct {
+	// Updates are the latest, newest first. The install counts as one.
 	Updates []Update `json:"updates"`
+	// History is ClusterVersion's as of the start of its newest release, in case that is lost.
+	History []configv1.UpdateHistory `json:"history,omitempty"`
+	// Unapplied identifies the objects of that release that have not been applied for it, because they
+	// are not selected or have only just been. It is sorted.
+	Unapplied []string `json:"unapplied,omitempty"`
+	// Pin is for a tag that is about to be accepted.
+	Pin Pin `json:"pin,omitzero"`
+}
+
+// Pin is the digest that a tag stood for.
+type Pin struct {
+	Image  string `json:"image"`
+	Digest string `json:"digest"`
+}
+
+// Count is how far an update has come at most. It never falls, and stays short of the total.
+type Count struct {
+	Done    int `json:"done"`
+	Total   int `json:"total"`
+	Percent int `json:"percent"`
 }
 
 // Update is the rollout of one release.
@@ -32,7 +55,9 @@ type Update struct {
 	// Finished is zero until it is complete, and for good if another release superseded it.
 	Started  time.Time `json:"started"`
 	Finished time.Time `json:"finished,omitzero"`
-	Groups   []Group   `json:"groups"`
+	// Count is zero in a record that this project's first release wrote.
+	Count  Count   `json:"count,omitzero"`
+	Groups []Group `json:"groups"`
 	// Waits are the steps that hold it up now.
 	Waits []Wait `json:"waits,omitempty"`
 	// Waited are the longest waits that have ended.

@@ -138,12 +138,9 @@ func (e *Executor) Warm(ctx context.Context) {
 }
 
 // Finish records what the release has dropped, and stops watching it.
-func (e *Executor) Finish(ctx context.Context) {
+func (e *Executor) Finish() {
 	e.Objects.Retain(func(user livestate.User) bool { return e.applied[user.ID] != nil })
 	e.Inventory.MarkDropped(e.release.Version, e.release.Selected)
-	if err := e.Inventory.Flush(ctx); err != nil && ctx.Err() == nil {
-		klog.FromContext(ctx).Error(err, "Cannot save the inventory; still trying")
-	}
 }
 
 // task is one turn of one step.

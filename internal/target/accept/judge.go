@@ -44,6 +44,29 @@ func Unretrievable(target request.Target, err error) *cvstatus.Condition {
 	return refuse(RetrievePayload, "Retrieving payload", target, err.Error())
 }
 
+// awaitingDeletions is ReleaseAccepted until the current release's rollout has looked at what it was deleting.
+func awaitingDeletions(target request.Target) *cvstatus.Condition {
+	return &cvstatus.Condition{
+		Type: cvstatus.ReleaseAccepted, Status: configv1.ConditionUnknown, Reason: PreconditionChecks,
+		Message: "Checking whether the objects that the current release deletes are gone, before accepting payload " + Describe(target),
+	}
+}
+
+// Review is what the checks have found of a candidate.
+type Review struct {
+	Preconditions, StoredVersions precondition.Findings
+}
+
+// Check runs the checks that a release must pass once it is verified and loaded, for the operator and
+// for a plan alike. unchecked is Choice.Unchecked, and stored returns a CRD's status.storedVersions.
+func Check(cv *configv1.ClusterVersion, candidate *Selected, unchecked bool, stored func(crd string) []string) Review {
+	review := Review{StoredVersions: droppedVersions(candidate.definitions(), stored)}
+	if !unchecked {
+		review.Preconditions = precondition.Check(cv, candidate.Release.Version)
+	}
+	return review
+}
+
 // Judge refuses a fetched release for its blocking findings, unless it is forced. Otherwise it
 // returns the risks that accepting it takes, for the history.
 func Judge(cv *configv1.ClusterVersion, fetched Fetched, findings precondition.Findings) (refusal *cvstatus.Condition, risks string) {
@@ -71,17 +94,17 @@ func Judge(cv *configv1.ClusterVersion, fetched Fetched, findings precondition.F
 	return nil, text.Clip(text.Printable(strings.TrimSpace(strings.Join(lines, "\n"))), 4000)
 }
 
-// Definition is the versions that a manifest gives a CRD.
-type Definition struct {
+// crdVersions is the versions that a manifest gives a CRD.
+type crdVersions struct {
 	Manifest *payload.Manifest
 	Versions []string
 }
 
-// Definitions reads the CRDs among manifests, but for those that skip accepts.
-func Definitions(manifests []*payload.Manifest, skip func(*payload.Manifest) bool) []Definition {
-	var definitions []Definition
+// definitions reads the CRDs among manifests.
+func definitions(manifests []*payload.Manifest) []crdVersions {
+	var definitions []crdVersions
 	for _, m := range manifests {
-		if removal, _ := m.Removal(); m.ID.GroupKind() != livestate.CRDKind || removal || m.CreateOnly() || skip != nil && skip(m) {
+		if removal, _ := m.Removal(); m.ID.GroupKind() != livestate.CRDKind || removal || m.CreateOnly() {
 			continue
 		}
 		var crd struct {
@@ -90,7 +113,7 @@ func Definitions(manifests []*payload.Manifest, skip func(*payload.Manifest) boo
 		if json.Unmarshal(m.JSON(), &crd) != nil {
 			continue // The server will say what is wrong with it.
 		}
-		definition := Definition{Manifest: m}
+		definition := crdVersions{Manifest: m}
 		for _, version := range crd.Spec.Versions {
 			definition.Versions = append(definition.Versions, version.Name)
 		}
@@ -99,9 +122,9 @@ func Definitions(manifests []*payload.Manifest, skip func(*payload.Manifest) boo
 	return definitions
 }
 
-// DroppedVersions finds the CRDs that the server would refuse partway through an update, because
+// droppedVersions finds the CRDs that the server would refuse partway through an update, because
 // they lack a version in which objects may still be stored.
-func DroppedVersions(definitions []Definition, stored func(crd string) []string) precondition.Findings {
+func droppedVersions(definitions []crdVersions, stored func(crd string) []string) precondition.Findings {
 	var findings precondition.Findings
 	for _, d := range definitions {
 		for _, version := range stored(d.Manifest.ID.Name) {

@@ -28,17 +28,24 @@ type Selection struct {
 	OpenShift bool
 }
 
-// Select chooses a release's manifests. For a release that replaces another, holds tells which
-// objects the cluster has so far, whose capabilities stay on; otherwise it is nil.
-func (s Snapshot) Select(release *payload.Release, policy Policy, holds func(payload.ID) bool) Selection {
+// CarryOver is what keeps capabilities on, whatever the spec and status now say.
+type CarryOver struct {
+	// Enabled are those of the release that this one replaces. Status lacks any that its schema does.
+	Enabled []capability.Name
+	// Holds tells which objects the cluster has so far. What it takes to go on managing them stays on.
+	Holds func(payload.ID) bool
+}
+
+// Select chooses a release's manifests.
+func (s Snapshot) Select(release *payload.Release, policy Policy, carry CarryOver) Selection {
 	selection := Selection{Gates: s.Gates(release.Version)}
 	selection.Selected = release.Select(payload.Filter{Profile: policy.Profile, Exclude: policy.Exclude, FeatureSet: s.FeatureSet(), Gates: selection.Gates})
 	in := capability.Input{
 		Spec: s.Version.Spec.Capabilities, Gates: selection.Gates,
-		Kept: slices.Concat(s.Version.Status.Capabilities.EnabledCapabilities, policy.AlwaysEnabled),
+		Kept: slices.Concat(s.Version.Status.Capabilities.EnabledCapabilities, policy.AlwaysEnabled, carry.Enabled),
 	}
-	if holds != nil {
-		in.Kept = append(in.Kept, capability.CarriedOver(selection.Selected, capability.Resolve(in).Enabled, holds)...)
+	if carry.Holds != nil {
+		in.Kept = append(in.Kept, capability.CarriedOver(selection.Selected, capability.Resolve(in).Enabled, carry.Holds)...)
 	}
 	selection.Capabilities = capability.Resolve(in)
 	infrastructureCRD := payload.ID{Group: livestate.CRDKind.Group, Kind: livestate.CRDKind.Kind, Name: "infrastructures." + configv1.GroupName}

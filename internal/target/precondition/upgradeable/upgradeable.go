@@ -27,6 +27,8 @@ const OverridesSet = "ClusterVersionOverridesSet"
 const (
 	operatorPrefix = "ClusterOperatorUpgradeable-"
 	maxListed      = 10
+	// maxBlockers is how many are given with their messages.
+	maxBlockers = 10
 )
 
 var gateName = regexp.MustCompile(`^ack-(\d+\.\d+)-[^-]`)
@@ -165,12 +167,20 @@ func Condition(blockers []Blocker) *configv1.ClusterOperatorStatusCondition {
 	}
 	condition.Message = "Several things hold back updates to a later minor version:"
 	onlyOperators := true
-	for _, blocker := range blockers {
-		condition.Message += "\n* " + blocker.Message
+	var unlisted []string
+	for i, blocker := range blockers {
+		if i < maxBlockers {
+			condition.Message += "\n* " + blocker.Message
+		} else {
+			unlisted = append(unlisted, strings.TrimPrefix(blocker.Name, operatorPrefix))
+		}
 		onlyOperators = onlyOperators && strings.HasPrefix(blocker.Name, operatorPrefix)
 		if blocker.Reason != condition.Reason {
 			condition.Reason = "MultipleReasons"
 		}
+	}
+	if len(unlisted) > 0 {
+		condition.Message += "\n* Also: " + list(unlisted) + "."
 	}
 	if onlyOperators {
 		condition.Reason = "ClusterOperatorsNotUpgradeable"

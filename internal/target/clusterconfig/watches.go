@@ -49,23 +49,23 @@ func add[T any](g *group, spec watch.Spec, summarize func(*unstructured.Unstruct
 	return source
 }
 
-// Knowledge says whether a set of inputs has been read. Not knowing never means that one is absent.
-type Knowledge struct {
-	Known bool
+// SyncState says whether a set of inputs has been read. Not knowing never means that one is absent.
+type SyncState struct {
+	HasSynced bool
 	// Err says why not, unless it is only a matter of time.
 	Err error
 }
 
-func (g *group) knowledge() Knowledge {
-	knowledge := Knowledge{Known: true}
+func (g *group) syncState() SyncState {
+	all := SyncState{HasSynced: true}
 	for _, m := range g.members {
 		if state := m.state(); !state.Known && state.Err != nil {
-			return Knowledge{Err: fmt.Errorf("cannot list %s: %w", m.spec.Resource.GroupResource(), state.Err)}
+			return SyncState{Err: fmt.Errorf("cannot list %s: %w", m.spec.Resource.GroupResource(), state.Err)}
 		} else if !state.Known {
-			knowledge.Known = false
+			all.HasSynced = false
 		}
 	}
-	return knowledge
+	return all
 }
 
 // Watches holds what a rollout and status depend on.
@@ -120,7 +120,7 @@ func capabilityEnum(crd *unstructured.Unstructured) []capability.Name {
 
 // Snapshot is the inputs at one moment. It is immutable. Each pointer is nil if its object is absent.
 type Snapshot struct {
-	Knowledge
+	SyncState
 	Version *configv1.ClusterVersion
 	// Capabilities are those that ClusterVersion's schema accepts.
 	Capabilities   []capability.Name
@@ -136,7 +136,7 @@ type Snapshot struct {
 // Snapshot returns the inputs as they are now.
 func (w *Watches) Snapshot() Snapshot {
 	return Snapshot{
-		Knowledge: w.knowledge(), Version: w.Version.One(), Capabilities: w.schema.One(), FeatureGate: w.featureGate.One(),
+		SyncState: w.syncState(), Version: w.Version.One(), Capabilities: w.schema.One(), FeatureGate: w.featureGate.One(),
 		Infrastructure: w.infrastructure.One(), Proxy: w.proxy.One(), APIServer: w.apiServer.One(), Settings: w.settings.One(),
 		AdminGates: w.gates.One(), AdminAcks: w.acks.One(),
 	}

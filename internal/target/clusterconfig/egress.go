@@ -22,9 +22,9 @@ import (
 // configNamespace holds the Secrets and ConfigMaps that administrators configure OpenShift with.
 const configNamespace = "openshift-config"
 
-// Outside holds what it takes to reach registries, signature stores and update services as the
+// EgressWatches holds what it takes to reach registries, signature stores and update services as the
 // cluster's nodes would. Its methods are for one goroutine.
-type Outside struct {
+type EgressWatches struct {
 	group
 	roots       *watch.Source[string]
 	credentials *watch.Source[[]pull.Credential]
@@ -35,9 +35,9 @@ type Outside struct {
 	referenced map[string]*watch.Source[*corev1.ConfigMap]
 }
 
-// WatchOutside starts the watches. notify is called on each change, and must not block.
-func WatchOutside(hub *watch.Hub, notify func()) *Outside {
-	o := &Outside{group: group{hub: hub, notify: notify}}
+// WatchEgress starts the watches. notify is called on each change, and must not block.
+func WatchEgress(hub *watch.Hub, notify func()) *EgressWatches {
+	o := &EgressWatches{group: group{hub: hub, notify: notify}}
 	g := &o.group
 	o.roots = add(g, configMap("openshift-config-managed", "trusted-ca-bundle"), watch.Part(func(c *corev1.ConfigMap) string { return c.Data["ca-bundle.crt"] }))
 	o.credentials = add(g, watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("secrets"), Namespace: configNamespace, Name: "pull-secret"}, credentials)
@@ -91,9 +91,9 @@ func mirrorRules(set *mirrorSet) []pull.MirrorRule {
 	return rules
 }
 
-// Reach is how to get to the outside at one moment. It is immutable.
-type Reach struct {
-	Knowledge
+// EgressConfig is how to reach what is outside the cluster, at one moment. It is immutable.
+type EgressConfig struct {
+	SyncState
 	Pull pull.Config
 	// Stores is nil unless spec.signatureStores is set.
 	Stores []signature.Store
@@ -101,10 +101,10 @@ type Reach struct {
 	Signatures []*corev1.ConfigMap
 }
 
-// Reach adds the cluster's configuration to what flags gave. A flag wins where only one can.
-func (o *Outside) Reach(snapshot Snapshot, flags pull.Config) Reach {
-	reach := Reach{Knowledge: o.knowledge(), Pull: flags, Signatures: o.signatures.List()}
-	config, image := &reach.Pull, o.image.One()
+// Config adds the cluster's configuration to what flags gave. A flag wins where only one can.
+func (o *EgressWatches) Config(snapshot Snapshot, flags pull.Config) EgressConfig {
+	result := EgressConfig{SyncState: o.syncState(), Pull: flags, Signatures: o.signatures.List()}
+	config, image := &result.Pull, o.image.One()
 	if config.Egress.HTTPProxy == "" && config.Egress.HTTPSProxy == "" {
 		config.Egress.HTTPProxy, config.Egress.HTTPSProxy = snapshot.Proxy.HTTPProxy, snapshot.Proxy.HTTPSProxy
 		config.Egress.NoProxy = strings.Trim(config.Egress.NoProxy+","+snapshot.Proxy.NoProxy, ",")
@@ -122,7 +122,7 @@ func (o *Outside) Reach(snapshot Snapshot, flags pull.Config) Reach {
 		if source == nil {
 			source = watch.Start(o.hub, configMap(configNamespace, name), watch.Typed[corev1.ConfigMap], func(watch.Key) { o.notify() })
 		}
-		used[name], reach.Known = source, reach.Known && source.State().Phase != watch.Pending
+		used[name], result.HasSynced = source, result.HasSynced && source.State().Phase != watch.Pending
 		return cmp.Or(source.One(), &corev1.ConfigMap{}).Data
 	}
 	if name := image.AdditionalTrustedCA.Name; name != "" {
@@ -132,12 +132,12 @@ func (o *Outside) Reach(snapshot Snapshot, flags pull.Config) Reach {
 		}
 	}
 	if stores := snapshot.Version.Spec.SignatureStores; stores != nil {
-		reach.Stores = make([]signature.Store, len(stores))
+		result.Stores = make([]signature.Store, len(stores))
 		for i, store := range stores {
-			reach.Stores[i].URL = store.URL
+			result.Stores[i].URL = store.URL
 			if name := store.CA.Name; name != "" {
-				if reach.Stores[i].CA = read(name)["ca.crt"]; egress.CheckBundle(reach.Stores[i].CA) != nil {
-					reach.Stores[i].Broken = fmt.Sprintf("configmap %s/%s has no certificate under ca.crt", configNamespace, name)
+				if result.Stores[i].CA = read(name)["ca.crt"]; egress.CheckBundle(result.Stores[i].CA) != nil {
+					result.Stores[i].Broken = fmt.Sprintf("configmap %s/%s has no certificate under ca.crt", configNamespace, name)
 				}
 			}
 		}
@@ -147,13 +147,13 @@ func (o *Outside) Reach(snapshot Snapshot, flags pull.Config) Reach {
 		source.Stop()
 	}
 	o.referenced = used
-	return reach
+	return result
 }
 
 // SignaturesOf returns the signatures of a digest that the cluster holds.
-func (r Reach) SignaturesOf(digest string) [][]byte {
+func (c EgressConfig) SignaturesOf(digest string) [][]byte {
 	var all [][]byte
-	for _, configMap := range r.Signatures {
+	for _, configMap := range c.Signatures {
 		all = append(all, signature.InConfigMap(configMap.BinaryData, digest)...)
 	}
 	return all

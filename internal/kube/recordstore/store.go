@@ -26,11 +26,12 @@ const (
 type Store struct {
 	ConfigMaps corev1client.ConfigMapInterface
 	Namespace  string
+	versions   *versions
 }
 
 // NewStore returns the store in a namespace.
 func NewStore(client corev1client.ConfigMapsGetter, namespace string) Store {
-	return Store{ConfigMaps: client.ConfigMaps(namespace), Namespace: namespace}
+	return Store{ConfigMaps: client.ConfigMaps(namespace), Namespace: namespace, versions: &versions{known: map[string]string{}}}
 }
 
 // List returns every record.
@@ -40,6 +41,9 @@ func (s Store) List(ctx context.Context) ([]corev1.ConfigMap, error) {
 	list, err := s.ConfigMaps.List(ctx, metav1.ListOptions{LabelSelector: names.RecordLabel})
 	if err != nil {
 		return nil, fmt.Errorf("listing the operator's records in %s: %w", s.Namespace, err)
+	}
+	for _, configMap := range list.Items {
+		s.versions.set(configMap.Name, configMap.ResourceVersion)
 	}
 	return list.Items, nil
 }
@@ -51,9 +55,13 @@ func (s Store) Put(ctx context.Context, kind, name string, format int, content [
 	configMap := corev1apply.ConfigMap(name, s.Namespace).
 		WithLabels(map[string]string{names.RecordLabel: kind}).
 		WithData(map[string]string{formatKey: strconv.Itoa(format), contentKey: string(content)})
-	if _, err := s.ConfigMaps.Apply(ctx, configMap, metav1.ApplyOptions{FieldManager: names.FieldManager, Force: true}); err != nil {
+	s.versions.writing.RLock()
+	defer s.versions.writing.RUnlock()
+	stored, err := s.ConfigMaps.Apply(ctx, configMap, metav1.ApplyOptions{FieldManager: names.FieldManager, Force: true})
+	if err != nil {
 		return fmt.Errorf("writing configmap %s/%s: %w", s.Namespace, name, err)
 	}
+	s.versions.set(name, stored.ResourceVersion)
 	return nil
 }
 

@@ -1,4 +1,4 @@
-package cvo
+package accept
 
 import (
 	"strings"
@@ -8,10 +8,9 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
-	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-func TestHold(t *testing.T) {
+func TestDelay(t *testing.T) {
 	// Berlin's clocks go from 02:00 to 03:00 at this time.
 	change := time.Date(2026, 3, 29, 1, 0, 0, 0, time.UTC)
 	night := []settings.Window{{Start: "02:30", End: "05:00", TimeZone: "Europe/Berlin"}}
@@ -36,16 +35,14 @@ func TestHold(t *testing.T) {
 		{name: "an install", history: installing, spec: settings.Spec{MaintenanceWindows: bad, Paused: true}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := &pass{now: change.Add(c.now)}
-			p.Settings, p.Version = c.spec, &configv1.ClusterVersion{Status: configv1.ClusterVersionStatus{History: c.history}}
-			release := &payload.Release{}
-			release.Version = "2.0.0"
-			held, got := p.hold(release), ""
-			if held.condition != nil {
-				got = string(held.condition.Status) + " " + held.condition.Reason + ": " + held.condition.Message
+			now := change.Add(c.now)
+			delay, got := DelayFor(c.history, c.spec, now), ""
+			if delay != (Delay{}) {
+				condition := delay.condition("2.0.0")
+				got = string(condition.Status) + " " + condition.Reason + ": " + condition.Message
 			}
-			if !strings.HasPrefix(got, c.want) || (got == "") != (c.want == "") || !held.recheck.Equal(c.recheck) {
-				t.Errorf("got %q until %s, want %q until %s", got, held.recheck, c.want, c.recheck)
+			if !strings.HasPrefix(got, c.want) || (got == "") != (c.want == "") || !delay.recheck(now).Equal(c.recheck) {
+				t.Errorf("got %q until %s, want %q until %s", got, delay.recheck(now), c.want, c.recheck)
 			}
 		})
 	}

@@ -1,0 +1,91 @@
+package progress
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// key identifies what a manifest does to its object, in few bytes.
+func key(m *payload.Manifest) string {
+	removal, _ := m.Removal()
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s/%s/%s/%s/%t", m.ID.Group, m.ID.Kind, m.ID.Namespace, m.ID.Name, removal))
+	return base64.RawURLEncoding.EncodeToString(sum[:9])
+}
+
+// Unapplied returns Record.Unapplied for a release of which a cluster gets only some manifests.
+func Unapplied(all, applied []*payload.Manifest) []string {
+	keys := sets.New[string]()
+	for _, m := range all {
+		keys.Insert(key(m))
+	}
+	for _, m := range applied {
+		keys.Delete(key(m))
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	return sets.List(keys)
+}
+
+// newlySelected returns the manifests of the objects for which something has not been applied yet.
+func (r Record) newlySelected(image string, manifests []*payload.Manifest) map[*payload.Manifest]bool {
+	if len(r.History) == 0 || r.History[0].Image != image || len(r.Unapplied) == 0 {
+		return nil
+	}
+	objects, added := sets.New[payload.ID](), map[*payload.Manifest]bool{}
+	for _, m := range manifests {
+		if _, found := slices.BinarySearch(r.Unapplied, key(m)); found {
+			objects.Insert(m.ID)
+		}
+	}
+	for _, m := range manifests {
+		if objects.Has(m.ID) {
+			added[m] = true
+		}
+	}
+	return added
+}
+
+// Select records what the cluster leaves out of the newest release in a history. What it no longer
+// leaves out stays on the list until a rollout has finished with it.
+func (r Record) Select(history []configv1.UpdateHistory, unapplied []string, finished bool) Record {
+	switch {
+	case len(r.History) == 0 || r.History[0].Image != history[0].Image || !r.History[0].StartedTime.Equal(&history[0].StartedTime):
+		r.History, r.Unapplied = slices.Clone(history), unapplied
+		for i := range r.History[1:] {
+			r.History[i+1].AcceptedRisks = "" // They can be long.
+		}
+	case finished:
+		r.Unapplied = unapplied
+	case !slices.Equal(r.Unapplied, unapplied):
+		r.Unapplied = sets.List(sets.New(r.Unapplied...).Insert(unapplied...))
+	}
+	return r
+}
+
+// RecoverHistory returns what is known of ClusterVersion's history, for a cluster that has lost it.
+func (r Record) RecoverHistory() []configv1.UpdateHistory {
+	history := slices.Clone(r.History)
+	if len(history) == 0 {
+		// This project's first release kept no copy.
+		for _, u := range r.Updates {
+			history = append(history, configv1.UpdateHistory{State: configv1.PartialUpdate, StartedTime: metav1.NewTime(u.Started.Truncate(time.Second)), Version: u.Version, Image: u.Image})
+		}
+	}
+	for i, u := range r.Updates[:min(len(r.Updates), len(history))] {
+		if entry := &history[i]; (i == 0 || len(r.History) == 0) && u.Image == entry.Image && !u.Finished.IsZero() && !cvstatus.Completed(*entry) {
+			entry.State, entry.CompletionTime = configv1.CompletedUpdate, new(metav1.NewTime(u.Finished.Truncate(time.Second)))
+		}
+	}
+	return history
+}

@@ -1,0 +1,135 @@
+package accept
+
+import (
+	"fmt"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition/upgradeable"
+)
+
+// consider takes the candidate as far towards acceptance as it can go now, and says how far that is.
+func (d *decider) consider(choice Choice, current current) {
+	fetched, ok := d.fetchCandidate(choice, current)
+	if !ok {
+		return
+	}
+	in, candidate := d.in, d.keep(fetched, current.release)
+	if d.Condition = Empty(candidate.Release, candidate.Selected, in.Selector.Policy.Profile, d.History); d.Condition != nil {
+		return
+	}
+	if in.CRDsState.Phase == watch.Pending || in.OperatorsState.Phase == watch.Pending || current.pending() && !choice.Unchecked {
+		return
+	}
+	version, updating := Newest(d.History)
+	blockers, known := in.Blockers(current.release, version, updating)
+	if !known && !choice.Unchecked && !fetched.Target.Force && in.OperatorsState.Known {
+		d.Condition = awaitingDeletions(candidate.Name())
+		return
+	}
+
+	cv := in.reassessed(blockers)
+	review := Check(cv, candidate, choice.Unchecked, in.StoredVersions)
+	findings := slices.Concat(in.unreadable(), review.Preconditions, review.StoredVersions)
+	refusal, risks := Judge(cv, fetched, findings)
+	if d.Condition = refusal; refusal != nil {
+		return
+	}
+	if delay := DelayFor(d.History, in.Settings, in.Now); delay != (Delay{}) {
+		d.Condition, d.Recheck = delay.condition(candidate.Release.Version), delay.recheck(in.Now)
+		return
+	}
+	if !d.pinned(fetched) {
+		return
+	}
+	d.Accept = &Acceptance{Selected: candidate, Mode: modeFor(d.History, candidate), Requested: true, Findings: findings, Risks: risks}
+	d.Condition = Loaded(candidate.Release)
+}
+
+// fetchCandidate returns the candidate if it is there, and otherwise says why it is not.
+func (d *decider) fetchCandidate(choice Choice, current current) (Fetched, bool) {
+	in, target := d.in, choice.Candidate
+	switch {
+	case target.Image == choice.Current.Image:
+		d.Condition = Mismatch(target, choice.Current.Version)
+		return Fetched{}, false
+	case target.Image == in.Local.Image:
+		d.Condition = Mismatch(target, in.Local.Version)
+		return Fetched{Target: target, Release: in.Local}, d.Condition == nil
+	case !in.Egress.HasSynced:
+		d.Condition = d.unreachable(target)
+		return Fetched{}, false
+	case current.pending():
+		d.Condition = nil // It holds the keys.
+		return Fetched{}, false
+	}
+	// The operator's own keys stand in for those of a release that can no longer be pulled, so that a
+	// cluster can still be moved off it.
+	signer := current.release
+	if signer == nil {
+		signer = d.keep(Fetched{Release: in.Local}, nil)
+	}
+	d.FetchCandidate = &Order{Target: target, Verification: new(Verification(in.Snapshot, in.Egress, signer.Policy, target.Image)), Pull: in.Egress.Pull}
+	fetched, done := in.fetched(*d.FetchCandidate)
+	switch {
+	case fetched.Target == target && fetched.Refusal != nil:
+		d.Condition = fetched.Refusal
+	case !done:
+		d.Condition = Retrieving(target)
+	default:
+		return fetched, true
+	}
+	return Fetched{}, false
+}
+
+// Verification returns what a cluster verifies an image against. policy is its current release's.
+func Verification(snapshot clusterconfig.Snapshot, egress clusterconfig.EgressConfig, policy *signature.Policy, image string) signature.Input {
+	return signature.Input{Policy: policy, Trust: snapshot.Settings.Trust, InCluster: egress.SignaturesOf(pull.Digest(image)), Stores: egress.Stores}
+}
+
+// reassessed returns the ClusterVersion with what the preconditions read of its status brought up to
+// date, since whatever came with the request has not been stored yet.
+func (in Input) reassessed(blockers []upgradeable.Blocker) *configv1.ClusterVersion {
+	cv := *in.Version
+	cv.Status.Conditions = slices.DeleteFunc(slices.Clone(cv.Status.Conditions), func(c cvstatus.Condition) bool { return c.Type == configv1.OperatorUpgradeable })
+	if condition := upgradeable.Condition(blockers); condition != nil {
+		cv.Status.Conditions = append(cv.Status.Conditions, *condition)
+	}
+	if in.Updates != nil {
+		cv.Status.AvailableUpdates, cv.Status.ConditionalUpdates = in.Updates.Available, in.Updates.Conditional
+	}
+	return &cv
+}
+
+// unreadable refuses a release for each input of the preconditions that cannot be listed.
+func (in Input) unreadable() (findings precondition.Findings) {
+	for _, state := range []watch.State{in.OperatorsState, in.CRDsState} {
+		if !state.Known {
+			findings = append(findings, precondition.Finding{
+				Name: "ClusterState", Reason: "Unreadable", Blocks: true,
+				Message: fmt.Sprintf("It is not known whether the cluster may be updated: %v.", state.Err),
+			})
+		}
+	}
+	return findings
+}
+
+// pinned reports whether a restarted operator would pull the same content, even if a tag then moved.
+func (d *decider) pinned(fetched Fetched) bool {
+	if pull.Digest(fetched.Release.Image) != "" || fetched.Digest == "" {
+		return true
+	}
+	d.Pin = progress.Pin{Image: fetched.Release.Image, Digest: fetched.Digest}
+	if d.Condition = Retrieving(fetched.Target); d.in.SaveErr != nil {
+		d.Condition = Unretrievable(fetched.Target, fmt.Errorf("the tag's digest %s cannot be recorded; still trying, or ask for the image by that digest: %w", fetched.Digest, d.in.SaveErr))
+	}
+	return d.in.SavedPin == d.Pin
+}

@@ -1,0 +1,103 @@
+package accept
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Selected is a loaded release with the part of it that a cluster gets. It is immutable.
+type Selected struct {
+	Fetched
+	clusterconfig.Selection
+	// Hash is the release's status.versionHash.
+	Hash string
+	// Unapplied is the part that the cluster does not get, as the progress record lists it.
+	Unapplied []string
+	// Policy is what the release demands of its successor's signatures. Keys that cannot be used
+	// trust nothing, and PolicyErr says why.
+	Policy    *signature.Policy
+	PolicyErr error
+
+	// definitions is costly, and only a candidate needs it.
+	definitions func() []crdVersions
+}
+
+// Name returns the release's version and image.
+func (s *Selected) Name() request.Target {
+	return request.Target{Version: s.Release.Version, Image: s.Release.Image}
+}
+
+// Selector chooses the manifests of releases for one cluster. That is too costly for every sync, so
+// it remembers its last answer for each release. It is for one goroutine.
+type Selector struct {
+	Policy clusterconfig.Policy
+	// Holds tells which objects the cluster has so far. It may be nil.
+	Holds func(payload.ID) bool
+
+	last map[*payload.Release]remembered
+}
+
+type remembered struct {
+	inputs   selectionInputs
+	selected Selected
+}
+
+type selectionInputs struct {
+	featureSet       string
+	gates            []string
+	spec             *configv1.ClusterVersionCapabilitiesSpec
+	enabled, carried []capability.Name
+	overrides        []configv1.ComponentOverride
+}
+
+// Select chooses a release's manifests. replaced is the release that it would replace, or nil.
+func (s *Selector) Select(snapshot clusterconfig.Snapshot, fetched Fetched, replaced *Selected) *Selected {
+	cv, release := snapshot.Version, fetched.Release
+	carry := clusterconfig.CarryOver{Holds: s.Holds}
+	if replaced != nil {
+		carry.Enabled = replaced.Capabilities.Enabled
+	}
+	inputs := selectionInputs{
+		snapshot.FeatureSet(), snapshot.Gates(release.Version), cv.Spec.Capabilities,
+		cv.Status.Capabilities.EnabledCapabilities, carry.Enabled, cv.Spec.Overrides,
+	}
+	last, known := s.last[release]
+	selected := last.selected
+	if !known || !reflect.DeepEqual(inputs, last.inputs) {
+		selection := snapshot.Select(release, s.Policy, carry)
+		if !known || !slices.Equal(selection.Selected, selected.Selected) {
+			selected.Hash = payload.Hash(selection.Selected)
+			selected.Policy, selected.PolicyErr = PolicyOf(selection.Selected)
+		}
+		if !known || !slices.Equal(selection.Applied, selected.Applied) {
+			selected.Unapplied = progress.Unapplied(release.Manifests, selection.Applied)
+			selected.definitions = sync.OnceValue(func() []crdVersions { return definitions(selection.Applied) })
+		}
+		selected.Selection = selection
+		if s.last == nil {
+			s.last = map[*payload.Release]remembered{}
+		}
+		s.last[release] = remembered{inputs, selected}
+	}
+	selected.Fetched = fetched
+	return &selected
+}
+
+// Retain forgets every release but some.
+func (s *Selector) Retain(releases []Fetched) {
+	for release := range s.last {
+		if !slices.ContainsFunc(releases, func(f Fetched) bool { return f.Release == release }) {
+			delete(s.last, release)
+		}
+	}
+}

@@ -1,0 +1,204 @@
+package cvo
+
+import (
+	"cmp"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
+)
+
+const (
+	// progressSpacing is the least time between two status writes that only show more progress.
+	progressSpacing = time.Second
+	// recordPatience is how long status waits for the records before it announces a milestone.
+	recordPatience = time.Second
+	// recordOverdue is the age at which an unsaved change stops keeping the count in status back.
+	recordOverdue = saveDelay + recordPatience
+)
+
+// decision is all that one sync does.
+type decision struct {
+	accept.Decision
+	// idle leaves the work as it is, because the cluster cannot be read.
+	idle bool
+	hold rollout.Hold
+
+	record progress.Record
+	// hurry has the records saved without the usual delay.
+	hurry bool
+
+	// status is nil if none is to be written now. count is the progress that it shows.
+	status *configv1.ClusterVersionStatus
+	count  progress.Count
+	// waitingSince is set while status waits for the records.
+	waitingSince time.Time
+
+	// request is an update to ask for, as an administrator would.
+	request *configv1.Release
+	// next is when time alone may change the decision, or zero.
+	next time.Time
+}
+
+// decide is pure.
+func decide(f facts) decision {
+	switch {
+	case !f.hasVersion():
+		return decision{Decision: accept.Decision{Restart: true, Loaded: f.Loaded}, record: f.Record}
+	case !f.ready:
+		d := decision{idle: true}
+		if in, ok := unreadableInput(f, cmp.Or(f.recordsErr, f.Err)); ok {
+			next, _ := status.Compute(f.Version, in, f.Now)
+			d.setStatus(f, next)
+		}
+		return d
+	}
+
+	d := decision{Decision: accept.Decide(f.Input)}
+	if d.next = d.Recheck; f.Settings.Paused {
+		d.hold = rollout.Hold{Reason: string(cvstatus.Paused), Description: "paused"}
+	}
+	d.setRecord(f)
+	d.setCount(f)
+
+	cv := *f.Version
+	cv.Status.History = d.History
+	next, deadline := status.Compute(&cv, statusInput(f, d), f.Now)
+	d.next = sooner(d.next, deadline)
+	d.setStatus(f, next)
+
+	if f.autoUpdate && d.status == nil && d.waitingSince.IsZero() && !f.Settings.Paused && f.found != nil && d.report(f).Settled {
+		if release, ok := request.Automatic(f.Version); ok {
+			d.request = &release
+		}
+	}
+	return d
+}
+
+// decideLast is decide for a process that is stopping. It only says how far the rollout came.
+func decideLast(f facts) decision {
+	if f.Running == nil || f.Version == nil || !cvstatus.IsNewest(f.Version.Status.History, f.Running.Release.Version, f.Running.Release.Image) {
+		return decision{}
+	}
+	d := decision{Decision: accept.Decision{History: f.Version.Status.History, Run: f.Running.Selected, Mode: f.Running.Mode}, record: f.Record}
+	d.setCount(f)
+	in := rolloutInput(f, d)
+	in.Keep(f.Version.Status)
+	next, _ := status.Compute(f.Version, in, f.Now)
+	if next.ObservedGeneration = f.Version.Status.ObservedGeneration; !f.isStored(next) {
+		d.status = &next
+	}
+	return d
+}
+
+// report is how the rollout of Run stands. One that has yet to start has nothing to tell.
+func (d decision) report(f facts) *rollout.Report {
+	if d.Restart {
+		return &rollout.Report{Mode: d.Mode}
+	}
+	return f.Running.Report
+}
+
+// setRecord brings the progress record up to date.
+func (d *decision) setRecord(f facts) {
+	d.record = f.Record
+	if d.Pin != (progress.Pin{}) {
+		d.record.Pin, d.hurry = d.Pin, f.SavedPin != d.Pin
+	}
+	if d.Run == nil {
+		return
+	}
+	report := d.report(f)
+	if d.Restart && d.Mode != order.Reconcile {
+		from, _ := cvstatus.LastCompleted(d.History)
+		d.record = d.record.Begin(progress.Update{Version: d.Run.Release.Version, Image: d.Run.Release.Image, Digest: d.Run.Digest, From: from.Version, Mode: d.Mode, Started: f.Now})
+		d.hurry = true // It stands in for the history if that is lost.
+	}
+	if !d.Restart {
+		d.record = d.record.Observe(d.Run.Release.Image, report, len(d.Run.Selected), f.Now)
+	}
+	d.record = d.record.Select(d.History, d.Run.Unapplied, !d.Restart && report.Mode == order.Reconcile && !report.Adding)
+}
+
+// setCount chooses the progress that status shows. That is the saved record's, which a restarted
+// operator goes on from, so that no crash makes it fall.
+func (d *decision) setCount(f facts) {
+	if d.Accept != nil {
+		d.count = progress.Count{Total: len(d.Accept.Selected.Selected)}
+		return
+	} else if d.Run == nil || d.Mode == order.Reconcile {
+		return
+	}
+	image, total := d.Run.Release.Image, len(d.Run.Selected)
+	latest, _ := d.record.Latest(image)
+	saved, _ := f.savedRecord.Latest(image)
+	if d.count = saved.Count; !saved.Started.Equal(latest.Started) || saved.Count.Total == 0 {
+		d.count.Done, d.count.Percent = cvstatus.ProgressInMessage(f.Version.Status)
+	}
+	if sent := f.written.sent.History; len(sent) > 0 && sent[0].Image == image && sent[0].StartedTime.Equal(&d.History[0].StartedTime) {
+		d.count = d.count.AtLeast(f.written.count.OutOf(total))
+	}
+	d.count = d.count.OutOf(total)
+	d.record = d.record.WithCount(image, d.count)
+
+	if overdue := f.progressSave.Since.Add(recordOverdue); f.progressSave.Saved() {
+		return
+	} else if overdue.After(f.Now) {
+		d.next = sooner(d.next, overdue)
+	} else {
+		d.count = d.count.AtLeast(latest.Count.OutOf(total))
+	}
+}
+
+// isStored reports whether writing a status would change nothing.
+func (f facts) isStored(next configv1.ClusterVersionStatus) bool {
+	return equality.Semantic.DeepEqual(f.Version.Status, next) ||
+		f.Version.ResourceVersion == f.written.resourceVersion && equality.Semantic.DeepEqual(f.written.sent, next)
+}
+
+// setStatus has a status written, unless it is stored already or had better wait.
+func (d *decision) setStatus(f facts, next configv1.ClusterVersionStatus) {
+	if f.isStored(next) {
+		return
+	}
+	if due := f.written.at.Add(progressSpacing); due.After(f.Now) && status.OnlyProgress(f.Version.Status, next) {
+		d.next = sooner(d.next, due)
+		return
+	}
+	saved := f.progressSave.Saved() && f.inventorySave.Saved() && d.record.Equal(f.Record)
+	failing := f.progressSave.Err != nil || f.inventorySave.Err != nil
+	if !d.idle && !saved && !failing && isMilestone(f.Version.Status, next) {
+		d.hurry, d.waitingSince = true, cmp.Or(f.written.waitingSince, f.Now)
+		if due := d.waitingSince.Add(recordPatience); due.After(f.Now) {
+			d.next = sooner(d.next, due)
+			return
+		}
+	}
+	d.status = &next
+}
+
+// isMilestone reports whether a status newly says that a release is complete, paused or held.
+// Whoever sees that may read the records next, or stop the operator and count on its successor.
+func isMilestone(old, next configv1.ClusterVersionStatus) bool {
+	marks := func(s configv1.ClusterVersionStatus) [3]bool {
+		return [3]bool{
+			len(s.History) > 0 && cvstatus.Completed(s.History[0]), cvstatus.IsTrue(s, cvstatus.Paused),
+			cvstatus.Find(s, configv1.OperatorProgressing).Reason == string(cvstatus.Paused),
+		}
+	}
+	before := marks(old)
+	for i, reached := range marks(next) {
+		if reached && !before[i] {
+			return true
+		}
+	}
+	return false
+}
