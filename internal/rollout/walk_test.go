@@ -1,9 +1,11 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -163,5 +165,83 @@ func TestOnlyProofCompletesARollout(t *testing.T) {
 	}
 	if w.wake(job); w.finished() {
 		t.Error("it is finished although a step has yet to look at a change")
+	}
+}
+
+// drain runs every step that can run, with the state that answer gives it, and returns the turns.
+func drain(w *walk, answer func(Turn) State) (turns []Turn) {
+	now := time.Unix(0, 0)
+	for w.advance(now); len(w.queue) > 0; w.advance(now) {
+		n, turn, _ := w.take(1, now)
+		w.settle(n, Result{State: answer(turn), Topics: []payload.ID{n.Manifest.ID}}, now)
+		if turn.Role.Counts() {
+			turns = append(turns, turn)
+		}
+	}
+	return turns
+}
+
+func describe(turns []Turn) string {
+	var words []string
+	for _, turn := range turns {
+		word := turn.Manifest.ID.Name + ":" + string(turn.Mode)
+		if turn.Paused {
+			word += ",paused"
+		}
+		if turn.DoneBefore {
+			word += ",done"
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}
+
+func TestWhatIsNewlySelectedGoesInOrderBesideRepairs(t *testing.T) {
+	m := fixture.Manifests("0000_10_a_1 ClusterOperator degraded", "0000_20_b_1 ClusterOperator early", "0000_30_c_1 ConfigMap late", "0000_40_d_1 ConfigMap kept")
+	w := newWalk(m, order.Reconcile, Resume{New: map[*payload.Manifest]bool{m[1]: true, m[2]: true}})
+	waiting := map[string]bool{"degraded": true, "early": true}
+	expect := func(want string) {
+		t.Helper()
+		if got := describe(drain(w, func(turn Turn) State {
+			return map[bool]State{true: Waiting, false: Done}[waiting[turn.Manifest.ID.Name]]
+		})); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	expect("degraded:Reconcile,done kept:Reconcile,done early:Update")
+	w.wake(m[3].ID)
+	expect("kept:Reconcile,done")
+	if report := w.report(); !report.Adding || report.Mode != order.Reconcile || w.finished() {
+		t.Errorf("halfway, the report is %+v", report)
+	}
+
+	delete(waiting, "early")
+	w.wake(m[1].ID)
+	if expect("early:Update late:Update"); !w.finished() {
+		t.Fatal("an operator that was there already holds up what is new")
+	}
+	w.complete()
+	expect("early:Reconcile late:Reconcile")
+}
+
+func TestAHold(t *testing.T) {
+	m := fixture.Manifests("0000_10_a_1 ConfigMap a", "0000_20_b_1 Job b", "0000_20_b_2 ConfigMap c", "0000_30_d_1 ConfigMap d")
+	for name, c := range map[string]struct {
+		mode        order.Mode
+		resume      Resume
+		turns, held string
+	}{
+		"before anything":           {order.Update, Resume{}, "", "10"},
+		"lets a run level finish":   {order.Update, Resume{Started: 2, Finished: 1}, "a:Update,paused,done b:Update c:Update", "30"},
+		"does not vouch for a Job":  {order.Update, Resume{Started: 3, Finished: 3, New: map[*payload.Manifest]bool{m[1]: true}}, "a:Update,paused,done b:Update,paused c:Update,paused,done", "30"},
+		"does not stop an install":  {order.Install, Resume{}, "a:Install b:Install c:Install d:Install", ""},
+		"stops repairs and add-ons": {order.Reconcile, Resume{New: map[*payload.Manifest]bool{m[1]: true, m[2]: true, m[3]: true}}, "a:Reconcile,paused,done", ""},
+	} {
+		w := newWalk(m, c.mode, c.resume)
+		w.hold = Hold{Reason: "Paused"}
+		turns, held := describe(drain(w, func(Turn) State { return Done })), cmp.Or(w.report().Held, &Held{})
+		if turns != c.turns || held.Level != c.held || c.held != "" && held.Hold != w.hold {
+			t.Errorf("%s: ran %q and is held at %+v", name, turns, held)
+		}
 	}
 }

@@ -36,9 +36,9 @@ func isGone(ctx context.Context, client *kube.Client, entry Entry) (bool, error)
 	} else if err != nil {
 		return false, err
 	}
-	live, err := client.Metadata.Resource(resource.GroupVersionResource).Namespace(entry.Namespace).Get(ctx, entry.Name, metav1.GetOptions{})
+	_, err = client.Metadata.Resource(resource.GroupVersionResource).Namespace(entry.Namespace).Get(ctx, entry.Name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return true, nil
 	}
-	return err == nil && entry.UID != "" && live.UID != entry.UID, err
+	return false, err
 }
