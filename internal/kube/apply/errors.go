@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
@@ -101,7 +102,7 @@ func describe(err error) string {
 
 // redact hides a Secret's values, which a webhook may quote.
 func redact(message string, object *unstructured.Unstructured) string {
-	if object == nil || object.GetKind() != "Secret" {
+	if object == nil || object.GetKind() != kinds.Secret.Kind {
 		return message
 	}
 	data, _, _ := unstructured.NestedStringMap(object.Object, "data")

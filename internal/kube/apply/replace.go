@@ -8,22 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
-
-// IsBinding reports whether a kind is RoleBinding or ClusterRoleBinding.
-func IsBinding(kind schema.GroupKind) bool {
-	return kind.Group == rbacv1.GroupName && strings.HasSuffix(kind.Kind, "RoleBinding")
-}
 
 // TwinName names the copy that keeps a binding's subjects authorized while it is replaced. One
 // that outlives the replacement was left by a crash.
@@ -40,13 +33,19 @@ var twinName = regexp.MustCompile(`^cvo-twin-[0-9a-f]{20}$`)
 // needsReplacing reports whether a refusal is about an immutable field of an object that holds
 // nothing but what the manifest gives.
 func needsReplacing(desired, live *unstructured.Unstructured, refusal error) bool {
-	kind := live.GroupVersionKind().GroupKind()
-	// Anyone who may edit a ConfigMap or Secret can make it immutable, and nobody can undo that.
-	frozen := kind.Group == "" && live.Object["immutable"] == true && desired.Object["immutable"] != true
-	return slices.ContainsFunc(causes(refusal), func(cause metav1.StatusCause) bool {
-		immutable := strings.Contains(cause.Message, validation.FieldImmutableErrorMsg)
-		return IsBinding(kind) && cause.Field == "roleRef" || immutable && (kind == workload.Job || frozen && !hasForeignKeys(desired, live))
+	immutable := slices.ContainsFunc(causes(refusal), func(cause metav1.StatusCause) bool {
+		return strings.Contains(cause.Message, validation.FieldImmutableErrorMsg)
 	})
+	switch kinds.Of(live.GroupVersionKind().GroupKind()).Replace {
+	case kinds.OnImmutableField:
+		return immutable
+	case kinds.OnMarkedImmutable:
+		// Anyone who may edit a ConfigMap or Secret can make it immutable, and nobody can undo that.
+		return immutable && live.Object["immutable"] == true && desired.Object["immutable"] != true && !hasForeignKeys(desired, live)
+	case kinds.OnRoleRef:
+		return slices.ContainsFunc(causes(refusal), func(cause metav1.StatusCause) bool { return cause.Field == "roleRef" })
+	}
+	return false
 }
 
 // hasForeignKeys reports whether a ConfigMap or Secret holds data of someone else's.
@@ -63,7 +62,7 @@ func hasForeignKeys(desired, live *unstructured.Unstructured) bool {
 func (w Writer) Replace(ctx context.Context, desired, live *unstructured.Unstructured) (Written, error) {
 	desired.SetResourceVersion("")
 	// The old Job still counts against a quota. Other kinds must not be missing while that catches up.
-	if err := w.Validate(ctx, desired); err != nil && (!IsOverQuota(err) || live.GroupVersionKind().GroupKind() != workload.Job) {
+	if err := w.Validate(ctx, desired); err != nil && (!IsOverQuota(err) || live.GroupVersionKind().GroupKind() != kinds.Job) {
 		return Written{}, err
 	}
 	if w.DryRun {
@@ -74,7 +73,7 @@ func (w Writer) Replace(ctx context.Context, desired, live *unstructured.Unstruc
 }
 
 func (w Writer) recreate(ctx context.Context, desired, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	binding := IsBinding(live.GroupVersionKind().GroupKind())
+	binding := kinds.Of(live.GroupVersionKind().GroupKind()).Replace == kinds.OnRoleRef
 	if binding {
 		if _, err := w.Create(ctx, twin(live)); err != nil && !apierrors.IsAlreadyExists(err) {
 			return nil, fmt.Errorf("creating a temporary copy: %w", err)

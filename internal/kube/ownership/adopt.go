@@ -33,7 +33,7 @@ func ourEntry(live *unstructured.Unstructured) metav1.ManagedFieldsEntry {
 }
 
 func adopt(live, desired *unstructured.Unstructured) (result owners, changed bool) {
-	all, policy := parse(live), rulesFor(live).aggregating(desired)
+	all, policy := parse(live), rulesFor(desired)
 	ours := entry{ManagedFieldsEntry: ourEntry(live), fields: all.union(entry.applied)}
 	ours.fields = ours.fields.Union(policy.inherited(all.union(entry.legacy)))
 	known := ours.fields
@@ -48,7 +48,7 @@ func adopt(live, desired *unstructured.Unstructured) (result owners, changed boo
 		case e.other():
 			taken := policy.guarded(e.fields, known)
 			if e.Manager == untracked {
-				taken = taken.Union(filter(e.fields, func(path fieldpath.Path) bool { return within(path, policy.whole) }))
+				taken = taken.Union(filter(e.fields, func(path fieldpath.Path) bool { return within(path, policy.AdoptedUntracked) }))
 			}
 			changed = changed || !taken.Empty()
 			ours.fields, e.fields = ours.fields.Union(taken), e.fields.Difference(taken)

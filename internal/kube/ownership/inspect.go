@@ -30,7 +30,7 @@ type Report struct {
 func Inspect(live *unstructured.Unstructured) Report {
 	all := parse(live)
 	ours, theirs := all.union(entry.applied), all.union(entry.other)
-	guarded := rulesFor(live).aggregating(live).guarded(theirs, ours)
+	guarded := rulesFor(live).guarded(theirs, ours)
 	impure := all.has(entry.legacy) || !additions(guarded, ours).Empty()
 	hash := sha256.New()
 	project(hash, live.Object, ours, theirs)

@@ -2,89 +2,27 @@ package ownership
 
 import (
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 )
 
-// rules is the policy for one object. Server-side apply alone keeps whatever others add; these are
-// the places where it must not, and the places where what upstream wrote must outlive it.
-type rules struct {
-	// exact names subtrees that hold only what the manifest gives.
-	exact [][]string
-	// exactItems names lists that hold only the manifest's items, which others may fill in.
-	exactItems [][]string
-	// additive names what is not adopted from upstream, which never removed anything there.
-	additive [][]string
-	// whole names what upstream kept exact, which is all that is adopted from an untracked object.
-	whole [][]string
-	// fillable names what others may fill where the manifest has it empty. "*" is any key or item.
-	fillable [][]string
-}
+// rules applies a kind's exceptions to server-side apply.
+type rules kinds.Fields
 
-func under(prefix []string, fields ...string) [][]string {
-	paths := make([][]string, len(fields))
-	for i, field := range fields {
-		paths[i] = append(slices.Clone(prefix), field)
-	}
-	return paths
-}
+// neverAdopted is what upstream's operator only ever added to, in every kind.
+var neverAdopted = []kinds.Path{{"metadata", "labels"}, {"metadata", "annotations"}, {"metadata", "finalizers"}, {"status"}}
 
+// rulesFor returns the rules for an object. Those of an aggregated ClusterRole leave its rules field
+// to the controller that fills it.
 func rulesFor(object *unstructured.Unstructured) rules {
-	r := rules{additive: append(under([]string{"metadata"}, "labels", "annotations", "finalizers"), []string{"status"})}
 	kind := object.GroupVersionKind().GroupKind()
-	if template := workload.TemplatePath(kind); template != nil {
-		r.additive = append(r.additive, under(append(slices.Clone(template), "metadata"), "labels", "annotations")...)
-		if kind != workload.Job { // Nobody can change a Job's template.
-			pod := append(slices.Clone(template), "spec")
-			r.whole = [][]string{pod, {"spec", "strategy"}}
-			r.exact = under(pod, "containers", "initContainers", "volumes", "serviceAccountName", "serviceAccount", "securityContext", "hostNetwork", "hostPID", "hostIPC",
-				"hostUsers", "dnsPolicy", "priority", "shareProcessNamespace", "automountServiceAccountToken", "terminationGracePeriodSeconds")
-			r.exact = append(r.exact, []string{"spec", "paused"})
-		}
-		return r
+	if kind == kinds.ClusterRole && object.Object["aggregationRule"] != nil {
+		return rules{Exact: []kinds.Path{{"aggregationRule"}}, NotAdopted: []kinds.Path{{"rules"}}}
 	}
-	switch kind.String() {
-	case "ConfigMap":
-		r.additive = append(r.additive, under(nil, "data", "binaryData")...)
-		r.fillable = [][]string{{"data", "*"}, {"binaryData", "*"}}
-	case "Secret":
-		r.fillable = [][]string{{"data", "*"}}
-	case "Endpoints", "EndpointSlice.discovery.k8s.io":
-		r.fillable = under(nil, "subsets", "endpoints")
-	case "PersistentVolumeClaim":
-		r.fillable = under([]string{"spec"}, "volumeName")
-	case "ServiceAccount":
-		r.additive = append(r.additive, under(nil, "secrets", "imagePullSecrets")...)
-		r.fillable = under(nil, "imagePullSecrets")
-	case "Service":
-		r.exact, r.exactItems = under([]string{"spec"}, "selector", "type"), [][]string{{"spec", "ports"}}
-	case "Role.rbac.authorization.k8s.io", "ClusterRole.rbac.authorization.k8s.io":
-		r.exact = under(nil, "rules", "aggregationRule")
-	case "RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io":
-		r.exact = under(nil, "subjects")
-	case "ValidatingWebhookConfiguration.admissionregistration.k8s.io", "MutatingWebhookConfiguration.admissionregistration.k8s.io":
-		r.exactItems, r.fillable = under(nil, "webhooks"), [][]string{{"webhooks", "*", "rules"}}
-	case "SecurityContextConstraints.security.openshift.io":
-		r.exact = under(nil, "users", "groups", "volumes", "allowedCapabilities", "defaultAddCapabilities", "allowedUnsafeSysctls", "allowedFlexVolumes", "seccompProfiles")
-	default:
-		if strings.Contains(kind.Group, ".") && !strings.HasSuffix(kind.Group, ".k8s.io") {
-			r.whole = [][]string{{"spec"}}
-		}
-	}
-	return r
-}
-
-// aggregating leaves a ClusterRole's rules to the controller that fills them.
-func (r rules) aggregating(object *unstructured.Unstructured) rules {
-	if object.GetKind() == "ClusterRole" && object.Object["aggregationRule"] != nil {
-		r.exact = under(nil, "aggregationRule")
-		r.additive = append(slices.Clone(r.additive), []string{"rules"})
-	}
-	return r
+	return rules(kinds.Of(kind).Fields)
 }
 
 func within(path fieldpath.Path, prefixes [][]string) bool {
@@ -106,12 +44,12 @@ func hasPrefix(path fieldpath.Path, prefix []string) bool {
 // guarded returns the fields of theirs that only we may own.
 func (r rules) guarded(theirs, ours *fieldpath.Set) *fieldpath.Set {
 	return filter(theirs, func(path fieldpath.Path) bool {
-		for _, list := range r.exactItems {
+		for _, list := range r.ExactItems {
 			if len(path) > len(list) && hasPrefix(path, list) {
 				return len(path) == len(list)+1 || !ours.Has(path[:len(list)+1])
 			}
 		}
-		return within(path, r.exact)
+		return within(path, r.Exact)
 	})
 }
 
@@ -123,8 +61,7 @@ func (r rules) inherited(fields *fieldpath.Set) *fieldpath.Set {
 			return false // Upstream copies injected bundles around, and so comes to own them.
 		}
 		// Owning a parent would remove what is kept below it.
-		return !within(path, r.additive) && !slices.ContainsFunc(r.additive, func(kept []string) bool {
-			return len(path) < len(kept) && hasPrefix(path, kept[:len(path)])
-		})
+		overlaps := func(kept kinds.Path) bool { return hasPrefix(path, kept[:min(len(path), len(kept))]) }
+		return !slices.ContainsFunc(neverAdopted, overlaps) && !slices.ContainsFunc(r.NotAdopted, overlaps)
 	})
 }

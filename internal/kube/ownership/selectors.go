@@ -7,17 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
 
 func isWebhookConfiguration(object *unstructured.Unstructured) bool {
-	kind := object.GroupVersionKind()
-	return kind.Group == admissionv1.GroupName && strings.HasSuffix(kind.Kind, "WebhookConfiguration")
+	return kinds.Of(object.GroupVersionKind().GroupKind()).Webhooks
 }
 
 func webhooks(object *unstructured.Unstructured) []map[string]any {

@@ -71,7 +71,7 @@ func shareReplicas(desired, live *unstructured.Unstructured, scaling Scaling, ou
 
 // placeholders returns the fields that a manifest leaves empty for someone else to fill.
 func placeholders(desired *unstructured.Unstructured) (paths []fieldpath.Path) {
-	for _, pattern := range rulesFor(desired).fillable {
+	for _, pattern := range rulesFor(desired).Fillable {
 		for _, path := range expand(desired.Object, nil, pattern) {
 			if value, _ := valueAt(desired.Object, path); isBlank(value) {
 				paths = append(paths, path)

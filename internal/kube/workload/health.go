@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
@@ -72,13 +73,13 @@ type StatefulSetState struct {
 func Judge(object *unstructured.Unstructured) *Health {
 	var health *Health
 	switch object.GroupVersionKind().GroupKind() {
-	case Deployment:
+	case kinds.Deployment:
 		health = judgeAs(object, deployment)
-	case DaemonSet:
+	case kinds.DaemonSet:
 		health = judgeAs(object, daemonSet)
-	case StatefulSet:
+	case kinds.StatefulSet:
 		health = judgeAs(object, statefulSet)
-	case Job:
+	case kinds.Job:
 		health = judgeAs(object, job)
 	default:
 		return nil
@@ -103,7 +104,7 @@ func Judge(object *unstructured.Unstructured) *Health {
 // Deletion describes an object of any kind that is being deleted, with what it waits for.
 func Deletion(object *unstructured.Unstructured) string {
 	finalizers := object.GetFinalizers()
-	if object.GetKind() == "Namespace" {
+	if object.GroupVersionKind().GroupKind() == kinds.Namespace {
 		inSpec, _, _ := unstructured.NestedStringSlice(object.Object, "spec", "finalizers")
 		finalizers = append(finalizers, inSpec...)
 	}

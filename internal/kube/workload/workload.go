@@ -1,41 +1,29 @@
-// Package workload knows the kinds that run pods: where their templates are, and how they are doing.
+// Package workload says how Deployments, DaemonSets, StatefulSets, Jobs and their pods are doing. It is pure.
 package workload
 
 import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
-// The kinds with a pod template.
+// The kinds that other packages still refer to by these names.
 var (
-	Deployment  = schema.GroupKind{Group: "apps", Kind: "Deployment"}
-	DaemonSet   = schema.GroupKind{Group: "apps", Kind: "DaemonSet"}
-	StatefulSet = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
-	Job         = schema.GroupKind{Group: "batch", Kind: "Job"}
-	CronJob     = schema.GroupKind{Group: "batch", Kind: "CronJob"}
+	Deployment  = kinds.Deployment
+	DaemonSet   = kinds.DaemonSet
+	StatefulSet = kinds.StatefulSet
+	Job         = kinds.Job
 )
 
 // RevisionAnnotation numbers the templates of a Deployment, on it and on its ReplicaSets.
 const RevisionAnnotation = "deployment.kubernetes.io/revision"
 
-// TemplatePath returns where a kind keeps its pod template, or nil.
-func TemplatePath(kind schema.GroupKind) []string {
-	switch kind {
-	case Deployment, DaemonSet, StatefulSet, Job:
-		return []string{"spec", "template"}
-	case CronJob:
-		return []string{"spec", "jobTemplate", "spec", "template"}
-	}
-	return nil
-}
-
 // Containers returns an object's init containers and containers, to read or to change in place.
 func Containers(object *unstructured.Unstructured) []map[string]any {
-	template := TemplatePath(object.GroupVersionKind().GroupKind())
+	template := kinds.Of(object.GroupVersionKind().GroupKind()).PodTemplate
 	if template == nil {
 		return nil
 	}
@@ -61,7 +49,7 @@ func Maps(fields map[string]any, path ...string) []map[string]any {
 
 // IsOperator reports whether an object is the cluster-version operator's own Deployment.
 func IsOperator(object *unstructured.Unstructured) bool {
-	return object.GroupVersionKind().GroupKind() == Deployment && object.GetNamespace() == names.Namespace && object.GetName() == names.Operator
+	return object.GroupVersionKind().GroupKind() == kinds.Deployment && object.GetNamespace() == names.Namespace && object.GetName() == names.Operator
 }
 
 // Stopped reports whether an object is scaled to zero.

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 )
@@ -79,7 +80,7 @@ func (a *admission) ofService(ctx context.Context, ref admissionv1.ServiceRefere
 		if r.Namespace != ref.Namespace || r.Action == Delete {
 			return false
 		}
-		if r.Group == "" && r.Kind == "Service" {
+		if r.ID().GroupKind() == kinds.Service {
 			return r.Name == ref.Name && touches(r.Fields, "spec")
 		}
 		var workload appsv1.Deployment // The other workloads keep their template in the same place.

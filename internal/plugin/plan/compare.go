@@ -6,11 +6,11 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -24,7 +24,7 @@ func Compare(from, to Source, filter payload.Filter) *Plan {
 	var operators []configv1.ClusterOperator
 	for id, m := range held {
 		var co configv1.ClusterOperator
-		if id.GroupKind() == order.ClusterOperator && json.Unmarshal(m.JSON(), &co) == nil {
+		if id.GroupKind() == kinds.ClusterOperator && json.Unmarshal(m.JSON(), &co) == nil {
 			operators = append(operators, co)
 		}
 	}

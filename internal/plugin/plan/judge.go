@@ -12,6 +12,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
@@ -60,7 +61,7 @@ func newJudge(all []*rehearsal, images payload.Images, admission *admission, imp
 			}
 		}
 		// One that is not written is live already, so the server has had its say.
-		if r.ID().GroupKind() != builtin.CRD || r.Action == None || step.Removes(r.manifest) || json.Unmarshal(r.manifest.JSON(), &crd) != nil {
+		if r.ID().GroupKind() != kinds.CRD || r.Action == None || step.Removes(r.manifest) || json.Unmarshal(r.manifest.JSON(), &crd) != nil {
 			continue
 		}
 		d := definition{rehearsal: r}
@@ -108,7 +109,7 @@ func (j *judge) verdict(ctx context.Context, r *rehearsal) (Verdict, string) {
 	var cause *rehearsal
 	switch {
 	case r.refusal.LacksNamespace:
-		if cause = creates(func(o *rehearsal) bool { return o.ID() == payload.ID{Kind: "Namespace", Name: r.Namespace} }); cause != nil {
+		if cause = creates(func(o *rehearsal) bool { return o.ID() == payload.ID{Kind: kinds.Namespace.Kind, Name: r.Namespace} }); cause != nil {
 			return Unchecked, after(cause)
 		}
 		return Fails, message + ", and no earlier manifest creates it"
@@ -170,7 +171,7 @@ func (j *judge) byAPI(r *rehearsal) (Verdict, string) {
 	if !missing {
 		return "", ""
 	}
-	service := payload.ID{Group: "apiregistration.k8s.io", Kind: "APIService", Name: gvk.Version + "." + gvk.Group}
+	service := payload.ID{Group: kinds.APIService.Group, Kind: kinds.APIService.Kind, Name: gvk.Version + "." + gvk.Group}
 	if cause := j.earlier(r, func(o *rehearsal) bool { return o.ID() == service && o.Action != Delete }); cause != nil {
 		return Unchecked, after(cause)
 	}

@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
@@ -29,7 +30,7 @@ func (p *planner) checkWorkloads(ctx context.Context, operators []configv1.Clust
 	release := step.Release{Release: p.target.Release, Selected: p.selection.Selected, Applied: p.selection.Applied, Earlier: earlier, Overrides: p.snapshot.Version.Spec.Overrides}
 	for _, m := range release.Applied {
 		var wanted, live configv1.ClusterOperator
-		if m.ID.GroupKind() != order.ClusterOperator || json.Unmarshal(m.JSON(), &wanted) != nil {
+		if m.ID.GroupKind() != kinds.ClusterOperator || json.Unmarshal(m.JSON(), &wanted) != nil {
 			continue
 		}
 		if i := slices.IndexFunc(operators, func(co configv1.ClusterOperator) bool { return co.Name == m.ID.Name }); i >= 0 {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
@@ -21,7 +22,7 @@ import (
 
 func proxyContainers(m *payload.Manifest) []string {
 	names, _ := m.Annotation("config.openshift.io/inject-proxy")
-	if kind := m.ID.GroupKind(); kind != workload.Deployment && kind != workload.DaemonSet {
+	if !kinds.Of(m.ID.GroupKind()).InjectProxy {
 		return nil
 	}
 	return strings.FieldsFunc(names, func(r rune) bool { return r == ',' || r == ' ' })
@@ -108,7 +109,7 @@ func TLSFor(profile *configv1.TLSSecurityProfile) TLS {
 
 func wantsTLS(m *payload.Manifest) bool {
 	value, _ := m.Annotation("config.openshift.io/inject-tls")
-	return value == "true" && m.ID.Group == "" && m.ID.Kind == "ConfigMap"
+	return value == "true" && m.ID.GroupKind() == kinds.ConfigMap
 }
 
 func injectTLS(object *unstructured.Unstructured, profile TLS) error {

@@ -3,11 +3,12 @@ package desiredstate
 import (
 	"encoding/base64"
 	"fmt"
-	"strings"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
 
@@ -24,37 +25,33 @@ func normalize(object *unstructured.Unstructured) error {
 		unstructured.RemoveNestedField(fields, "metadata", "annotations", name)
 	}
 	kind := object.GroupVersionKind().GroupKind()
-	if builtIn := !strings.Contains(kind.Group, ".") || strings.HasSuffix(kind.Group, ".k8s.io"); builtIn && kind.Kind != "CustomResourceDefinition" {
+	if !kinds.IsCustom(kind) && kind != kinds.CRD {
 		dropNulls(fields)
 	} else {
 		dropNulls(fields["metadata"]) // Elsewhere a schema may give null a meaning.
 		dropNullFields(fields)
 	}
 
-	if template := workload.TemplatePath(kind); template != nil {
-		pod, _, _ := unstructured.NestedFieldNoCopy(fields, append(template, "spec")...)
+	if template := kinds.Of(kind).PodTemplate; template != nil {
+		pod, _, _ := unstructured.NestedFieldNoCopy(fields, slices.Concat(template, []string{"spec"})...)
 		aliasServiceAccount(pod)
 		fillHostPorts(object, pod)
 	}
 
-	switch kind.String() {
-	case "Secret":
+	for _, path := range kinds.Of(kind).CABundles {
+		dropEmptyBundle(fields, path)
+	}
+
+	switch kind {
+	case kinds.Secret:
 		return foldStringData(fields)
-	case "ClusterRole.rbac.authorization.k8s.io":
+	case kinds.ClusterRole:
 		if fields["aggregationRule"] != nil {
 			delete(fields, "rules")
 		}
-	case "ValidatingWebhookConfiguration.admissionregistration.k8s.io", "MutatingWebhookConfiguration.admissionregistration.k8s.io":
-		for _, webhook := range workload.Maps(fields, "webhooks") {
-			dropEmptyBundle(webhook, "clientConfig", "caBundle")
-		}
-	case "CustomResourceDefinition.apiextensions.k8s.io":
-		dropEmptyBundle(fields, "spec", "conversion", "webhook", "clientConfig", "caBundle")
-	case "APIService.apiregistration.k8s.io":
-		dropEmptyBundle(fields, "spec", "caBundle")
-	case "ClusterOperator.config.openshift.io":
+	case kinds.ClusterOperator:
 		fields["spec"] = map[string]any{}
-	case "SecurityContextConstraints.security.openshift.io":
+	case kinds.SCC:
 		fill(fields, false, "allowHostDirVolumePlugin", "allowHostIPC", "allowHostNetwork", "allowHostPID", "allowHostPorts", "allowPrivilegedContainer", "readOnlyRootFilesystem")
 		fill(fields, nil, "allowedCapabilities", "defaultAddCapabilities", "priority", "requiredDropCapabilities", "volumes")
 	}
@@ -135,8 +132,12 @@ func isStringMap(name string) bool {
 
 // dropEmptyBundle leaves a CA bundle to its injector if the manifest has only a placeholder:
 // nothing, or the encoded line break that scaffolding tools write.
-func dropEmptyBundle(fields map[string]any, path ...string) {
-	if bundle, found, _ := unstructured.NestedFieldNoCopy(fields, path...); found && (bundle == nil || bundle == "" || bundle == "Cg==") {
+func dropEmptyBundle(fields map[string]any, path kinds.Path) {
+	if i := slices.Index(path, "*"); i >= 0 {
+		for _, item := range workload.Maps(fields, path[:i]...) {
+			dropEmptyBundle(item, path[i+1:])
+		}
+	} else if bundle, found, _ := unstructured.NestedFieldNoCopy(fields, path...); found && (bundle == nil || bundle == "" || bundle == "Cg==") {
 		unstructured.RemoveNestedField(fields, path...)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -65,7 +66,7 @@ func Digest(m *payload.Manifest, in Inputs) string {
 // content leaves out a ClusterOperator's status, which every release changes and we do not write.
 func content(m *payload.Manifest) [sha256.Size]byte {
 	var head struct{ Metadata json.RawMessage }
-	if m.ID.Group != configv1.GroupName || m.ID.Kind != "ClusterOperator" || json.Unmarshal(m.JSON(), &head) != nil {
+	if m.ID.GroupKind() != kinds.ClusterOperator || json.Unmarshal(m.JSON(), &head) != nil {
 		return m.Digest()
 	}
 	return sha256.Sum256(head.Metadata)

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -87,9 +88,9 @@ func summarizeRevision(object *unstructured.Unstructured) revision {
 func (v *View) wantedRevision(id payload.ID, live *Summary) (hash string, listed bool) {
 	spec := watch.Spec{Namespace: id.Namespace, Labels: live.Health.Selector}
 	switch id.GroupKind() {
-	case workload.Deployment:
+	case kinds.Deployment:
 		spec.Resource, spec.MetadataOnly = appsv1.SchemeGroupVersion.WithResource("replicasets"), true
-	case workload.DaemonSet:
+	case kinds.DaemonSet:
 		spec.Resource = appsv1.SchemeGroupVersion.WithResource("controllerrevisions")
 	default:
 		return live.Health.Revision, true
@@ -100,7 +101,7 @@ func (v *View) wantedRevision(id payload.ID, live *Summary) (hash string, listed
 		return "", state.Phase != watch.Pending
 	}
 	latest := slices.MaxFunc(revisions, func(a, b revision) int { return cmp.Compare(a.number, b.number) })
-	if number, _ := strconv.ParseInt(live.Health.Revision, 10, 64); id.GroupKind() == workload.Deployment && latest.number < number {
+	if number, _ := strconv.ParseInt(live.Health.Revision, 10, 64); id.GroupKind() == kinds.Deployment && latest.number < number {
 		return unseenRevision, true
 	}
 	return latest.hash, true

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
@@ -107,7 +108,7 @@ func Key(id payload.ID) watch.Key { return watch.Key{Namespace: id.Namespace, Na
 // Kind returns the watch on our objects of id's kind. It has every ClusterOperator, ours or not.
 func (v *View) Kind(resource kube.Resource, id payload.ID) *Source {
 	spec := watch.Spec{Resource: resource.GroupVersionResource, Labels: names.ManagedLabel + "=true"}
-	if id.GroupKind() == order.ClusterOperator {
+	if id.GroupKind() == kinds.ClusterOperator {
 		spec.Labels = ""
 	}
 	v.Topics = append(v.Topics, id, payload.ID{Group: id.Group, Kind: id.Kind})

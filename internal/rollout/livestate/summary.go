@@ -6,18 +6,17 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 )
 
 // CRDKind is the kind of a CustomResourceDefinition.
-var CRDKind = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
+var CRDKind = kinds.CRD
 
 // Summary is all that is kept of a live object. A change to anything else wakes nobody.
 type Summary struct {
@@ -61,9 +60,9 @@ func Summarize(object *unstructured.Unstructured) *Summary {
 	summary := presence(object)
 	summary.Report, summary.Health = ownership.Inspect(object), workload.Judge(object)
 	switch object.GroupVersionKind().GroupKind() {
-	case CRDKind:
+	case kinds.CRD:
 		summary.CRD = crdStatus(object)
-	case order.ClusterOperator:
+	case kinds.ClusterOperator:
 		summary.Operator = operatorStatus(object)
 	}
 	return summary

@@ -5,9 +5,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
@@ -53,7 +53,7 @@ func (t *task) existence(unlabelled bool) *livestate.Source {
 	switch {
 	case !unlabelled:
 		return t.view.Kind(t.resource, t.id)
-	case t.id.GroupKind() == workload.Job:
+	case t.id.GroupKind() == kinds.Job:
 		return t.view.Whole(t.resource, t.id)
 	}
 	return t.view.Named(t.resource, t.id)

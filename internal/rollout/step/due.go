@@ -3,8 +3,8 @@ package step
 import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
@@ -52,7 +52,7 @@ func Terminating(live *livestate.Summary) bool { return live.Terminating != "" &
 // ScaledToZero reports whether a workload has been stopped although its manifest leaves the number of
 // replicas open. That is undone, unless an autoscaler did it.
 func ScaledToZero(m *payload.Manifest, live *livestate.Summary) bool {
-	if live == nil || !live.Stopped || workload.TemplatePath(m.ID.GroupKind()) == nil || m.ID == desiredstate.OperatorID {
+	if live == nil || !live.Stopped || kinds.Of(m.ID.GroupKind()).PodTemplate == nil || m.ID == desiredstate.OperatorID {
 		return false
 	}
 	object, err := m.Object()

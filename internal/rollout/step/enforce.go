@@ -10,10 +10,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
@@ -87,7 +87,7 @@ func (t *task) enforce(ctx context.Context) enforced {
 		return stop(unsure)
 	}
 	// Another write would run a Job again.
-	if t.id.GroupKind() != workload.Job && t.serverTakesMore(ctx, entry) {
+	if t.id.GroupKind() != kinds.Job && t.serverTakesMore(ctx, entry) {
 		entry.Manifest = ""
 	}
 	inputs := *t.inputs.Load()

@@ -15,10 +15,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
@@ -103,7 +103,7 @@ func New(cluster Cluster, release Release, inputs desiredstate.Inputs) *Executor
 	}
 	for _, m := range release.Selected {
 		kind := m.ID.GroupKind()
-		if workload.TemplatePath(kind) != nil && kind != workload.CronJob && !removes(m) && (e.applied[m.ID] == m || m.Unmanaged(release.Overrides)) {
+		if kinds.Of(kind).PodTemplate != nil && kind != kinds.CronJob && !removes(m) && (e.applied[m.ID] == m || m.Unmanaged(release.Overrides)) {
 			_, component := m.RunLevel()
 			e.workloads[component] = append(e.workloads[component], m)
 		}
@@ -118,14 +118,14 @@ func (e *Executor) SetInputs(inputs desiredstate.Inputs) bool {
 
 // Warm starts the watches that steps will wait for, side by side rather than as each is reached.
 func (e *Executor) Warm(ctx context.Context) {
-	kinds := map[schema.GroupVersionKind]bool{}
+	seen := map[schema.GroupVersionKind]bool{}
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	for _, m := range e.release.Applied {
-		if kinds[m.GVK()] || !e.Inventory.Holds(m.ID) {
+		if seen[m.GVK()] || !e.Inventory.Holds(m.ID) {
 			continue
 		}
-		kinds[m.GVK()] = true
+		seen[m.GVK()] = true
 		wg.Go(func() {
 			// The step reports an error when it meets the same.
 			if resource, err := e.Client.Resource(ctx, m.GVK()); err == nil {
@@ -187,7 +187,7 @@ func (t *task) soon(after time.Duration) {
 // removes reports whether a manifest deletes its object. A ClusterOperator is never deleted.
 func removes(m *payload.Manifest) bool {
 	removal, _ := m.Removal()
-	return removal && m.ID.GroupKind() != order.ClusterOperator
+	return removal && m.ID.GroupKind() != kinds.ClusterOperator
 }
 
 func (t *task) run(ctx context.Context) rollout.Result {
@@ -208,7 +208,7 @@ func (t *task) run(ctx context.Context) rollout.Result {
 		return t.fail(ctx, err, nil)
 	}
 	switch {
-	case t.id.GroupKind() == order.ClusterOperator:
+	case t.id.GroupKind() == kinds.ClusterOperator:
 		return t.operator(ctx)
 	case t.Role == order.Shadowed:
 		return t.seed(ctx)
@@ -221,7 +221,7 @@ func (t *task) run(ctx context.Context) rollout.Result {
 	if outcome.stop != nil {
 		return *outcome.stop
 	}
-	if apply.IsBinding(t.id.GroupKind()) && !t.Paused && !t.Manifest.CreateOnly() && outcome.live != nil {
+	if kinds.Of(t.id.GroupKind()).Replace == kinds.OnRoleRef && !t.Paused && !t.Manifest.CreateOnly() && outcome.live != nil {
 		if err := t.removeTwin(ctx); err != nil {
 			return t.fail(ctx, err, nil)
 		}

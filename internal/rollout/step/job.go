@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
@@ -26,7 +27,7 @@ import (
 // refuses that, as a policy with a limit on TTLs does, it writes the Job as given.
 func HoldingTTL[T any](desired *unstructured.Unstructured, write func(*unstructured.Unstructured) (T, error)) (T, error) {
 	seconds, found, _ := unstructured.NestedInt64(desired.Object, "spec", "ttlSecondsAfterFinished")
-	if !found || seconds < 0 || seconds >= workload.HeldTTL || desired.GroupVersionKind().GroupKind() != workload.Job {
+	if !found || seconds < 0 || seconds >= workload.HeldTTL || desired.GroupVersionKind().GroupKind() != kinds.Job {
 		return write(desired)
 	}
 	held := desired.DeepCopy()
@@ -48,7 +49,7 @@ func isDenial(err error) bool {
 func (t *task) carryOver(last, next inventory.Entry, live *livestate.Summary) inventory.Entry {
 	if next.UID = live.UID; last.UID == live.UID {
 		next.Finished, next.Expires, next.StartedBy = last.Finished, last.Expires, last.StartedBy
-	} else if t.id.GroupKind() == workload.Job {
+	} else if t.id.GroupKind() == kinds.Job {
 		next.StartedBy = t.release.Image
 	}
 	return next

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
@@ -68,7 +69,7 @@ func (t *task) judgeWorkload(live *livestate.Summary) rollout.Result {
 			problem.Grace = installGrace
 		}
 		return waiting(problem)
-	case t.id.GroupKind() == workload.Job: // Its status cannot be read.
+	case t.id.GroupKind() == kinds.Job: // Its status cannot be read.
 		return waiting(rollout.Problem{Message: live.Health.Behind})
 	case t.Mode == order.Update && t.id == desiredstate.OperatorID:
 		return t.awaitSuccessor(live)
