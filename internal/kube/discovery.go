@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// missLifetime is how long "not served" is believed, so that many objects waiting for one CRD ask as one.
+// missLifetime is how long "not served" is cached, so that the objects which wait for one CRD share a request.
 const missLifetime = 100 * time.Millisecond
 
 // Resource finds how a kind is served. It asks about that kind's API group alone, so a dead

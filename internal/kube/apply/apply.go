@@ -69,15 +69,16 @@ func (w Writer) Create(ctx context.Context, object *unstructured.Unstructured) (
 func (w Writer) Validate(ctx context.Context, object *unstructured.Unstructured) error {
 	object = object.DeepCopy()
 	object.SetResourceVersion("")
-	if _, err := w.rehearsal().Create(ctx, object); !apierrors.IsAlreadyExists(err) {
+	if _, err := w.asDryRun().Create(ctx, object); !apierrors.IsAlreadyExists(err) {
 		return err
 	}
 	return nil
 }
 
-// Seed is Create for an object whose CRD may be new. The server stalls a create for two seconds
-// then, but not an apply, which a version that no object has keeps from touching one that exists.
-func (w Writer) Seed(ctx context.Context, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+// CreateByApply is Create for an object whose CRD may be new. The server delays a create by two seconds
+// then, but not an apply. The apply names a resource version that no object has, so it cannot
+// change an object that exists.
+func (w Writer) CreateByApply(ctx context.Context, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	guarded := object.DeepCopy()
 	guarded.SetResourceVersion("1")
 	created, err := w.apply(ctx, guarded)
@@ -104,7 +105,7 @@ func (w Writer) Delete(ctx context.Context, name string, uid types.UID) (bool, e
 }
 
 // Write makes an object match desired, which it may modify. live is the object as just read. It may
-// be nil only if the object is absent, or if ownership.Report.NeedsLive is false for it and it is not
+// be nil only if the object is absent, or if ownership.State.NeedsLive is false for it and it is not
 // the operator's own Deployment.
 func (w Writer) Write(ctx context.Context, desired, live *unstructured.Unstructured) (Written, error) {
 	w.dropped = new([]string)
@@ -137,7 +138,7 @@ func (w Writer) write(ctx context.Context, desired, live *unstructured.Unstructu
 		}
 		if entries != nil && w.DryRun {
 			// The change of owners would not be stored for the apply to see.
-			return w.recover(ctx, desired, live, nil)
+			return w.fallBack(ctx, desired, live, nil)
 		}
 		if entries != nil {
 			if live, err = w.setOwners(ctx, live, entries); err != nil {
@@ -158,11 +159,11 @@ func (w Writer) write(ctx context.Context, desired, live *unstructured.Unstructu
 			return Written{}, refusal
 		}
 	}
-	return w.recover(ctx, desired, live, refusal)
+	return w.fallBack(ctx, desired, live, refusal)
 }
 
-// recover writes what an apply could not. A nil refusal means that none was tried.
-func (w Writer) recover(ctx context.Context, desired, live *unstructured.Unstructured, refusal error) (Written, error) {
+// fallBack writes what an apply could not. A nil refusal means that none was tried.
+func (w Writer) fallBack(ctx context.Context, desired, live *unstructured.Unstructured, refusal error) (Written, error) {
 	var object *unstructured.Unstructured
 	switch {
 	case refusal == nil || hasDuplicateKeys(refusal):
@@ -171,7 +172,7 @@ func (w Writer) recover(ctx context.Context, desired, live *unstructured.Unstruc
 		}
 		object, refusal = w.overwrite(ctx, desired, live)
 	case isServerError(refusal) && live != nil && !w.DryRun:
-		if entries := ownership.Reversion(live); entries != nil {
+		if entries := ownership.AtLiveVersion(live); entries != nil {
 			if _, err := w.setOwners(ctx, live, entries); err != nil {
 				return Written{}, refusal
 			}
@@ -184,9 +185,9 @@ func (w Writer) recover(ctx context.Context, desired, live *unstructured.Unstruc
 	if needsReplacing(desired, live, refusal) {
 		return w.Replace(ctx, desired, live)
 	}
-	written, err := w.clear(ctx, desired, live, refusal)
+	written, err := w.clearConflicts(ctx, desired, live, refusal)
 	if apierrors.IsInvalid(err) {
-		written.Object, err = w.yield(ctx, desired, live, refusal)
+		written.Object, err = w.applyUncontested(ctx, desired, live, refusal)
 	}
 	return written, err
 }
@@ -260,7 +261,7 @@ func (w Writer) setOwners(ctx context.Context, live *unstructured.Unstructured, 
 	return w.Client.Patch(ctx, live.GetName(), types.MergePatchType, body, metav1.PatchOptions{FieldManager: names.FieldManager})
 }
 
-func (w Writer) rehearsal() Writer {
+func (w Writer) asDryRun() Writer {
 	w.DryRun = true
 	return w
 }

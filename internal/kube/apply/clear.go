@@ -15,29 +15,29 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 )
 
-// maxRehearsals bounds the dry runs in each search for the fields at fault.
-const maxRehearsals = 200
+// maxDryRuns bounds the dry runs in each search for the fields at fault.
+const maxDryRuns = 200
 
-// clear writes a manifest that is valid alone but not once merged with what is live, such as a new
+// clearConflicts writes a manifest that is valid alone but not once merged with what is live, such as a new
 // strategy beside the old one's defaults. It removes a live field only if a dry run shows that this
 // alone ends one of the server's complaints and starts none. If that does not end them all, nothing
 // is written and the refusal stands.
-func (w Writer) clear(ctx context.Context, desired, live *unstructured.Unstructured, refusal error) (Written, error) {
+func (w Writer) clearConflicts(ctx context.Context, desired, live *unstructured.Unstructured, refusal error) (Written, error) {
 	merged := ownership.Merge(live, desired)
-	s := search{rehearse: func(object map[string]any) error {
-		_, err := w.rehearsal().update(ctx, &unstructured.Unstructured{Object: object}, desired)
+	s := search{dryRun: func(object map[string]any) error {
+		_, err := w.asDryRun().update(ctx, &unstructured.Unstructured{Object: object}, desired)
 		return err
 	}}
-	// Most refusals are no clash, which one dry run without any of the suspects shows.
+	// Most refusals are no clash, which one dry run without any of the candidates shows.
 	bare := merged.Object
-	suspects := suspectsOf(merged, desired, refusal)
-	for _, path := range slices.Backward(suspects) {
-		bare = without(bare, path).(map[string]any)
+	candidates := candidatesOf(merged, desired, refusal)
+	for _, candidate := range slices.Backward(candidates) {
+		bare = without(bare, candidate.path).(map[string]any)
 	}
-	if len(suspects) == 0 {
+	if len(candidates) == 0 {
 		return Written{}, refusal
 	}
-	if err := s.rehearse(bare); err != nil && !apierrors.IsInvalid(err) {
+	if err := s.dryRun(bare); err != nil && !apierrors.IsInvalid(err) {
 		return Written{}, err
 	} else if slices.ContainsFunc(causes(err), func(cause metav1.StatusCause) bool { return slices.Contains(causes(refusal), cause) }) {
 		return Written{}, refusal
@@ -46,7 +46,7 @@ func (w Writer) clear(ctx context.Context, desired, live *unstructured.Unstructu
 	var cleared []string
 	for left := refusal; left != nil; {
 		var path []string
-		if path, left = s.culprit(merged.Object, byNearness(suspectsOf(merged, desired, left), left), left); path == nil {
+		if path, left = s.findConflict(merged.Object, byNearness(candidatesOf(merged, desired, left), left), left); path == nil {
 			return Written{}, cmp.Or(s.err, refusal)
 		}
 		merged.Object, cleared = without(merged.Object, path).(map[string]any), append(cleared, strings.Join(path, "."))
@@ -57,27 +57,27 @@ func (w Writer) clear(ctx context.Context, desired, live *unstructured.Unstructu
 
 // search tries leaving out one field at a time.
 type search struct {
-	rehearse   func(map[string]any) error
-	rehearsals int
+	dryRun  func(map[string]any) error
+	dryRuns int
 	// err is an error that is no verdict on a field. It ends the search.
 	err error
 }
 
-// culprit returns the first of some fields without which the server complains less, narrowed to the
+// findConflict returns the first of some fields without which the server complains less, narrowed to the
 // smallest part of it that does as much, and what the server then still says.
-func (s *search) culprit(object map[string]any, paths [][]string, refusal error) (path []string, left error) {
-	for _, path := range paths {
-		if s.rehearsals++; s.rehearsals > maxRehearsals || s.err != nil {
+func (s *search) findConflict(object map[string]any, fields []field, refusal error) (path []string, left error) {
+	for _, f := range fields {
+		if s.dryRuns++; s.dryRuns > maxDryRuns || s.err != nil {
 			break
 		}
-		left := s.rehearse(without(object, path).(map[string]any))
+		left := s.dryRun(without(object, f.path).(map[string]any))
 		if left != nil && !apierrors.IsInvalid(left) {
 			s.err = left
 		} else if complainsLess(left, refusal) {
-			if part, leftByPart := s.culprit(object, extras(valueAt(object, path), nil, path), refusal); part != nil && len(causes(leftByPart)) <= len(causes(left)) {
+			if part, leftByPart := s.findConflict(object, extras(f.value, nil, f.path), refusal); part != nil && len(causes(leftByPart)) <= len(causes(left)) {
 				return part, leftByPart
-			} else if s.err == nil && s.rehearsals <= maxRehearsals {
-				return path, left
+			} else if s.err == nil && s.dryRuns <= maxDryRuns {
+				return f.path, left
 			}
 		}
 	}
@@ -99,16 +99,16 @@ func complainsLess(after, before error) bool {
 	return after == nil || len(causes(after)) > 0 && len(causes(after)) < len(causes(before))
 }
 
-// suspectsOf returns the fields that merged has beyond the manifest, in the sections that a refusal names.
-func suspectsOf(merged, desired *unstructured.Unstructured, refusal error) [][]string {
-	return slices.DeleteFunc(extras(merged.Object, desired.Object, nil), func(path []string) bool {
-		return path[0] == "metadata" || path[0] == "status" || nearness(path, refusal) == 0
+// candidatesOf returns the fields that merged has beyond the manifest, in the sections that a refusal names.
+func candidatesOf(merged, desired *unstructured.Unstructured, refusal error) []field {
+	return slices.DeleteFunc(extras(merged.Object, desired.Object, nil), func(f field) bool {
+		return f.path[0] == "metadata" || f.path[0] == "status" || nearness(f.path, refusal) == 0
 	})
 }
 
-func byNearness(paths [][]string, refusal error) [][]string {
-	slices.SortStableFunc(paths, func(a, b []string) int { return cmp.Compare(nearness(b, refusal), nearness(a, refusal)) })
-	return paths
+func byNearness(fields []field, refusal error) []field {
+	slices.SortStableFunc(fields, func(a, b field) int { return cmp.Compare(nearness(b.path, refusal), nearness(a.path, refusal)) })
+	return fields
 }
 
 // nearness is the longest start that a path shares with a cause. A top-level section alone counts
@@ -127,20 +127,26 @@ func nearness(path []string, refusal error) (longest int) {
 }
 
 // splitField reads a validation error's path, such as spec.ports[1].name.
-func splitField(field string) []string {
-	if field == "<nil>" {
+func splitField(path string) []string {
+	if path == "<nil>" {
 		return []string{"spec"} // A custom resource's oneOf gives no place.
 	}
-	return strings.FieldsFunc(field, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
+	return strings.FieldsFunc(path, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
 }
 
-// extras returns the paths of what have holds and want does not, in order. Merge puts the manifest's items first.
-func extras(have, want any, at []string) (paths [][]string) {
+// field is a value in an object, with the keys and list indexes that lead to it.
+type field struct {
+	path  []string
+	value any
+}
+
+// extras returns what have holds and want does not, in order. Merge puts the manifest's items first.
+func extras(have, want any, at []string) (found []field) {
 	visit := func(name string, child, wanted any, isWanted bool) {
 		if path := append(slices.Clone(at), name); isWanted {
-			paths = append(paths, extras(child, wanted, path)...)
+			found = append(found, extras(child, wanted, path)...)
 		} else {
-			paths = append(paths, path)
+			found = append(found, field{path, child})
 		}
 	}
 	switch v := have.(type) {
@@ -153,26 +159,14 @@ func extras(have, want any, at []string) (paths [][]string) {
 	case []any:
 		items, _ := want.([]any)
 		for i, item := range v {
-			visit(strconv.Itoa(i), item, valueAt(items, []string{strconv.Itoa(i)}), i < len(items))
+			var wanted any
+			if i < len(items) {
+				wanted = items[i]
+			}
+			visit(strconv.Itoa(i), item, wanted, i < len(items))
 		}
 	}
-	return paths
-}
-
-func valueAt(value any, path []string) any {
-	for _, name := range path {
-		if fields, isMap := value.(map[string]any); isMap {
-			value = fields[name]
-			continue
-		}
-		items, _ := value.([]any)
-		i, _ := strconv.Atoi(name)
-		if i >= len(items) {
-			return nil
-		}
-		value = items[i]
-	}
-	return value
+	return found
 }
 
 // without returns a value less one of the paths that extras gives. It copies only what lies on the way.

@@ -13,14 +13,14 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 )
 
-// yield writes a manifest without the fields that someone has changed in a way that the server does
+// applyUncontested writes a manifest without the fields that someone has changed in a way that the server does
 // not let anyone undo, such as the size of a volume that has grown. It is only for an object that is
 // ours already, and a manifest that is valid alone. Otherwise the refusal stands.
-func (w Writer) yield(ctx context.Context, desired, live *unstructured.Unstructured, refusal error) (*unstructured.Unstructured, error) {
+func (w Writer) applyUncontested(ctx context.Context, desired, live *unstructured.Unstructured, refusal error) (*unstructured.Unstructured, error) {
 	theirs := slices.DeleteFunc(ownership.Contested(live, desired), func(path fieldpath.Path) bool {
 		return !slices.ContainsFunc(causes(refusal), func(cause metav1.StatusCause) bool { return blames(cause, path) })
 	})
-	if live.GetLabels()[names.ManagedLabel] != "true" || len(theirs) == 0 || len(theirs) > maxRehearsals {
+	if live.GetLabels()[names.ManagedLabel] != "true" || len(theirs) == 0 || len(theirs) > maxDryRuns {
 		return nil, refusal
 	}
 	if err := w.Validate(ctx, desired); err != nil && !IsOverQuota(err) {
@@ -33,13 +33,13 @@ func (w Writer) yield(ctx context.Context, desired, live *unstructured.Unstructu
 		}
 		return object
 	}
-	if _, err := w.rehearsal().apply(ctx, leaving(theirs)); err != nil {
+	if _, err := w.asDryRun().apply(ctx, leaving(theirs)); err != nil {
 		return nil, refusal
 	}
 	// Each field that the server lets us put back, we do.
 	for i := len(theirs) - 1; i >= 0; i-- {
 		fewer := slices.Delete(slices.Clone(theirs), i, i+1)
-		if _, err := w.rehearsal().apply(ctx, leaving(fewer)); err == nil {
+		if _, err := w.asDryRun().apply(ctx, leaving(fewer)); err == nil {
 			theirs = fewer
 		} else if !apierrors.IsInvalid(err) {
 			return nil, err

@@ -61,7 +61,7 @@ func reason(err error) string {
 		return ReasonNotFound
 	case apierrors.IsConflict(err):
 		return ReasonConflict
-	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err), isMisfit(err):
+	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err), isSchemaMismatch(err):
 		return ReasonInvalid
 	case apierrors.IsForbidden(err):
 		return ReasonForbidden
@@ -91,7 +91,7 @@ func describe(err error) string {
 		}
 		parts = append(parts, message)
 	}
-	if isMisfit(err) {
+	if isSchemaMismatch(err) {
 		return wrappedValue.ReplaceAllString(err.Error(), "$1, which needs quotes if it is text")
 	}
 	if !apierrors.IsInvalid(err) || len(parts) == 0 {

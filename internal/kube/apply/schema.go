@@ -7,7 +7,7 @@ import (
 
 // The server refuses a manifest that does not fit its schema with a bare 500, so these errors are
 // told apart by their text.
-const misfitPrefix = "failed to create typed patch object"
+const schemaMismatchPrefix = "failed to create typed patch object"
 
 var (
 	unknownField = regexp.MustCompile(`(?m)(?:\): |^\s+)(\..*): field not declared in schema$`)
@@ -15,17 +15,17 @@ var (
 	listKey      = regexp.MustCompile(`^\[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\]`)
 )
 
-func isMisfit(err error) bool {
-	return isServerError(err) && strings.Contains(err.Error(), misfitPrefix)
+func isSchemaMismatch(err error) bool {
+	return isServerError(err) && strings.Contains(err.Error(), schemaMismatchPrefix)
 }
 
 func hasDuplicateKeys(err error) bool {
-	return isMisfit(err) && strings.Contains(err.Error(), "duplicate entries for key")
+	return isSchemaMismatch(err) && strings.Contains(err.Error(), "duplicate entries for key")
 }
 
 // unknownFields returns paths such as .spec.containers[name="a"].colour.
 func unknownFields(err error) []string {
-	if !isMisfit(err) {
+	if !isSchemaMismatch(err) {
 		return nil
 	}
 	var paths []string

@@ -18,7 +18,7 @@ func unmet(path string, asked, stored any) (paths []string) {
 	case map[string]any:
 		have, _ := stored.(map[string]any)
 		for name, child := range want {
-			if !isSettled(child, have[name]) {
+			if !isStored(child, have[name]) {
 				paths = append(paths, unmet(path+"."+name, child, have[name])...)
 			}
 		}
@@ -34,7 +34,7 @@ func unmet(path string, asked, stored any) (paths []string) {
 			return []string{path}
 		}
 	default:
-		if !isSettled(asked, stored) {
+		if !isStored(asked, stored) {
 			return []string{path}
 		}
 	}
@@ -66,9 +66,9 @@ func nameOf(item any) (string, bool) {
 	return name, named
 }
 
-// isSettled reports whether a scalar is stored, perhaps in the server's own spelling. An empty value
+// isStored reports whether a scalar is stored, perhaps in the server's own spelling. An empty value
 // asks for the default, and the server may leave out a zero.
-func isSettled(asked, stored any) bool {
+func isStored(asked, stored any) bool {
 	switch asked.(type) {
 	case map[string]any, []any:
 		return false

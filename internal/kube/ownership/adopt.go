@@ -73,9 +73,9 @@ func Claim(live, desired *unstructured.Unstructured) ([]metav1.ManagedFieldsEntr
 	return all.encode()
 }
 
-// Reversion returns managed fields in which every entry names live's API version, or nil if they
+// AtLiveVersion returns managed fields in which every entry names live's API version, or nil if they
 // all do. Some servers fail every apply while an entry names a version that is no longer defined.
-func Reversion(live *unstructured.Unstructured) []metav1.ManagedFieldsEntry {
+func AtLiveVersion(live *unstructured.Unstructured) []metav1.ManagedFieldsEntry {
 	entries, changed := live.GetManagedFields(), false
 	for i := range entries {
 		changed = changed || entries[i].APIVersion != live.GetAPIVersion()

@@ -12,30 +12,30 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
 
-// Report is what a live object's managed fields say about our hold on it.
-type Report struct {
+// State is what a live object's managed fields say about our part in it.
+type State struct {
 	// Digest covers the fields that we have applied, and their values. It is stored in the
 	// inventory, so a change to how it is made costs each object one apply that changes nothing.
 	Digest string
-	// Impure is set when a write is due whatever the digest says: a predecessor still owns fields,
-	// or another manager has added to a place that only the manifest may fill.
-	Impure bool
-	// Sole is set when an apply needs no change of ownership first.
-	Sole bool
+	// NeedsCleanup is set when a write is due whatever the digest says: upstream's operator still owns
+	// fields, or another manager has added to a place that only the manifest may fill.
+	NeedsCleanup bool
+	// NeedsAdoption is set when fields may have to change owners before an apply.
+	NeedsAdoption bool
 	// OwnsReplicas is set if we have applied spec.replicas, and Stopped if that is zero, whoever set it.
 	OwnsReplicas, Stopped bool
 }
 
-// Inspect reports on a live object.
-func Inspect(live *unstructured.Unstructured) Report {
+// Inspect returns the state of a live object.
+func Inspect(live *unstructured.Unstructured) State {
 	all := parse(live)
 	ours, theirs := all.union(entry.applied), all.union(entry.other)
 	guarded := rulesFor(live).guarded(theirs, ours)
-	impure := all.has(entry.legacy) || !additions(guarded, ours).Empty()
+	cleanup := all.has(entry.legacy) || !additions(guarded, ours).Empty()
 	hash := sha256.New()
 	project(hash, live.Object, ours, theirs)
-	return Report{
-		Digest: hex.EncodeToString(hash.Sum(nil)[:12]), Impure: impure, Sole: !impure && !ours.Empty() && guarded.Empty(),
+	return State{
+		Digest: hex.EncodeToString(hash.Sum(nil)[:12]), NeedsCleanup: cleanup, NeedsAdoption: cleanup || ours.Empty() || !guarded.Empty(),
 		OwnsReplicas: ours.Has(replicasPath), Stopped: workload.Stopped(live),
 	}
 }

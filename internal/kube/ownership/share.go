@@ -40,9 +40,9 @@ func Share(desired, live *unstructured.Unstructured, scaling Scaling) (dependsOn
 }
 
 // NeedsLive reports whether an object must be read before desired is written to it.
-func (r Report) NeedsLive(desired *unstructured.Unstructured) bool {
-	return !r.Sole || isWebhookConfiguration(desired) || len(placeholders(desired)) > 0 ||
-		(r.OwnsReplicas || r.Stopped) && OmitsReplicas(desired)
+func (s State) NeedsLive(desired *unstructured.Unstructured) bool {
+	return s.NeedsAdoption || isWebhookConfiguration(desired) || len(placeholders(desired)) > 0 ||
+		(s.OwnsReplicas || s.Stopped) && OmitsReplicas(desired)
 }
 
 // OmitsReplicas reports whether a manifest leaves the number of replicas to others.

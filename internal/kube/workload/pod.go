@@ -38,13 +38,13 @@ type Pod struct {
 	Generation string
 	// Ended is set once it has succeeded, failed or been evicted.
 	Ready, Started, Terminating, Ended bool
-	// Silent is set if it was marked unready over the head of its kubelet, as for a node that is lost.
-	Silent bool
+	// NodeLost is set if the pod is marked unready although its kubelet last reported every container ready.
+	NodeLost bool
 	// Trouble says why it is not running properly. It is empty for a pod that is fine or merely starting.
 	Trouble string
 	// Unexplained says which Events may have a cause that its status lacks.
 	Unexplained Stage
-	// StableAt is when its containers will have run long enough to be believed. Until then, Crash
+	// StableAt is when its containers will have run long enough to count as up. Until then, Crash
 	// tells of one that has restarted, and Looping says that it has done so more than once.
 	StableAt time.Time
 	Crash    string
@@ -67,9 +67,9 @@ func SummarizePod(pod *corev1.Pod) *Pod {
 		}
 	}
 	statuses := pod.Status.ContainerStatuses
-	p.Silent = !p.Ready && len(pod.Spec.ReadinessGates) == 0 && len(statuses) > 0
+	p.NodeLost = !p.Ready && len(pod.Spec.ReadinessGates) == 0 && len(statuses) > 0
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, statuses) {
-		p.Silent = p.Silent && status.Ready
+		p.NodeLost = p.NodeLost && status.Ready
 		p.addContainer(pod, status)
 	}
 	if p.Trouble == "" && pod.Status.Phase == corev1.PodFailed {

@@ -20,9 +20,9 @@ type Survey struct {
 	// Trouble says what is wrong with a pod of the wanted revision, if anything. Otherwise Waiting
 	// names a pod that the rollout waits for.
 	Trouble, Waiting string
-	// Ask is the pod whose Events, About some stages, may add a cause to either.
-	Ask   *Pod
-	About Stage
+	// EventPod is the pod whose Events about EventStage may add a cause to Trouble or Waiting.
+	EventPod   *Pod
+	EventStage Stage
 	// Stale is a StatefulSet's pod that only a deletion will replace.
 	Stale *Pod
 	// After, if set, is when time alone will change the survey.
@@ -32,7 +32,7 @@ type Survey struct {
 // Cause returns the most telling thing that the pods show.
 func (s Survey) Cause() string { return cmp.Or(s.Trouble, s.Waiting) }
 
-// Explain adds what an Event says of the pod to ask, or of the workload if no pod tells anything.
+// Explain adds what an Event says of EventPod, or of the workload if no pod tells anything.
 func (s *Survey) Explain(message string) {
 	switch {
 	case message == "":
@@ -65,14 +65,14 @@ func SurveyPods(h *Health, pods []*Pod, wanted string, now time.Time) Survey {
 		}
 		switch {
 		case p.Terminating:
-			old = cmp.Or(old, h.place(p, "pod "+p.Name+" is still terminating"))
-		case !h.wants(p, wanted):
+			old = cmp.Or(old, h.withNode(p, "pod "+p.Name+" is still terminating"))
+		case !h.isUpToDate(p, wanted):
 			if !p.Ready {
-				old = cmp.Or(old, h.place(p, h.describeOld(p)))
+				old = cmp.Or(old, h.withNode(p, h.describeOld(p)))
 			}
 		case trouble != "":
 			if s.Trouble == "" {
-				s.Trouble, s.Ask, s.About = h.place(p, trouble), p, p.Unexplained
+				s.Trouble, s.EventPod, s.EventStage = h.withNode(p, trouble), p, p.Unexplained
 			}
 		case stable:
 			s.Stable++
@@ -81,13 +81,13 @@ func SurveyPods(h *Health, pods []*Pod, wanted string, now time.Time) Survey {
 		case p.Ready:
 			young = cmp.Or(young, fmt.Sprintf("pod %s has a container with no readiness probe, which must stay up for %s", p.Name, UnprobedUptime))
 		case unready != "" || p.Ended:
-		case p.Silent:
-			unready = h.place(p, "pod "+p.Name+" is not ready, and its node may be lost")
+		case p.NodeLost:
+			unready = h.withNode(p, "pod "+p.Name+" is not ready, and its node may be lost")
 		case h.Job != nil && p.Started:
 		default:
-			if unready = h.place(p, "pod "+p.Name+" is not ready"); s.Trouble == "" {
-				if s.Ask, s.About = p, Starting; p.Started {
-					s.About = Readiness | Survival
+			if unready = h.withNode(p, "pod "+p.Name+" is not ready"); s.Trouble == "" {
+				if s.EventPod, s.EventStage = p, Starting; p.Started {
+					s.EventStage = Readiness | Survival
 				}
 			}
 		}
@@ -96,15 +96,15 @@ func SurveyPods(h *Health, pods []*Pod, wanted string, now time.Time) Survey {
 	return s
 }
 
-// wants reports whether a pod is as its controller would make it. A new version of Kubernetes may give
+// isUpToDate reports whether a pod is as its controller would make it. A new version of Kubernetes may give
 // a DaemonSet's unchanged template a new revision, and its pods then stay.
-func (h *Health) wants(p *Pod, wanted string) bool {
-	return wanted == "" || p.Revision == wanted || h.keepsBack(p) || h.DaemonSet != nil && p.Generation != "" && p.Generation == h.Revision
+func (h *Health) isUpToDate(p *Pod, wanted string) bool {
+	return wanted == "" || p.Revision == wanted || h.belowPartition(p) || h.DaemonSet != nil && p.Generation != "" && p.Generation == h.Revision
 }
 
-// place adds the node to what is said of a pod, where the node is likely to be the cause.
-func (h *Health) place(p *Pod, description string) string {
-	if p.Node == "" || h.DaemonSet == nil && !p.Silent && !p.Terminating {
+// withNode adds the node to what is said of a pod, where the node is likely to be the cause.
+func (h *Health) withNode(p *Pod, description string) string {
+	if p.Node == "" || h.DaemonSet == nil && !p.NodeLost && !p.Terminating {
 		return description
 	}
 	return "on node " + p.Node + ", " + description
@@ -125,8 +125,8 @@ func (h *Health) ordinal(p *Pod) int32 {
 	return int32(n) - h.StatefulSet.FirstOrdinal
 }
 
-// keepsBack reports whether a partition keeps a pod from being updated.
-func (h *Health) keepsBack(p *Pod) bool {
+// belowPartition reports whether a partition keeps a pod from being updated.
+func (h *Health) belowPartition(p *Pod) bool {
 	return h.StatefulSet != nil && h.ordinal(p) < h.StatefulSet.Partition
 }
 
@@ -143,7 +143,7 @@ func (h *Health) stalePod(pods []*Pod) *Pod {
 		return nil
 	}
 	own = slices.DeleteFunc(own, func(p *Pod) bool {
-		return p.Ready || p.Ended || p.Revision == "" || p.Revision == h.Revision || p.Revision == set.CurrentRevision || h.keepsBack(p)
+		return p.Ready || p.Ended || p.Revision == "" || p.Revision == h.Revision || p.Revision == set.CurrentRevision || h.belowPartition(p)
 	})
 	if len(own) == 0 {
 		return nil

@@ -72,7 +72,7 @@ func TestOnlyLivePodsOfTheWantedRevisionCount(t *testing.T) {
 		{Name: "evicted", Revision: "new", Ended: true, Trouble: "evicted"},
 		{Name: "old", Revision: "old", Trouble: "keeps crashing"},
 		{Name: "serving", Revision: "old", Ready: true},
-		{Name: "lost", Revision: "new", Node: "n3", Silent: true},
+		{Name: "lost", Revision: "new", Node: "n3", NodeLost: true},
 	}, "new", now)
 	if s.Trouble != "" || s.Stable != 0 || !s.Serving || s.Waiting != "on node n3, pod lost is not ready, and its node may be lost" {
 		t.Errorf("got %+v", s)
@@ -146,7 +146,7 @@ func TestAProbeThatKillsIsAskedAbout(t *testing.T) {
 	for _, probe := range []string{"Liveness", "Readiness"} {
 		warnings = append(warnings, SummarizeWarning(&corev1.Event{Reason: "Unhealthy", Message: probe + " probe failed: connection refused"}))
 	}
-	if s.Explain(Latest(warnings, s.About)); !strings.HasSuffix(s.Trouble, "Completed); last warning: Liveness probe failed: connection refused") {
+	if s.Explain(Latest(warnings, s.EventStage)); !strings.HasSuffix(s.Trouble, "Completed); last warning: Liveness probe failed: connection refused") {
 		t.Errorf("got %+v", s)
 	}
 }

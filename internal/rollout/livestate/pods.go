@@ -48,8 +48,8 @@ func (v *View) Survey(id payload.ID, live *Summary, events bool) (workload.Surve
 	survey := workload.SurveyPods(live.Health, pods, wanted, time.Now())
 	switch {
 	case !events || !state.Known:
-	case survey.About != 0:
-		survey.Explain(workload.Latest(v.warnings(id.Namespace, survey.Ask.UID), survey.About))
+	case survey.EventStage != 0:
+		survey.Explain(workload.Latest(v.warnings(id.Namespace, survey.EventPod.UID), survey.EventStage))
 	case survey.Cause() == "" && live.Health.Behind != "" && (live.Health.Job == nil || !survey.Seen):
 		survey.Explain(workload.Latest(v.warnings(id.Namespace, live.UID), workload.Starting))
 	}

@@ -121,7 +121,7 @@ func (v *View) Kind(resource kube.Resource, id payload.ID) *Source {
 func (v *View) Named(resource kube.Resource, id payload.ID) *Source {
 	v.Topics = append(v.Topics, id)
 	spec := watch.Spec{Resource: resource.GroupVersionResource, Namespace: id.Namespace, Name: id.Name, MetadataOnly: true}
-	return use(v, spec, presence, func(watch.Key) payload.ID { return id })
+	return use(v, spec, summarizeMetadata, func(watch.Key) payload.ID { return id })
 }
 
 // Whole is Named, with the object's full summary.

@@ -18,10 +18,10 @@ import (
 // CRDKind is the kind of a CustomResourceDefinition.
 var CRDKind = kinds.CRD
 
-// Summary is all that is kept of a live object. A change to anything else wakes nobody.
+// Summary is all that is kept of a live object. A change to any other field runs no step.
 type Summary struct {
 	UID types.UID
-	ownership.Report
+	ownership.State
 	// Terminating describes its deletion, while that is under way.
 	Terminating string
 
@@ -57,8 +57,8 @@ type Operator struct {
 
 // Summarize reduces a live object.
 func Summarize(object *unstructured.Unstructured) *Summary {
-	summary := presence(object)
-	summary.Report, summary.Health = ownership.Inspect(object), workload.Judge(object)
+	summary := summarizeMetadata(object)
+	summary.State, summary.Health = ownership.Inspect(object), workload.Judge(object)
 	switch object.GroupVersionKind().GroupKind() {
 	case kinds.CRD:
 		summary.CRD = crdStatus(object)
@@ -68,7 +68,7 @@ func Summarize(object *unstructured.Unstructured) *Summary {
 	return summary
 }
 
-func presence(object *unstructured.Unstructured) *Summary {
+func summarizeMetadata(object *unstructured.Unstructured) *Summary {
 	summary := &Summary{UID: object.GetUID()}
 	if object.GetDeletionTimestamp() != nil {
 		summary.Terminating = workload.Deletion(object)

@@ -21,21 +21,21 @@ const Grace = 30 * time.Second
 // Clocks holds, for each condition that has a cause to be unhealthy, since when it has.
 type Clocks map[configv1.ClusterStatusConditionType]time.Time
 
-// finding is what speaks for one condition being unhealthy.
+// finding holds the causes for one condition to be unhealthy.
 type finding struct {
 	reason string
 	causes []string
-	// certain is set if it needs no grace.
-	certain bool
+	// immediate is set if it needs no grace.
+	immediate bool
 }
 
-func (f *finding) add(reason string, certain bool, parts ...string) {
-	f.reason, f.certain = cmp.Or(f.reason, reason), f.certain || certain
+func (f *finding) add(reason string, immediate bool, parts ...string) {
+	f.reason, f.immediate = cmp.Or(f.reason, reason), f.immediate || immediate
 	f.causes = append(f.causes, join(": ", parts...))
 }
 
 // conditions completes a status that has its versions.
-func (in Input) conditions(status configv1.ClusterOperatorStatus, all []standing) Outcome {
+func (in Input) conditions(status configv1.ClusterOperatorStatus, all []workloadState) Outcome {
 	var unavailable, progressing, degraded finding
 	var notes []string
 	// A component that is at its versions is not rolling out just because a pod is being replaced.
@@ -50,7 +50,7 @@ func (in Input) conditions(status configv1.ClusterOperatorStatus, all []standing
 		if !w.available {
 			unavailable.add(workload.NotAvailable, w.Health.Failure != "", name+" has too few available pods", cmp.Or(w.Pods.Cause(), w.Health.Failure))
 		}
-		if !w.settled() {
+		if !w.isRolledOut() {
 			progressing.add("RollingOut", moving || w.Health.Replacing || w.Health.Failure != "", name, cmp.Or(w.pending, w.Health.Failure), w.Exempt)
 		} else if w.note != "" {
 			notes = append(notes, name+": "+w.note)
@@ -88,7 +88,7 @@ func (in Input) conditions(status configv1.ClusterOperatorStatus, all []standing
 }
 
 // exemption says why an operand stays as it is, if that is because its workload is not written.
-func (in Input) exemption(want configv1.OperandVersion, all []standing) string {
+func (in Input) exemption(want configv1.OperandVersion, all []workloadState) string {
 	for _, w := range all {
 		if w.Exempt != "" && slices.ContainsFunc(in.containers(want, w.Workload), func(name string) bool {
 			return !operand.Matches(want, w.Health.Images[name], in.Images)
@@ -108,7 +108,7 @@ func (in Input) condition(out *Outcome, name configv1.ClusterStatusConditionType
 		out.Since[name] = cmp.Or(in.Since[name], in.Now)
 		// An operator that has never reported is not available until it is, but neither is it degraded.
 		wasHealthy := old.Status == healthy || old.Status == "" && name == configv1.OperatorDegraded
-		if left := Grace - in.Now.Sub(out.Since[name]); wasHealthy && !f.certain && left > 0 {
+		if left := Grace - in.Now.Sub(out.Since[name]); wasHealthy && !f.immediate && left > 0 {
 			out.After = min(cmp.Or(out.After, left), left)
 		} else if c.Status, c.Reason, c.Message = configv1.ConditionTrue, f.reason, summary(f.causes); healthy == configv1.ConditionTrue {
 			c.Status = configv1.ConditionFalse

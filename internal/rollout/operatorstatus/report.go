@@ -74,10 +74,10 @@ func versionOf(versions []configv1.OperandVersion, name string) string {
 }
 
 // versions returns what to report for each operand, and the image behind each.
-func (in Input) versions(all []standing) ([]configv1.OperandVersion, map[string]string) {
+func (in Input) versions(all []workloadState) ([]configv1.OperandVersion, map[string]string) {
 	known := operand.Images(in.Live)
 	next, images := map[string]string{}, map[string]string{}
-	complete := len(all) > 0 && !slices.ContainsFunc(all, func(w standing) bool { return !w.settled() })
+	complete := len(all) > 0 && !slices.ContainsFunc(all, func(w workloadState) bool { return !w.isRolledOut() })
 	for _, want := range in.Manifest.Versions {
 		if want.Name == operand.Operator {
 			continue
@@ -113,11 +113,11 @@ func (in Input) versions(all []standing) ([]configv1.OperandVersion, map[string]
 
 // running returns the image that an operand's pods run: one that is not the wanted, if any is. It
 // is empty during a rollout.
-func (in Input) running(want configv1.OperandVersion, all []standing) string {
+func (in Input) running(want configv1.OperandVersion, all []workloadState) string {
 	found := ""
 	for _, w := range all {
 		for _, container := range in.containers(want, w.Workload) {
-			if !w.settled() || w.Health.Images[container] == "" {
+			if !w.isRolledOut() || w.Health.Images[container] == "" {
 				return ""
 			}
 			if image := w.Health.Images[container]; found == "" || operand.Matches(want, found, in.Images) && !operand.Matches(want, image, in.Images) {

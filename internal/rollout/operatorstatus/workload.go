@@ -15,7 +15,7 @@ type Workload struct {
 	ID payload.ID
 	// Health is nil if the workload does not exist.
 	Health *workload.Health
-	// Pods is zero if they were not looked at, or if it has none. Its controller is believed then.
+	// Pods is zero if they were not looked at, or if it has none. Only its controller's status counts then.
 	Pods workload.Survey
 	// Planned maps each container of the workload's manifest to its image, if the release has one.
 	Planned map[string]string
@@ -27,22 +27,22 @@ type Workload struct {
 	Exempt string
 }
 
-// standing is how a workload stands, all things considered.
-type standing struct {
+// workloadState is what a workload's status and its pods show together.
+type workloadState struct {
 	Workload
 	available bool
 	// pending says what keeps it from counting as rolled out, and note what is allowed to be short.
 	pending, note string
 }
 
-// settled reports whether the workload's pods run its template, and have proved it.
-func (s standing) settled() bool { return s.pending == "" && s.Health.Failure == "" }
+// isRolledOut reports whether the workload's pods run its template, and have proved it.
+func (s workloadState) isRolledOut() bool { return s.pending == "" && s.Health.Failure == "" }
 
 func (w Workload) key() string { return w.ID.Namespace + "/" + w.ID.Name }
 
 // assess takes the digest of the last template that was rolled out, if the workload is a DaemonSet.
-func (in Input) assess(w Workload, rolledOut string) standing {
-	s, h := standing{Workload: w}, w.Health
+func (in Input) assess(w Workload, rolledOut string) workloadState {
+	s, h := workloadState{Workload: w}, w.Health
 	if h == nil {
 		s.pending = "it does not exist"
 		return s
@@ -76,7 +76,7 @@ func (in Input) assess(w Workload, rolledOut string) standing {
 }
 
 // assessAll returns how each workload stands, and the DaemonSets' templates that have been rolled out.
-func (in Input) assessAll() (all []standing, templates map[string]string) {
+func (in Input) assessAll() (all []workloadState, templates map[string]string) {
 	before, templates := operand.Templates(in.Live), map[string]string{}
 	// An operator that recorded no templates may have left the cluster at rest.
 	inherited := before == nil && operand.Images(in.Live) != nil &&
@@ -96,7 +96,7 @@ func (in Input) assessAll() (all []standing, templates map[string]string) {
 		}
 		s := in.assess(w, rolledOut)
 		// Before the step is reached, nobody has looked at the pods of a template that is new.
-		if s.settled() && in.Reached {
+		if s.isRolledOut() && in.Reached {
 			rolledOut = set.Template
 		}
 		if all = append(all, s); rolledOut != "" {

@@ -78,7 +78,7 @@ func (t *task) ensure(ctx context.Context) (object *unstructured.Unstructured, c
 	}
 	if err == nil && object == nil {
 		object, err = HoldingTTL(desired, func(desired *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-			return t.writer.Seed(ctx, desired)
+			return t.writer.CreateByApply(ctx, desired)
 		})
 		created = true
 	}

@@ -20,7 +20,7 @@ func Due(m *payload.Manifest, digest string, entry inventory.Entry, live *livest
 	case live == nil:
 		return !Expired(m, entry)
 	}
-	return live.UID != entry.UID || live.Digest != entry.Live || live.Impure
+	return live.UID != entry.UID || live.Digest != entry.Live || live.NeedsCleanup
 }
 
 // Removes reports whether a manifest deletes its object.
