@@ -138,6 +138,11 @@ func IsOverQuota(err error) bool {
 	return apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota: ")
 }
 
+// IsDenial reports whether validation or admission has refused an object for its content.
+func IsDenial(err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) && !IsOverQuota(err)
+}
+
 func isServerError(err error) bool { return status(err).Code == http.StatusInternalServerError }
 
 // isAbsent tells a missing object from a missing API, whose 404 names nothing.

@@ -15,8 +15,8 @@ var replicasPath = fieldpath.MakePathOrDie("spec", "replicas")
 type Scaling struct {
 	// Scalable is set for a kind with the scale subresource, whose live count stays.
 	Scalable bool
-	// Revive turns a count of zero into one.
-	Revive bool
+	// ScaleUp turns a count of zero into one.
+	ScaleUp bool
 }
 
 // Share changes desired so that applying it keeps what others may change in live: filled
@@ -60,7 +60,7 @@ func shareReplicas(desired, live *unstructured.Unstructured, scaling Scaling, ou
 	case workload.IsOperator(live): // Scaling it to zero is the operator's emergency stop.
 	case !OmitsReplicas(desired):
 		return false
-	case scaling.Revive && workload.Stopped(live):
+	case scaling.ScaleUp && workload.Stopped(live):
 		replicas = int64(1)
 	case !scaling.Scalable || !ours.Has(replicasPath):
 		return false

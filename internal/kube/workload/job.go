@@ -26,6 +26,9 @@ type JobState struct {
 	Held bool
 }
 
+// Expiring reports whether the Job has succeeded, and the cluster will delete it.
+func (j JobState) Expiring() bool { return j.Succeeded && j.TTL != nil }
+
 func job(j *batchv1.Job) Health {
 	state := &JobState{TTL: j.Spec.TTLSecondsAfterFinished}
 	if seconds, err := strconv.ParseInt(j.Annotations[names.JobTTLAnnotation], 10, 32); err == nil && ptr.Deref(state.TTL, 0) == HeldTTL {

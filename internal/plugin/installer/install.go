@@ -16,10 +16,14 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -76,7 +80,7 @@ func (c *Cluster) Install(ctx context.Context, release *payload.Release, options
 func bootstrapManifests(release *payload.Release) (first []*payload.Manifest, deployment *payload.Manifest, err error) {
 	for _, m := range release.Select(payload.Filter{Profile: payload.KubernetesProfile}) {
 		level, _ := m.RunLevel()
-		if removal, _ := m.Removal(); removal || level != "00" || path.Dir(m.File) != "manifests" {
+		if write.Deletes(m) || level != "00" || path.Dir(m.File) != "manifests" {
 			continue
 		}
 		if _, ours := m.Annotation(names.ProfileAnnotationPrefix + payload.KubernetesProfile); m.ID != desiredstate.OperatorID {
@@ -111,29 +115,8 @@ func mayInstall(s State, image string) error {
 
 // apply writes an object as the operator will, so that the operator finds nothing to change.
 func (c *Cluster) apply(ctx context.Context, m *payload.Manifest) error {
-	object, err := desiredstate.Object(m, desiredstate.Inputs{})
-	if err != nil {
-		return fmt.Errorf("%s: %w", m, err)
-	}
-	err = onceServed(ctx, func() error {
-		resource, err := c.objects.Resource(ctx, m.GVK())
-		if err != nil {
-			return err
-		}
-		client := c.objects.In(resource, m.ID.Namespace)
-		before, err := ifPresent(client.Get(ctx, m.ID.Name, metav1.GetOptions{}))
-		if err != nil || before != nil && m.CreateOnly() {
-			return err
-		}
-		after, err := client.Apply(ctx, m.ID.Name, object, metav1.ApplyOptions{FieldManager: names.FieldManager, Force: true})
-		switch {
-		case err != nil:
-		case before == nil:
-			fmt.Fprintf(c.out, "Created %s\n", m.ID)
-		case before.GetGeneration() != after.GetGeneration():
-			fmt.Fprintf(c.out, "Changed %s\n", m.ID)
-		}
-		return err
+	err := onceServed(ctx, func() error {
+		return retry.RetryOnConflict(retry.DefaultBackoff, func() error { return c.tryApply(ctx, m) })
 	})
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", m.ID, err)
@@ -141,11 +124,44 @@ func (c *Cluster) apply(ctx context.Context, m *payload.Manifest) error {
 	return nil
 }
 
+func (c *Cluster) tryApply(ctx context.Context, m *payload.Manifest) error {
+	object, err := write.Locate(ctx, c.objects, m)
+	if err != nil {
+		return err
+	}
+	desired, err := object.Desired(desiredstate.Inputs{})
+	if err != nil {
+		return fmt.Errorf("%s: %w", m.File, err)
+	}
+	before, err := object.Get(ctx)
+	if err != nil {
+		return err
+	}
+	// The inventory is the operator's to keep. Without an entry, every enforced object is written.
+	facts := write.Facts{Manifest: m, Digest: desiredstate.Digest(m, desiredstate.Inputs{}), Mode: order.Install}
+	if before != nil {
+		facts.Live = livestate.Summarize(before)
+	}
+	decision := write.Decide(facts)
+	if decision.Action == write.Keep {
+		return nil
+	}
+	written, err := object.Write(ctx, decision, desired, before)
+	switch {
+	case err != nil:
+	case before == nil:
+		fmt.Fprintf(c.out, "Created %s\n", m.ID)
+	case written.Recreated || before.GetGeneration() != written.Object.GetGeneration():
+		fmt.Fprintf(c.out, "Changed %s\n", m.ID)
+	}
+	return err
+}
+
 // onceServed repeats a write for as long as a new CRD may take to be served.
-func onceServed(ctx context.Context, write func() error) error {
+func onceServed(ctx context.Context, try func() error) error {
 	var last error
 	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, 30*time.Second, true, func(context.Context) (bool, error) {
-		last = write()
+		last = try()
 		return !meta.IsNoMatchError(last) && !apierrors.IsNotFound(last), nil
 	})
 	if last != nil {

@@ -67,6 +67,8 @@ type planner struct {
 	standing map[payload.ID]*payload.Manifest
 	// liveStoredVersions has the status.storedVersions of each CRD that the rehearsal has read.
 	liveStoredVersions map[string][]string
+	// summaries holds the *livestate.Summary of each object that the dry runs have read, by its ID.
+	summaries sync.Map
 }
 
 // Make plans an update of a cluster. It changes nothing.

@@ -11,7 +11,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -32,7 +32,7 @@ func Compare(from, to Source, filter payload.Filter) *Plan {
 		p.LeftBehind = append(p.LeftBehind, orphans.For(entry))
 	}
 	for _, s := range steps(next) {
-		if before := held[s.manifest.ID]; step.Removes(s.manifest) {
+		if before := held[s.manifest.ID]; write.Deletes(s.manifest) {
 			if s.Action = Delete; before != nil {
 				p.add(s.Object)
 			}
@@ -52,7 +52,7 @@ func Compare(from, to Source, filter payload.Filter) *Plan {
 
 func compare(old, next *payload.Manifest) Object {
 	o := objectFor(next)
-	if old != nil && (next.CreateOnly() || desiredstate.Digest(old, desiredstate.Inputs{}) == desiredstate.Digest(next, desiredstate.Inputs{})) {
+	if old != nil && (write.CreateOnly(next) || desiredstate.Digest(old, desiredstate.Inputs{}) == desiredstate.Digest(next, desiredstate.Inputs{})) {
 		return o
 	}
 	if o.Action = Change; old == nil {
@@ -65,7 +65,7 @@ func compare(old, next *payload.Manifest) Object {
 	case old == nil:
 		o.Fields = diff(nil, after)
 	default:
-		before, _ := desiredstate.Object(old, desiredstate.Inputs{}) // One with a flaw was never applied, and is nil.
+		before, _ := desiredstate.Object(old, desiredstate.Inputs{}) // One that is invalid was never applied, and is nil.
 		o.Fields = diff(before, after)
 		o.Restarts = restarts(after, o.Fields)
 	}
@@ -76,7 +76,7 @@ func compare(old, next *payload.Manifest) Object {
 func standing(manifests []*payload.Manifest) map[payload.ID]*payload.Manifest {
 	held := map[payload.ID]*payload.Manifest{}
 	for _, m := range manifests {
-		if held[m.ID] = m; step.Removes(m) {
+		if held[m.ID] = m; write.Deletes(m) {
 			delete(held, m.ID)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -61,7 +61,7 @@ func newJudge(all []*rehearsal, images payload.Images, admission *admission, imp
 			}
 		}
 		// One that is not written is live already, so the server has had its say.
-		if r.ID().GroupKind() != kinds.CRD || r.Action == None || step.Removes(r.manifest) || json.Unmarshal(r.manifest.JSON(), &crd) != nil {
+		if r.ID().GroupKind() != kinds.CRD || r.Action == None || write.Deletes(r.manifest) || json.Unmarshal(r.manifest.JSON(), &crd) != nil {
 			continue
 		}
 		d := definition{rehearsal: r}
@@ -90,7 +90,7 @@ func after(cause *rehearsal) string {
 }
 
 func (j *judge) verdict(ctx context.Context, r *rehearsal) (Verdict, string) {
-	if r.flawed {
+	if r.invalidManifest {
 		return Fails, r.refusal.Message
 	}
 	if verdict, message := j.byAPI(r); verdict != "" {
@@ -140,14 +140,14 @@ func grants(r *rehearsal) bool { return r.Group == rbacv1.GroupName && r.Action 
 
 // byAPI judges a step by the APIs that will be served when its turn comes. The verdict is empty if they do not decide.
 func (j *judge) byAPI(r *rehearsal) (Verdict, string) {
-	if step.Removes(r.manifest) {
+	if write.Deletes(r.manifest) {
 		return "", ""
 	}
 	gvk := r.manifest.GVK()
 	missing := r.refusal != nil && r.refusal.Reason == apply.ReasonTypeMissing
 	if d, defined := j.definitions[gvk.GroupKind()]; defined {
 		reshaped := d.Action != Adopt && d.precedes(r) && (d.Action == Create || touches(d.Fields, "spec.versions") || touches(d.asked, "spec.versions"))
-		if reshaped && (r.Action == Adopt && len(r.asked) > 0 || r.trimmed) {
+		if reshaped && (r.Action == Adopt && len(r.asked) > 0 || r.omitsFields) {
 			r.Action = Change // Today's schema dropped what is new in it.
 		}
 		switch {

@@ -14,7 +14,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -177,7 +177,7 @@ func moving(rows []operand.Row) []operand.Row {
 func needed(manifests []*payload.Manifest) []capability.Name {
 	names := []capability.Name{}
 	for _, m := range manifests {
-		if !step.Removes(m) {
+		if !write.Deletes(m) {
 			names = append(names, m.Capabilities()...)
 		}
 	}
@@ -193,7 +193,7 @@ func without(names, others []capability.Name) []capability.Name {
 func shippedOperator(manifests []*payload.Manifest) (installation.Operator, bool) {
 	for _, m := range slices.Backward(manifests) {
 		var deployment appsv1.Deployment
-		if m.ID == desiredstate.OperatorID && !step.Removes(m) && json.Unmarshal(m.JSON(), &deployment) == nil {
+		if m.ID == desiredstate.OperatorID && !write.Deletes(m) && json.Unmarshal(m.JSON(), &deployment) == nil {
 			return installation.Describe(&deployment), true
 		}
 	}

@@ -6,10 +6,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -22,16 +23,18 @@ type rehearsal struct {
 	manifest *payload.Manifest
 	// stage, group and index are its place in the update.
 	stage, group, index int
-	// vacated is set if an earlier step deletes the object.
-	vacated bool
-	// trimmed is set if its last write left out fields, so that a change to its CRD brings another.
-	trimmed bool
+	// deletedEarlier is set if an earlier step deletes the object.
+	deletedEarlier bool
+	// omitsFields is set if its last write left out fields, so that a change to its CRD brings another.
+	omitsFields bool
 
-	// refusal is set if the server refused it as things stand, and flawed if no server would take it.
-	refusal *apply.Refusal
-	flawed  bool
+	// refusal is set if the server refused it as things stand, and invalidManifest if no server would take it.
+	refusal         *apply.Refusal
+	invalidManifest bool
 	// stuck says why the live object would hold the update.
 	stuck string
+	// unhealthy says why it would for now. The cluster, or another step, may still mend that.
+	unhealthy string
 	// asked holds the fields that change by the manifest's word, whatever today's schema makes of them.
 	asked          []Field
 	storedVersions []string
@@ -44,9 +47,9 @@ func steps(manifests []*payload.Manifest) []*rehearsal {
 	for i, stage := range order.Arrange(manifests, order.Update) {
 		for j, group := range stage {
 			for _, s := range group.Steps {
-				if m := s.Manifest; s.Role == order.Enforce || s.Role.Counts() && step.Removes(m) {
-					all = append(all, &rehearsal{Object: objectFor(m), manifest: m, stage: i, group: j, index: len(all), vacated: deleted[m.ID]})
-					deleted[m.ID] = step.Removes(m)
+				if m := s.Manifest; s.Role == order.Enforce || s.Role.Counts() && write.Deletes(m) {
+					all = append(all, &rehearsal{Object: objectFor(m), manifest: m, stage: i, group: j, index: len(all), deletedEarlier: deleted[m.ID]})
+					deleted[m.ID] = write.Deletes(m)
 				}
 			}
 		}
@@ -59,6 +62,18 @@ func (r *rehearsal) precedes(other *rehearsal) bool {
 	return r.index < other.index || r.stage == other.stage && r.group != other.group
 }
 
+// mode returns that in which the operator would apply the target.
+func (p *planner) mode() order.Mode {
+	history := p.snapshot.Version.Status.History
+	if _, installed := cvstatus.LastCompleted(history); !installed {
+		return order.Install
+	}
+	if cvstatus.IsNewest(history, p.target.Version, p.target.Image) && cvstatus.Completed(history[0]) {
+		return order.Reconcile
+	}
+	return order.Update
+}
+
 // rehearse tries every step, and then judges each refusal by what the steps before it will have done.
 func (p *planner) rehearse(ctx context.Context) error {
 	first, successor, err := p.actors(ctx)
@@ -67,11 +82,12 @@ func (p *planner) rehearse(ctx context.Context) error {
 	}
 	p.plan.DryRunAs = first.user
 	all, inputs := steps(p.selection.Applied), p.snapshot.Inputs(p.selection.Selection)
+	mode := p.mode()
 	own := slices.IndexFunc(all, func(r *rehearsal) bool { return r.manifest.ID == desiredstate.OperatorID })
 	group, trying := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
 	for _, r := range all {
-		t := trial{planner: p, rehearsal: r, actor: first, inputs: inputs}
+		t := trial{planner: p, rehearsal: r, actor: first, inputs: inputs, mode: mode}
 		if own >= 0 && r.index > own {
 			t.actor = successor
 		}
@@ -92,8 +108,11 @@ func (p *planner) rehearse(ctx context.Context) error {
 		if r.Action == Adopt && p.plan.Operator.To == Upstream && p.installed.Inventory == nil {
 			r.Action = None
 		}
+		if r.unhealthy != "" && (r.Action == None || r.Action == Adopt) && mode != order.Reconcile {
+			p.warn("As things stand, the update would wait for %s: %s", r.ID(), r.unhealthy)
+		}
 		// A deletion that has nothing to delete is not an object of the cluster.
-		if r.Action != None || r.Verdict != Passes || !step.Removes(r.manifest) {
+		if r.Action != None || r.Verdict != Passes || !write.Deletes(r.manifest) {
 			p.plan.add(r.Object)
 		}
 	}

@@ -11,13 +11,15 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/health"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 )
 
 // trial is the dry run of one step.
@@ -26,10 +28,9 @@ type trial struct {
 	*rehearsal
 	actor  actor
 	inputs desiredstate.Inputs
+	mode   order.Mode
 	// live and desired are nil until known.
 	live, desired *unstructured.Unstructured
-	// revives is set for a scale to zero that is undone, and reruns for a failed Job that gets another run.
-	revives, reruns bool
 }
 
 // run returns an error only if the cluster is out of reach.
@@ -43,7 +44,7 @@ func (t *trial) run(ctx context.Context) error {
 		return errors.Join(err, ctx.Err())
 	}
 	if err != nil {
-		t.refusal = new(apply.Classify(err, t.redactable()))
+		t.refusal, t.invalidManifest = new(apply.Classify(err, t.redactable())), errors.As(err, &write.ManifestError{})
 	}
 	return nil
 }
@@ -64,97 +65,121 @@ func (t *trial) redactable() *unstructured.Unstructured {
 	return object
 }
 
-func (t *trial) flaw(err error) error {
-	t.flawed = true
-	return err
-}
-
+// try gathers the facts, asks for the operator's decision, and carries that out as a dry run.
 func (t *trial) try(ctx context.Context) error {
-	if step.Removes(t.manifest) {
-		return t.remove(ctx)
-	}
-	resource, err := t.client.Resource(ctx, t.manifest.GVK())
-	if meta.IsNoMatchError(err) {
-		return errors.Join(err, t.unserved(ctx))
-	} else if err != nil {
-		return err
-	}
-	if err := t.read(ctx, resource); err != nil {
-		return err
-	}
-	var live *livestate.Summary
-	if t.live != nil {
-		if live = livestate.Summarize(t.live); live.CRD != nil {
-			t.storedVersions = live.CRD.StoredVersions
-		}
-		if step.Terminating(live) {
-			t.stuck = live.Terminating
-		} else if live.Job().Failed {
-			t.stuck = live.Health.Failure
-		}
-	}
-	var entry inventory.Entry
-	known := false
-	if t.installed.Inventory != nil && !t.vacated {
-		entry, known = t.installed.Inventory.Get(t.ID())
-	}
-	createOnly := t.manifest.CreateOnly()
-	if !createOnly && step.ScaledToZero(t.manifest, live) {
-		autoscaled, err := t.autoscaled(ctx, t.ID())
-		if t.revives = !autoscaled; err != nil {
-			return err
-		}
-	}
-	t.reruns = step.Reruns(t.target.Image, entry, live)
-	due := t.revives || t.reruns || step.Due(t.manifest, desiredstate.Digest(t.manifest, t.inputs), entry, live)
-	if createOnly && (live != nil || step.Expired(t.manifest, entry)) || !createOnly && !due {
-		if t.Action, t.trimmed = None, entry.Schema != "" && !createOnly; t.trimmed {
-			err = t.shape()
-			if t.Action = None; err == nil {
-				t.ask()
-			}
-		}
+	object, err := write.Locate(ctx, t.client, t.manifest)
+	switch {
+	case meta.IsNoMatchError(err) && write.Deletes(t.manifest):
 		return nil
-	}
-	if err := t.shape(); err != nil {
+	case meta.IsNoMatchError(err):
+		return errors.Join(err, t.tryUnserved(ctx, object))
+	case err != nil:
 		return err
 	}
-	err = t.write(ctx, resource)
-	if err == nil && !known && t.Action == Change && len(t.Fields) == 0 {
-		t.Action = Adopt
+	if err := t.read(ctx, object); err != nil {
+		return err
+	}
+	// It is read as whoever asked for the plan, and written as the operator.
+	object.Writer = apply.Writer{Client: t.actor.client.In(object.Resource, object.ID.Namespace), DryRun: true}
+	facts, err := t.gather(ctx, object)
+	if err != nil {
+		return err
+	}
+	switch decision := write.Decide(facts); decision.Action {
+	case write.Keep:
+		t.Action = None
+		// A change to its CRD would bring another write.
+		if t.omitsFields = facts.Entry.Schema != "" && write.RetriesUnmet(t.manifest, facts.Entry); t.omitsFields && t.build(object) == nil {
+			t.noteAsked()
+		}
+	case write.Delete:
+		if t.live != nil {
+			t.Action = Delete
+			_, err = object.Delete(ctx)
+		}
+	default:
+		err = t.write(ctx, object, decision)
+		if err == nil && facts.Entry == (inventory.Entry{}) && t.Action == Change && len(t.Fields) == 0 {
+			t.Action = Adopt
+		}
+	}
+	if err == nil && t.manifest.ID.GroupKind() == kinds.ClusterOperator {
+		if _, err := desiredstate.OperatorStatus(t.manifest); err != nil {
+			return write.ManifestError{Err: err}
+		}
 	}
 	return err
 }
 
-func (t *trial) read(ctx context.Context, resource kube.Resource) (err error) {
-	if !resource.Namespaced {
-		t.Namespace = ""
-	} else if t.Namespace == "" {
-		return t.flaw(errors.New("it has no metadata.namespace, which its kind requires"))
-	}
-	if !t.vacated {
-		t.live, err = apply.Writer{Client: t.client.In(resource, t.Namespace)}.Get(ctx, t.Name)
+func (t *trial) read(ctx context.Context, object write.Object) (err error) {
+	if t.Namespace = object.ID.Namespace; !t.deletedEarlier {
+		t.live, err = object.Get(ctx)
 	}
 	return err
 }
 
-// shape makes the object to write, and notes what it asks for.
-func (t *trial) shape() (err error) {
+// gather returns the facts as the operator will find them when it reaches the step.
+func (t *trial) gather(ctx context.Context, object write.Object) (facts write.Facts, err error) {
+	facts = write.Facts{Manifest: t.manifest, Image: t.target.Image, Mode: t.mode}
+	if write.Deletes(t.manifest) {
+		return facts, nil
+	}
+	facts.Digest = desiredstate.Digest(t.manifest, t.inputs)
+	if t.installed.Inventory != nil && !t.deletedEarlier {
+		facts.Entry, _ = t.installed.Inventory.Get(object.ID)
+	}
+	if t.live != nil {
+		facts.Live = livestate.Summarize(t.live)
+		t.noteHealth(facts.Live)
+	}
+	t.summaries.Store(object.ID, facts.Live)
+	if write.ScaledToZero(t.manifest, facts.Live) {
+		autoscaled, err := livestate.ReadAutoscaled(ctx, t.client, object.ID)
+		if err != nil {
+			return facts, err
+		}
+		facts.NoAutoscaler = !autoscaled
+	}
+	if write.RetriesUnmet(t.manifest, facts.Entry) && write.Decide(facts).Action == write.Keep && t.build(object) == nil {
+		// If the dry run fails, the operator does not write either.
+		facts.ServerTakesMore, _ = object.ServerTakesMore(ctx, facts.Entry, t.desired.DeepCopy(), t.live)
+	}
+	return facts, nil
+}
+
+// noteHealth notes what about the live object would hold the update.
+func (t *trial) noteHealth(live *livestate.Summary) {
+	if live.CRD != nil {
+		t.storedVersions = live.CRD.StoredVersions
+	}
+	switch verdict := health.Judge(t.manifest, live, t.mode); {
+	case verdict.Terminating, live.Job().Failed:
+		t.stuck = verdict.Problem.Message
+	case verdict.Failed():
+		t.unhealthy = verdict.Problem.Message
+	}
+}
+
+// build makes the object to write.
+func (t *trial) build(object write.Object) (err error) {
+	t.desired, err = object.Desired(t.inputs)
+	return err
+}
+
+// prepare is build for an object that will be written.
+func (t *trial) prepare(object write.Object) error {
 	if t.Action = Change; t.live == nil {
 		t.Action = Create
 	}
-	if t.desired, err = desiredstate.Object(t.manifest, t.inputs); err != nil {
-		return t.flaw(err)
-	}
-	t.desired.SetNamespace(t.Namespace)
-	if t.live == nil {
+	err := t.build(object)
+	if err == nil && t.live == nil {
 		t.Fields = diff(nil, t.desired)
 	}
-	return nil
+	return err
 }
 
-// ask notes the changes that the manifest asks of a live object, for when the server cannot say.
-func (t *trial) ask() {
+// noteAsked notes the changes that the manifest asks of a live object, for when the server cannot say.
+func (t *trial) noteAsked() {
 	if t.live != nil {
 		merged := ownership.Merge(t.live, t.desired)
 		t.asked = diff(t.live, merged)
@@ -169,39 +194,40 @@ func (t *trial) ask() {
 	}
 }
 
-// unserved finds what would be done to an object whose API version is not served. It may exist in another.
-func (t *trial) unserved(ctx context.Context) error {
+// tryUnserved finds what would be done to an object whose API version is not served. It may exist in another.
+func (t *trial) tryUnserved(ctx context.Context, object write.Object) error {
 	if resource, err := t.client.AnyVersion(ctx, t.manifest.GVK()); err == nil {
-		_ = t.read(ctx, resource) // The version is what the step reports.
+		if object, err = write.At(t.client, resource, t.manifest); err != nil {
+			return err
+		}
+		_ = t.read(ctx, object) // The version is what the step reports.
 	}
-	if t.live != nil && t.manifest.CreateOnly() {
+	if t.live != nil && write.CreateOnly(t.manifest) {
 		return nil
 	}
-	if err := t.shape(); err != nil {
+	if err := t.prepare(object); err != nil {
 		return err
 	}
-	t.ask()
+	t.noteAsked()
 	return nil
 }
 
-func (t *trial) write(ctx context.Context, resource kube.Resource) error {
-	t.Warnings = nil
-	writer := apply.Writer{Client: t.actor.client.In(resource, t.Namespace), DryRun: true, Warn: func(message string) { t.Warnings = append(t.Warnings, message) }}
-	if t.vacated || t.manifest.CreateOnly() {
-		// What an earlier step deletes still counts against a quota.
-		if err := writer.Validate(ctx, t.desired); !t.vacated || !apply.IsOverQuota(err) {
+func (t *trial) write(ctx context.Context, object write.Object, decision write.Decision) error {
+	if err := t.prepare(object); err != nil {
+		return err
+	}
+	if t.deletedEarlier {
+		// The old object still exists, and still counts against a quota.
+		if err := object.Validate(ctx, t.desired); !apply.IsOverQuota(err) {
 			return err
 		}
 		return nil
 	}
-	writer.Scaling = ownership.Scaling{Scalable: resource.Scalable, Revive: t.revives}
-	write := writer.Write
-	if t.reruns {
-		write = writer.Replace
-	}
-	written, err := step.HoldingTTL(t.desired.DeepCopy(), func(desired *unstructured.Unstructured) (apply.Written, error) { return write(ctx, desired, t.live) })
+	t.Warnings = nil
+	object.Writer.Warn = func(message string) { t.Warnings = append(t.Warnings, message) }
+	written, err := object.Write(ctx, decision, t.desired.DeepCopy(), t.live)
 	if err != nil || written.Recreated || len(t.Warnings) > 0 {
-		t.ask()
+		t.noteAsked()
 	}
 	switch {
 	case err != nil:
@@ -213,23 +239,5 @@ func (t *trial) write(ctx context.Context, resource kube.Resource) error {
 		t.Fields = diff(t.live, written.Object)
 		t.Restarts = restarts(written.Object, t.Fields)
 	}
-	return err
-}
-
-func (t *trial) remove(ctx context.Context) error {
-	if _, err := t.manifest.Removal(); err != nil {
-		return t.flaw(err)
-	}
-	resource, err := t.client.AnyVersion(ctx, t.manifest.GVK())
-	if meta.IsNoMatchError(err) {
-		return nil
-	} else if err == nil {
-		err = t.read(ctx, resource)
-	}
-	if err != nil || t.live == nil {
-		return err
-	}
-	t.Action = Delete
-	_, err = apply.Writer{Client: t.actor.client.In(resource, t.Namespace), DryRun: true}.Delete(ctx, t.Name, "")
 	return err
 }

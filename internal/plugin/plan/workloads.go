@@ -8,19 +8,16 @@ import (
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
-	appsv1 "k8s.io/api/apps/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/operatorstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -50,7 +47,7 @@ func (p *planner) checkOverrides(release step.Release, operator *payload.Manifes
 	_, component := operator.RunLevel()
 	verdict, exemption := Fails, ""
 	for _, m := range release.Selected {
-		if _, other := m.RunLevel(); other != component || operand.Resource(m.ID) == "" || step.Removes(m) {
+		if _, other := m.RunLevel(); other != component || kinds.Of(m.ID.GroupKind()).WorkloadResource == "" || write.Deletes(m) {
 			continue
 		}
 		if m.Unmanaged(release.Overrides) {
@@ -69,7 +66,7 @@ func (p *planner) checkReported(ctx context.Context, release step.Release, wante
 	in := operatorstatus.Input{Manifest: wanted.Status, Live: live, Reached: true, Images: release.Images, Earlier: release.Earlier, Now: time.Now()}
 	var waits []operatorstatus.Workload
 	for _, id := range operand.Workloads(wanted.Status.RelatedObjects) {
-		w, err := p.foresee(ctx, release, id)
+		w, err := p.predict(ctx, release, id)
 		if err != nil {
 			p.warn("How %s is doing cannot be told: %s", id, apply.Classify(err, nil).Message)
 			return
@@ -96,29 +93,28 @@ func (p *planner) checkReported(ctx context.Context, release step.Release, wante
 	}
 }
 
-// foresee returns a workload as the update would leave it. New pods are taken to start, unless their node is in trouble.
-func (p *planner) foresee(ctx context.Context, release step.Release, id payload.ID) (operatorstatus.Workload, error) {
+// predict returns a workload as the update would leave it. New pods are taken to start, unless their node is in trouble.
+func (p *planner) predict(ctx context.Context, release step.Release, id payload.ID) (operatorstatus.Workload, error) {
 	w, err := release.Planned(id)
 	if err != nil {
 		return w, err
 	}
-	resource := kube.Resource{GroupVersionResource: appsv1.SchemeGroupVersion.WithResource(operand.Resource(id)), Namespaced: true}
-	live, err := apply.Writer{Client: p.client.In(resource, id.Namespace)}.Get(ctx, id.Name)
+	live, err := p.readWorkload(ctx, id)
 	if err != nil {
 		return w, err
 	}
 	if live != nil {
-		w.Health = workload.Judge(live)
+		w.Health = live.Health
 	}
-	if live != nil && workload.Stopped(live) && !w.Stopped {
+	if live != nil && live.Stopped && !w.Stopped {
 		// One that the update writes is either scaled up, or left to its autoscaler.
 		if w.Stopped = w.Exempt == ""; !w.Stopped {
-			w.Stopped, err = p.autoscaled(ctx, id)
+			w.Stopped, err = livestate.ReadAutoscaled(ctx, p.client, id)
 			return w, err
 		}
 	}
 	if w.Health != nil && w.Health.Behind != "" {
-		if w.Pods, err = p.survey(ctx, id, w.Health); err != nil {
+		if w.Pods, err = livestate.ReadSurvey(ctx, p.client, id, live); err != nil {
 			return w, err
 		}
 	}
@@ -141,32 +137,14 @@ func (p *planner) writes(id payload.ID, action Action) bool {
 	return slices.ContainsFunc(p.plan.Objects, func(o Object) bool { return o.ID() == id && o.Action == action })
 }
 
-func (p *planner) survey(ctx context.Context, id payload.ID, health *workload.Health) (workload.Survey, error) {
-	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
-	defer cancel()
-	list, err := p.client.Core.Pods(id.Namespace).List(ctx, metav1.ListOptions{LabelSelector: health.Selector})
-	if err != nil {
-		return workload.Survey{}, err
+// readWorkload returns a live workload, or nil. It reads only one that the dry runs have not.
+func (p *planner) readWorkload(ctx context.Context, id payload.ID) (*livestate.Summary, error) {
+	if live, read := p.summaries.Load(id); read {
+		return live.(*livestate.Summary), nil
 	}
-	var pods []*workload.Pod
-	for i := range list.Items {
-		pods = append(pods, workload.SummarizePod(&list.Items[i]))
+	live, err := apply.Writer{Client: p.client.In(livestate.WorkloadResource(id), id.Namespace)}.Get(ctx, id.Name)
+	if live == nil || err != nil {
+		return nil, err
 	}
-	return workload.SurveyPods(health, pods, "", time.Now()), nil
-}
-
-// autoscaled reports whether a HorizontalPodAutoscaler targets a workload.
-func (p *planner) autoscaled(ctx context.Context, id payload.ID) (bool, error) {
-	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
-	defer cancel()
-	list, err := p.client.Dynamic.Resource(livestate.Autoscalers).Namespace(id.Namespace).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return false, fmt.Errorf("listing autoscalers: %w", err)
-	}
-	for i := range list.Items {
-		if watch.Part(livestate.ScaleTarget)(&list.Items[i]) == id {
-			return true, nil
-		}
-	}
-	return false, nil
+	return livestate.Summarize(live), nil
 }

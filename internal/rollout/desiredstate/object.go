@@ -103,3 +103,14 @@ func Object(m *payload.Manifest, in Inputs) (*unstructured.Unstructured, error) 
 	}
 	return object, nil
 }
+
+// OperatorStatus returns the status that a ClusterOperator's manifest expects.
+func OperatorStatus(m *payload.Manifest) (configv1.ClusterOperatorStatus, error) {
+	var manifest struct {
+		Status configv1.ClusterOperatorStatus `json:"status"`
+	}
+	if err := json.Unmarshal(m.JSON(), &manifest); err != nil {
+		return configv1.ClusterOperatorStatus{}, fmt.Errorf("its status cannot be read: %w", err)
+	}
+	return manifest.Status, nil
+}

@@ -20,11 +20,16 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// The resources that tell how a workload is doing.
-var (
-	Pods        = corev1.SchemeGroupVersion.WithResource("pods")
-	Autoscalers = autoscalingv2.SchemeGroupVersion.WithResource("horizontalpodautoscalers")
-)
+// Pods is the resource of pods.
+var Pods = corev1.SchemeGroupVersion.WithResource("pods")
+
+func podsOf(id payload.ID, live *Summary) watch.Spec {
+	return watch.Spec{Resource: Pods, Namespace: id.Namespace, Labels: live.Health.Selector}
+}
+
+func autoscalersOf(id payload.ID) watch.Spec {
+	return watch.Spec{Resource: autoscalingv2.SchemeGroupVersion.WithResource("horizontalpodautoscalers"), Namespace: id.Namespace}
+}
 
 // list returns what a watch on other people's objects holds. Any change among them is one topic.
 func list[T any](v *View, spec watch.Spec, summarize func(*unstructured.Unstructured) T) ([]T, watch.State) {
@@ -39,13 +44,15 @@ func list[T any](v *View, spec watch.Spec, summarize func(*unstructured.Unstruct
 // Survey looks over a workload's pods. With events, it also asks what keeps one from turning ready.
 // The survey means nothing unless the state is Known.
 func (v *View) Survey(id payload.ID, live *Summary, events bool) (workload.Survey, watch.State) {
-	spec := watch.Spec{Resource: Pods, Namespace: id.Namespace, Labels: live.Health.Selector}
-	pods, state := list(v, spec, watch.Part(workload.SummarizePod))
-	wanted, listed := v.wantedRevision(id, live)
-	if !listed {
-		return workload.Survey{}, watch.State{}
+	pods, state := list(v, podsOf(id, live), watch.Part(workload.SummarizePod))
+	var revisions []revision
+	if spec, kept := revisionsOf(id, live); kept {
+		var listed watch.State
+		if revisions, listed = list(v, spec, summarizeRevision); listed.Phase == watch.Pending {
+			return workload.Survey{}, watch.State{}
+		}
 	}
-	survey := workload.SurveyPods(live.Health, pods, wanted, time.Now())
+	survey := workload.SurveyPods(live.Health, pods, wantedRevision(id, live, revisions), time.Now())
 	switch {
 	case !events || !state.Known:
 	case survey.EventStage != 0:
@@ -84,31 +91,38 @@ func summarizeRevision(object *unstructured.Unstructured) revision {
 	return r
 }
 
-// wantedRevision returns the label that the pods of a workload's latest template have, if that can be told.
-func (v *View) wantedRevision(id payload.ID, live *Summary) (hash string, listed bool) {
-	spec := watch.Spec{Namespace: id.Namespace, Labels: live.Health.Selector}
+// revisionsOf selects the objects in which a workload's controller keeps its revisions. kept is false
+// for a kind whose own status names the wanted one.
+func revisionsOf(id payload.ID, live *Summary) (spec watch.Spec, kept bool) {
+	spec = watch.Spec{Namespace: id.Namespace, Labels: live.Health.Selector}
 	switch id.GroupKind() {
 	case kinds.Deployment:
 		spec.Resource, spec.MetadataOnly = appsv1.SchemeGroupVersion.WithResource("replicasets"), true
 	case kinds.DaemonSet:
 		spec.Resource = appsv1.SchemeGroupVersion.WithResource("controllerrevisions")
-	default:
-		return live.Health.Revision, true
 	}
-	revisions, state := list(v, spec, summarizeRevision)
+	return spec, !spec.Resource.Empty()
+}
+
+// wantedRevision returns the label that the pods of a workload's latest template have, or "" if that
+// cannot be told. It may modify revisions.
+func wantedRevision(id payload.ID, live *Summary, revisions []revision) string {
+	if _, kept := revisionsOf(id, live); !kept {
+		return live.Health.Revision
+	}
 	revisions = slices.DeleteFunc(revisions, func(r revision) bool { return r.owner != live.UID })
 	if len(revisions) == 0 {
-		return "", state.Phase != watch.Pending
+		return ""
 	}
 	latest := slices.MaxFunc(revisions, func(a, b revision) int { return cmp.Compare(a.number, b.number) })
 	if number, _ := strconv.ParseInt(live.Health.Revision, 10, 64); id.GroupKind() == kinds.Deployment && latest.number < number {
-		return unseenRevision, true
+		return unseenRevision
 	}
-	return latest.hash, true
+	return latest.hash
 }
 
-// ScaleTarget returns the workload that a HorizontalPodAutoscaler scales.
-func ScaleTarget(autoscaler *autoscalingv2.HorizontalPodAutoscaler) payload.ID {
+// scaleTarget returns the workload that a HorizontalPodAutoscaler scales.
+func scaleTarget(autoscaler *autoscalingv2.HorizontalPodAutoscaler) payload.ID {
 	ref := autoscaler.Spec.ScaleTargetRef
 	// KEDA and others may leave the API version out.
 	kind := schema.FromAPIVersionAndKind(cmp.Or(ref.APIVersion, appsv1.SchemeGroupVersion.String()), ref.Kind)
@@ -117,6 +131,6 @@ func ScaleTarget(autoscaler *autoscalingv2.HorizontalPodAutoscaler) payload.ID {
 
 // Autoscaled reports whether a HorizontalPodAutoscaler targets a workload.
 func (v *View) Autoscaled(id payload.ID) (bool, watch.State) {
-	targets, state := list(v, watch.Spec{Resource: Autoscalers, Namespace: id.Namespace}, watch.Part(ScaleTarget))
+	targets, state := list(v, autoscalersOf(id), watch.Part(scaleTarget))
 	return slices.Contains(targets, id), state
 }

@@ -7,83 +7,90 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 )
 
-// createOnly creates a missing object and otherwise leaves it as it is, without even our label.
-func (t *task) createOnly(ctx context.Context) enforced {
-	entry, known := t.Inventory.Get(t.id)
-	var live *livestate.Summary
-	if known {
-		source := t.existence(entry.Unlabelled)
-		if source.State().Phase == watch.Pending {
-			return stop(unsure)
-		}
-		cached, believed := t.cached(source)
-		if believed && cached == nil && Expired(t.Manifest, entry) {
-			return enforced{}
-		} else if believed {
-			live = cached
-		}
-	}
-	next := inventory.For(t.id, t.Manifest.Version)
-	next.CreateOnly, next.Unlabelled = true, entry.Unlabelled
-	if live == nil {
-		if t.Paused {
-			return enforced{lack: &awaitingResume}
-		}
-		object, created, failure := t.ensure(ctx)
-		if failure != nil {
-			return stop(*failure)
-		}
-		if created && known && !entry.Deleting && entry.DroppedIn == "" {
-			t.Observer.Repaired(t.Manifest, "it was deleted")
-		}
-		next.Unlabelled = object.GetLabels()[names.ManagedLabel] != "true"
-		live = t.existence(next.Unlabelled).Observe(object)
-	}
-	t.Inventory.Put(t.carryOver(entry, next, live))
-	return enforced{live: live}
+// creator creates objects that are missing, and never changes one that exists.
+type creator struct {
+	inventory *inventory.Inventory
+	observer  Observer
+	// image is the release's.
+	image string
 }
 
-func (t *task) existence(unlabelled bool) *livestate.Source {
+// createOnly is the step of a create-only manifest. An object that exists does not even get our label.
+func (c creator) createOnly(ctx context.Context, t *turn) (outcome, error) {
+	entry, recorded := c.inventory.Get(t.object.ID)
+	facts := write.Facts{Manifest: t.Manifest, Entry: entry, Mode: t.Mode, Paused: t.Paused}
+	if recorded {
+		source := createOnlySource(t, entry.Unlabelled)
+		if source.State().Phase == watch.Pending {
+			return outcome{unsynced: true}, nil
+		}
+		if live, current := t.cached(source); current {
+			facts.Live = live
+		}
+	}
+	live, unlabelled := facts.Live, entry.Unlabelled
+	switch write.Decide(facts).Action {
+	case write.Defer:
+		return outcome{deferred: &awaitingResume}, nil
+	case write.Create:
+		object, created, err := getOrCreate(ctx, t)
+		if err != nil {
+			return outcome{}, err
+		}
+		if created && recorded && !entry.Deleting && entry.DroppedIn == "" {
+			c.observer.Repaired(t.Manifest, "it was deleted")
+		}
+		unlabelled = object.GetLabels()[names.ManagedLabel] != "true"
+		live = createOnlySource(t, unlabelled).Observe(object)
+	}
+	if live != nil {
+		next := entryFor(t, entry, live, c.image)
+		next.CreateOnly, next.Unlabelled = true, unlabelled
+		c.inventory.Put(next)
+	}
+	return outcome{live: live}, nil
+}
+
+// createOnlySource returns the watch that shows a create-only object. One without our label needs its own.
+func createOnlySource(t *turn, unlabelled bool) *livestate.Source {
 	switch {
 	case !unlabelled:
-		return t.view.Kind(t.resource, t.id)
-	case t.id.GroupKind() == kinds.Job:
-		return t.view.Whole(t.resource, t.id)
+		return t.source()
+	case t.object.ID.GroupKind() == kinds.Job:
+		return t.view.Whole(t.object.Resource, t.object.ID)
 	}
-	return t.view.Named(t.resource, t.id)
+	return t.view.Named(t.object.Resource, t.object.ID)
 }
 
-// seed creates an object that a later manifest enforces, because the steps between may need it.
-func (t *task) seed(ctx context.Context) rollout.Result {
-	if t.Inventory.Holds(t.id) || t.Paused {
-		return done
+// createEarly creates an object that a later manifest enforces, because the steps between may need it.
+func (c creator) createEarly(ctx context.Context, t *turn) error {
+	if c.inventory.Holds(t.object.ID) || t.Paused {
+		return nil
 	}
-	if _, _, failure := t.ensure(ctx); failure != nil {
-		return *failure
-	}
-	return done
+	_, _, err := getOrCreate(ctx, t)
+	return err
 }
 
-// ensure returns the live object, which it creates if there is none.
-func (t *task) ensure(ctx context.Context) (object *unstructured.Unstructured, created bool, failure *rollout.Result) {
-	desired, err := t.desired(*t.inputs.Load())
-	if err == nil {
-		object, err = t.writer.Get(ctx, t.id.Name)
+// getOrCreate returns the live object, which it creates if there is none.
+func getOrCreate(ctx context.Context, t *turn) (object *unstructured.Unstructured, created bool, err error) {
+	desired, err := t.object.Desired(t.inputs)
+	if err != nil {
+		return nil, false, err
 	}
-	if err == nil && object == nil {
-		object, err = HoldingTTL(desired, func(desired *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-			return t.writer.CreateByApply(ctx, desired)
-		})
-		created = true
+	if object, err = t.object.Get(ctx); err == nil && object == nil {
+		var written apply.Written
+		written, err = t.object.Write(ctx, write.Decision{Action: write.Create}, desired, nil)
+		object, created = written.Object, true
 	}
 	if err != nil {
-		return nil, false, new(t.fail(ctx, err, desired))
+		return nil, false, objectError{err, desired}
 	}
 	return object, created, nil
 }

@@ -4,11 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strconv"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
 
@@ -17,78 +14,44 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 )
 
-// HoldingTTL calls write with an object, which if it is a Job is kept from expiring. If the server
-// refuses that, as a policy with a limit on TTLs does, it writes the Job as given.
-func HoldingTTL[T any](desired *unstructured.Unstructured, write func(*unstructured.Unstructured) (T, error)) (T, error) {
-	seconds, found, _ := unstructured.NestedInt64(desired.Object, "spec", "ttlSecondsAfterFinished")
-	if !found || seconds < 0 || seconds >= workload.HeldTTL || desired.GroupVersionKind().GroupKind() != kinds.Job {
-		return write(desired)
-	}
-	held := desired.DeepCopy()
-	// The server reports annotations that are no map.
-	_ = unstructured.SetNestedField(held.Object, strconv.FormatInt(seconds, 10), "metadata", "annotations", names.JobTTLAnnotation)
-	_ = unstructured.SetNestedField(held.Object, int64(workload.HeldTTL), "spec", "ttlSecondsAfterFinished")
-	if result, err := write(held); !isDenial(err) {
-		return result, err
-	}
-	return write(desired)
-}
-
-// isDenial reports whether validation or admission has refused an object for its content.
-func isDenial(err error) bool {
-	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) && !apply.IsOverQuota(err)
-}
-
-// carryOver makes next the entry of a live object, with what the last one knew of its run if it is a Job.
-func (t *task) carryOver(last, next inventory.Entry, live *livestate.Summary) inventory.Entry {
+// entryFor returns the inventory entry of a live object. If that is the same Job as before, it keeps
+// what the last entry knew of its run. A new Job was started by the release with the given image.
+func entryFor(t *turn, last inventory.Entry, live *livestate.Summary, image string) inventory.Entry {
+	next := inventory.For(t.object.ID, t.Manifest.Version)
 	if next.UID = live.UID; last.UID == live.UID {
 		next.Finished, next.Expires, next.StartedBy = last.Finished, last.Expires, last.StartedBy
-	} else if t.id.GroupKind() == kinds.Job {
-		next.StartedBy = t.release.Image
+	} else if t.object.ID.GroupKind() == kinds.Job {
+		next.StartedBy = image
 	}
 	return next
 }
 
-// isExpiring reports whether an object is a Job that has succeeded, and that the cluster will delete.
-func isExpiring(live *livestate.Summary) bool { return live.Job().Succeeded && live.Job().TTL != nil }
+// jobRecorder records that a Job has succeeded, and only then lets it expire.
+type jobRecorder struct{ inventory *inventory.Inventory }
 
-// judgeJob waits for a Job to succeed, records that it has, and only then lets it expire.
-func (t *task) judgeJob(ctx context.Context, outcome enforced) rollout.Result {
-	live, job := outcome.live, outcome.live.Job()
-	if entry, known := t.Inventory.Get(t.id); known && entry.UID == live.UID && job.Succeeded {
+// record does nothing for an object that is no Job.
+func (j jobRecorder) record(ctx context.Context, t *turn, out outcome) {
+	live, job := out.live, out.live.Job()
+	if entry, known := j.inventory.Get(t.object.ID); job.Succeeded && known && entry.UID == live.UID {
 		entry.Finished, entry.Expires = true, entry.Expires || job.TTL != nil
-		t.Inventory.Put(entry)
+		j.inventory.Put(entry)
 	}
-	if outcome.lack == nil && !t.Paused {
-		if err := t.settleTTL(ctx, live); err != nil && (job.Succeeded || !isDenial(err)) {
-			klog.FromContext(ctx).V(2).Info("Cannot set a Job's TTL; still trying", "object", t.Manifest.String(), "reason", err)
-			t.soon(retryTime)
-		}
+	if job.TTL == nil || out.deferred != nil || t.Paused {
+		return
 	}
-	switch {
-	case job.Succeeded:
-		return done
-	case job.Failed:
-		return waiting(rollout.Problem{Effect: rollout.Fails, Reason: live.Health.Reason, Message: live.Health.Failure, Cause: t.podCause(t.id, live)})
-	case t.Mode == order.Reconcile:
-		return done
+	if err := j.setTTL(ctx, t, live); err != nil && (job.Succeeded || !apply.IsDenial(err)) {
+		klog.FromContext(ctx).V(2).Info("Cannot set a Job's TTL; still trying", "object", t.Manifest.String(), "reason", err)
+		t.recheckIn(retryTime)
 	}
-	problem := rollout.Problem{Message: live.Health.Behind}
-	if t.stalled() {
-		problem.Cause = t.podCause(t.id, live)
-	}
-	return waiting(problem)
 }
 
-// settleTTL gives a Job its real TTL once it has succeeded. Before that, it holds a TTL that we did
+// setTTL gives a Job its real TTL once it has succeeded. Before that, it holds a TTL that we did
 // not write, as one from an admission policy.
-func (t *task) settleTTL(ctx context.Context, live *livestate.Summary) error {
+func (j jobRecorder) setTTL(ctx context.Context, t *turn, live *livestate.Summary) error {
 	job := live.Job()
 	var patch struct {
 		Metadata metav1.ObjectMeta `json:"metadata"`
@@ -98,7 +61,7 @@ func (t *task) settleTTL(ctx context.Context, live *livestate.Summary) error {
 	}
 	switch patch.Metadata.UID = live.UID; {
 	case job.Succeeded && job.Held:
-		if err := t.Inventory.Flush(ctx); err != nil {
+		if err := j.inventory.Flush(ctx); err != nil {
 			return err
 		}
 		patch.Spec.TTL = job.TTL
@@ -113,14 +76,14 @@ func (t *task) settleTTL(ctx context.Context, live *livestate.Summary) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	object, err := t.writer.Client.Patch(ctx, t.id.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: names.JobFieldManager})
+	object, err := t.object.Writer.Client.Patch(ctx, t.object.ID.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: names.JobFieldManager})
 	if err != nil {
 		return err
 	}
-	patched := t.view.Kind(t.resource, t.id).Observe(object)
-	if entry, known := t.Inventory.Get(t.id); known && entry.Live == live.Digest {
+	patched := t.source().Observe(object)
+	if entry, known := j.inventory.Get(t.object.ID); known && entry.Live == live.Digest {
 		entry.Live = patched.Digest
-		t.Inventory.Put(entry)
+		j.inventory.Put(entry)
 	}
 	return nil
 }

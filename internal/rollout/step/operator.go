@@ -1,11 +1,10 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
-	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,59 +15,72 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/health"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
-	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// silenceGrace is how long a new operator has to say anything before it counts as unavailable.
-const silenceGrace = 5 * time.Second
+// operatorWaiter runs the steps of ClusterOperators.
+type operatorWaiter struct {
+	client   *kube.Client
+	release  Release
+	enforcer *enforcer
+	// workloads lists those of each component, with the unmanaged ones.
+	workloads map[string][]*payload.Manifest
+	// reporters has one for each reported ClusterOperator.
+	reporters map[payload.ID]*reporter
+}
 
-// operator creates a ClusterOperator and waits for its status, which belongs to its own operator
+// await creates a ClusterOperator and waits for its status, which belongs to its own operator
 // unless it is reported.
-func (t *task) operator(ctx context.Context) rollout.Result {
-	var manifest struct {
-		Status configv1.ClusterOperatorStatus `json:"status"`
+func (w operatorWaiter) await(ctx context.Context, t *turn) (rollout.Result, error) {
+	wanted, err := desiredstate.OperatorStatus(t.Manifest)
+	if err != nil {
+		return rollout.Result{}, write.ManifestError{Err: err}
 	}
-	if err := json.Unmarshal(t.Manifest.JSON(), &manifest); err != nil {
-		return t.fail(ctx, flaw{fmt.Errorf("its status cannot be read: %w", err)}, nil)
-	}
-	source := t.view.Kind(t.resource, t.id)
+	source := t.source()
 	if source.State().Phase == watch.Pending {
-		return unsure
+		return awaitingSync, nil
 	}
-	var outcome enforced
-	if live, believed := t.cached(source); believed && live != nil && t.Mode != order.Reconcile {
-		outcome.live = live // Its metadata can wait until the update is over.
-	} else if outcome = t.enforce(ctx); outcome.stop != nil {
-		return *outcome.stop
+	var out outcome
+	if live, current := t.cached(source); current && live != nil && t.Mode != order.Reconcile {
+		out.live = live // Its metadata can wait until the update is over.
+	} else if out, err = w.enforcer.enforce(ctx, t); err != nil || out.unsynced {
+		return awaitingSync, err
 	}
-	if t.Role == order.Enforce && outcome.live != nil && outcome.live.Terminating != "" {
-		return terminating(outcome.live)
+	if t.Role == order.Enforce && out.live != nil {
+		if verdict := health.Judge(t.Manifest, out.live, t.Mode); verdict.Terminating {
+			return waiting(verdict.Problem), nil
+		}
 	}
+	expected := health.Operator{Name: t.object.ID.Name, Versions: wanted.Versions, Mode: t.Mode, Images: w.release.Images, Earlier: w.release.Earlier}
 	if t.Role == order.Enforce && order.Reported(t.Manifest) {
-		return outcome.with(t.reportAndJudge(ctx, source, manifest.Status))
+		result, err := w.reporters[t.Manifest.ID].reportAndAwait(ctx, t, source, wanted, expected)
+		return out.amend(result), err
 	}
 	var status configv1.ClusterOperatorStatus
-	if outcome.live != nil {
-		status = outcome.live.Operator.Status
-		if outcome.live.Operator.Blank && len(manifest.Status.RelatedObjects) > 0 && !t.Paused {
-			t.relate(ctx, source, manifest.Status.RelatedObjects)
+	if out.live != nil {
+		status = out.live.Operator.Status
+		if out.live.Operator.Blank && len(wanted.RelatedObjects) > 0 && !t.Paused {
+			setRelatedObjects(ctx, t, source, wanted.RelatedObjects)
 		}
 	}
 	if t.Role != order.Enforce {
-		return done
+		return done, nil
 	}
-	result := t.verdict(clusteroperator.Judge(t.id.Name, manifest.Status.Versions, status))
-	if result.Problem != nil && t.stalled() {
-		result.Problem.Cause = t.troubledWorkload(ctx)
+	problem := expected.Judge(status)
+	if problem != nil && t.stalled() {
+		problem.Cause = w.troubledWorkload(ctx, t)
 	}
-	return outcome.with(result)
+	return out.amend(waiting(problem)), nil
 }
 
-// relate gives a blank ClusterOperator its related objects, so that must-gather can find an
+// setRelatedObjects gives a blank ClusterOperator its related objects, so that must-gather can find an
 // operator that never starts. The patch fails if the operator has reported meanwhile.
-func (t *task) relate(ctx context.Context, source *livestate.Source, related []configv1.ObjectReference) {
+func setRelatedObjects(ctx context.Context, t *turn, source *livestate.Source, related []configv1.ObjectReference) {
 	type operation struct {
 		Op    string                          `json:"op"`
 		Path  string                          `json:"path"`
@@ -77,7 +89,7 @@ func (t *task) relate(ctx context.Context, source *livestate.Source, related []c
 	patch, _ := json.Marshal([]operation{{Op: "test", Path: "/status"}, {Op: "add", Path: "/status", Value: &configv1.ClusterOperatorStatus{RelatedObjects: related}}})
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
-	object, err := t.writer.Client.Patch(ctx, t.id.Name, types.JSONPatchType, patch, metav1.PatchOptions{FieldManager: names.FieldManager}, "status")
+	object, err := t.object.Writer.Client.Patch(ctx, t.object.ID.Name, types.JSONPatchType, patch, metav1.PatchOptions{FieldManager: names.FieldManager}, "status")
 	if err != nil {
 		klog.FromContext(ctx).V(4).Info("Related objects were not written", "object", t.Manifest.String(), "reason", err)
 		return
@@ -85,43 +97,27 @@ func (t *task) relate(ctx context.Context, source *livestate.Source, related []c
 	source.Observe(object)
 }
 
-func (t *task) verdict(verdict clusteroperator.Verdict) rollout.Result {
-	if t.Mode == order.Install && verdict.Reason == clusteroperator.Degraded {
-		// Components are degraded for want of each other until all are installed.
-		if verdict.Reason, verdict.Cause = clusteroperator.Updating, ""; len(verdict.Behind) == 0 {
-			return done
+// troubledWorkload describes the workload of the step's component that is worst off, if any is.
+func (w operatorWaiter) troubledWorkload(ctx context.Context, t *turn) string {
+	_, component := t.Manifest.RunLevel()
+	var behind, exempt string
+	for _, m := range w.workloads[component] {
+		if m.Unmanaged(w.release.Overrides) {
+			exempt = cmp.Or(exempt, w.release.Exemption(m))
+			continue
 		}
-	}
-	if verdict.Reason == "" {
-		return done
-	}
-	problem := rollout.Problem{Effect: rollout.Fails, Reason: verdict.Reason, Message: verdict.Cause}
-	switch {
-	case verdict.Reason == clusteroperator.NotAvailable && verdict.Silent:
-		problem.Grace = silenceGrace
-	case t.Mode == order.Reconcile:
-	case verdict.Reason == clusteroperator.Degraded:
-		problem.Effect = rollout.Degrades
-	case verdict.Reason == clusteroperator.Updating:
-		problem.Effect = rollout.Waits
-	}
-	if verdict.Reason == clusteroperator.Updating {
-		problem.Message = t.describe(verdict.Behind)
-	}
-	return waiting(problem)
-}
-
-// describe names the operands that are behind. "operator" moves last, so it is left out unless it is the only one.
-func (t *task) describe(behind []clusteroperator.Operand) string {
-	const shown = 4
-	var parts []string
-	for _, operand := range behind {
-		if operand.Name != "operator" || len(behind) == 1 {
-			parts = append(parts, operand.Describe(t.release.Images, t.release.Earlier))
+		resource, err := w.client.Resource(ctx, m.GVK())
+		if err != nil {
+			continue
 		}
+		live, _ := t.view.Kind(resource, m.ID).Get(livestate.Key(m.ID))
+		if live == nil || live.Health.Behind == "" && live.Health.Failure == "" {
+			continue
+		}
+		if trouble := cmp.Or(t.podCause(m.ID, live), live.Health.Failure); trouble != "" {
+			return fmt.Sprintf("%s: %s", m.ID, trouble)
+		}
+		behind = cmp.Or(behind, fmt.Sprintf("%s: %s", m.ID, live.Health.Behind))
 	}
-	if len(parts) > shown {
-		parts = append(parts[:shown], fmt.Sprintf("%d more operands are behind", len(parts)-shown))
-	}
-	return strings.Join(parts, "; ")
+	return cmp.Or(behind, exempt)
 }

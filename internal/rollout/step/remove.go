@@ -2,79 +2,85 @@ package step
 
 import (
 	"context"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// remove deletes an object, once and only in an update, and then follows it until it is gone.
-func (t *task) remove(ctx context.Context) rollout.Result {
+// deleter runs the steps of manifests that delete their object.
+type deleter struct {
+	client    *kube.Client
+	inventory *inventory.Inventory
+	// deleted holds the manifests whose deletion this rollout has sent.
+	deleted sync.Map
+}
+
+// delete deletes an object once, and then watches it until it is gone.
+func (d *deleter) delete(ctx context.Context, t *turn) (_ rollout.Result, err error) {
 	if _, err := t.Manifest.Removal(); err != nil {
-		return t.fail(ctx, flaw{err}, nil)
+		return rollout.Result{}, write.ManifestError{Err: err}
 	}
-	deletes := t.Mode == order.Update && !t.Paused && !t.removed(false)
-	if !deletes && !t.deleting() {
-		return done
+	_, sent := d.deleted.Load(t.Manifest)
+	due := !sent && write.Decide(write.Facts{Manifest: t.Manifest, Mode: t.Mode, Paused: t.Paused}).Action == write.Delete
+	if !due && !d.isDeleting(t.object.ID) {
+		return done, nil
 	}
-	switch err := t.locate(ctx, t.Client.AnyVersion); {
+	switch t.object, err = write.Locate(ctx, d.client, t.Manifest); {
 	case meta.IsNoMatchError(err):
 		// The release may have deleted the kind's CRD since, and no such object can exist.
-		t.Inventory.Remove(t.id)
-		return done
+		d.inventory.Remove(t.object.ID)
+		return done, nil
 	case err != nil:
-		return t.fail(ctx, err, nil)
+		return rollout.Result{}, err
 	}
-	if deletes {
-		existed, err := t.writer.Delete(ctx, t.id.Name, "")
+	if due {
+		existed, err := t.object.Delete(ctx)
 		if err != nil {
-			return t.fail(ctx, err, nil)
+			return rollout.Result{}, err
 		}
-		t.removed(true)
+		d.deleted.Store(t.Manifest, true)
 		if !existed {
-			t.Inventory.Remove(t.id)
-			return done
+			d.inventory.Remove(t.object.ID)
+			return done, nil
 		}
 		klog.FromContext(ctx).V(2).Info("Deleted", "object", t.Manifest.String())
-		entry := inventory.For(t.id, t.resource.Version)
+		entry := inventory.For(t.object.ID, t.object.Resource.Version)
 		entry.Deleting = true
-		t.Inventory.Put(entry)
+		d.inventory.Put(entry)
 	}
-	source := t.view.Named(t.resource, t.id)
-	if source.State().Phase == watch.Pending {
-		return done
-	}
-	if !source.State().Known {
-		return rollout.Result{State: rollout.Done, Deleting: "it cannot be read"}
-	} else if live := source.One(); live != nil && live.Terminating != "" {
-		return rollout.Result{State: rollout.Done, Deleting: live.Terminating}
-	}
-	if t.deleting() {
-		t.Inventory.Remove(t.id)
-	}
-	t.soon(atOnce) // The next turn ends the watch on the object.
-	return done
+	return rollout.Result{State: rollout.Done, Deleting: d.watchDeletion(t)}, nil
 }
 
-// removed reports whether this rollout has deleted the object, and can note that it has.
-func (t *task) removed(now bool) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if now {
-		t.deleted[t.Manifest] = true
+// watchDeletion describes a deleted object while it still exists, and forgets it once it is gone.
+func (d *deleter) watchDeletion(t *turn) string {
+	source := t.view.Named(t.object.Resource, t.object.ID)
+	if state := source.State(); state.Phase == watch.Pending {
+		return ""
+	} else if !state.Known {
+		return "it cannot be read"
 	}
-	return t.deleted[t.Manifest]
+	if live := source.One(); live != nil && live.Terminating != "" {
+		return live.Terminating
+	}
+	if d.isDeleting(t.object.ID) {
+		d.inventory.Remove(t.object.ID)
+	}
+	t.recheckIn(atOnce) // That turn does not look at the object, which stops the watch on it.
+	return ""
 }
 
-func (t *task) deleting() bool {
-	id := t.id
-	entry, known := t.Inventory.Get(id)
+func (d *deleter) isDeleting(id payload.ID) bool {
+	entry, known := d.inventory.Get(id)
 	if id.Namespace = ""; !known {
-		entry, _ = t.Inventory.Get(id)
+		entry, _ = d.inventory.Get(id)
 	}
 	return entry.Deleting
 }

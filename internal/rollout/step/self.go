@@ -27,20 +27,21 @@ type Self struct {
 	rolledOut time.Time
 }
 
-func (s *Self) wrote(digest string) bool {
+func (s *Self) hasWritten(digest string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.digest == digest
 }
 
-func (s *Self) written(digest string, replaced bool) {
+func (s *Self) setWritten(digest string, replaced bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.digest, s.replaced, s.rolledOut = digest, replaced, time.Time{}
 }
 
-// lingers returns how much longer this process should expect to be stopped.
-func (s *Self) lingers() time.Duration {
+// untilStopped returns how much longer this process should wait to be stopped, now that its
+// Deployment has rolled out.
+func (s *Self) untilStopped() time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.replaced {
@@ -53,22 +54,23 @@ func (s *Self) lingers() time.Duration {
 }
 
 // awaitSuccessor leaves the rest of an update to the operator that the target release brings.
-func (t *task) awaitSuccessor(live *livestate.Summary) rollout.Result {
-	health := live.Health
-	if !t.Self.InCluster || t.Self.Image == t.release.Image {
+func (s *Self) awaitSuccessor(t *turn, image string, live *livestate.Summary) rollout.Result {
+	if !s.InCluster || s.Image == image {
 		return done
 	}
-	problem := rollout.Problem{Message: "the new release's operator has not taken over", Cause: health.Behind}
-	if health.Behind == "" {
-		if t.recheck = t.Self.lingers(); t.recheck <= 0 {
+	problem := rollout.Problem{Message: "the new release's operator has not taken over", Cause: live.Health.Behind}
+	if live.Health.Behind == "" {
+		left := s.untilStopped()
+		if left <= 0 {
 			return done
 		}
-		return waiting(problem)
+		t.recheckIn(left)
+		return waiting(&problem)
 	}
-	survey, _ := t.view.Survey(t.id, live, t.stalled())
-	t.soon(survey.After)
+	survey, _ := t.view.Survey(t.object.ID, live, t.stalled())
+	t.recheckIn(survey.After)
 	if problem.Cause = cmp.Or(survey.Cause(), problem.Cause); survey.Trouble != "" {
 		problem.Effect, problem.Reason, problem.Grace = rollout.Fails, workload.NotProgressing, stallTime
 	}
-	return waiting(problem)
+	return waiting(&problem)
 }

@@ -3,72 +3,83 @@ package step
 import (
 	"cmp"
 	"context"
-	"strings"
+	"sync"
+	"time"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-func describeUnmet(written apply.Written) string {
-	return text.Line(strings.Join(written.Unmet, ", "), 250)
+// schemaLag is how long an API server may take to use a changed CRD.
+const schemaLag = time.Second
+
+// unmetTracker follows the fields that writes did not store, and finds out when the server takes them.
+type unmetTracker struct {
+	hub *watch.Hub
+	// tried holds, for each object with unmet fields, the hub's connection on which those were last sent.
+	tried sync.Map
 }
 
-// noteUnmet records the fields that a write did not make. connection is the hub's from before the write.
-func (t *task) noteUnmet(entry *inventory.Entry, written apply.Written, connection int64) {
-	if entry.Unmet = describeUnmet(written); entry.Unmet == "" {
-		return
+// mayDrop lets unknown fields be left out, unless the server may still be using a CRD's last schema.
+func (u *unmetTracker) mayDrop(t *turn) bool {
+	crd := u.schemaOf(t)
+	t.schemaAtDrop = crd.ID
+	return time.Since(crd.Changed) > schemaLag
+}
+
+// note returns what the inventory keeps of the fields that a write did not store. connection is the
+// hub's from before the write.
+func (u *unmetTracker) note(t *turn, written apply.Written, connection int64) (fields, schemaID string) {
+	if fields = write.DescribeUnmet(written); fields == "" {
+		return "", ""
 	}
-	entry.Schema = cmp.Or(t.lacking, t.Hub.Schema(t.resource.GroupResource()).ID)
-	t.tried.Store(t.id, connection)
-	t.followServer()
-}
-
-// followServer runs the step again when its kind's CRD changes, or the API server may have.
-func (t *task) followServer() {
-	t.view.Topics = append(t.view.Topics, payload.ID{Group: t.id.Group}, payload.ID{Group: watch.AllGroups})
+	u.tried.Store(t.object.ID, connection)
+	watchServer(t)
+	return fields, cmp.Or(t.schemaAtDrop, u.schemaOf(t).ID)
 }
 
 // serverTakesMore reports whether the server would by now store fields that an entry's write left out.
 // A CRD says when it has changed. A new version or feature gate of the API server shows only as a
 // lost connection, so a dry run asks after each of those, and once for each rollout.
-func (t *task) serverTakesMore(ctx context.Context, entry inventory.Entry) bool {
-	if entry.Unmet == "" && entry.Schema == "" {
-		return false
-	}
-	t.followServer()
+func (u *unmetTracker) serverTakesMore(ctx context.Context, t *turn, entry inventory.Entry) bool {
+	watchServer(t)
 	if entry.Schema != "" {
-		id := t.Hub.Schema(t.resource.GroupResource()).ID
-		return id != "" && id != entry.Schema || entry.Unmet == "" // An earlier operator did not name the fields.
+		id := u.schemaOf(t).ID
+		return id != "" && id != entry.Schema
 	}
-	connection := t.Hub.Connection()
-	if last, _ := t.tried.Load(t.id); last == connection || t.Paused {
+	connection := u.hub.Connection()
+	if last, _ := u.tried.Load(t.object.ID); last == connection || t.Paused {
 		return false
 	}
-	written, err := t.rehearse(ctx)
+	more, err := askServer(ctx, t, entry)
 	if err != nil {
-		t.soon(retryTime)
-		return false
+		t.recheckIn(retryTime)
+	} else if !more {
+		u.tried.Store(t.object.ID, connection)
 	}
-	if describeUnmet(written) != entry.Unmet {
-		return true
-	}
-	t.tried.Store(t.id, connection)
-	return false
+	return more
 }
 
-func (t *task) rehearse(ctx context.Context) (apply.Written, error) {
-	desired, err := t.desired(*t.inputs.Load())
+func (u *unmetTracker) schemaOf(t *turn) watch.Schema {
+	return u.hub.Schema(t.object.Resource.GroupResource())
+}
+
+// watchServer runs the step again when its kind's CRD changes, or the API server may have.
+func watchServer(t *turn) {
+	t.view.Topics = append(t.view.Topics, payload.ID{Group: t.object.ID.Group}, payload.ID{Group: watch.AllGroups})
+}
+
+func askServer(ctx context.Context, t *turn, entry inventory.Entry) (bool, error) {
+	desired, err := t.object.Desired(t.inputs)
 	if err != nil {
-		return apply.Written{}, err
+		return false, err
 	}
-	live, err := t.writer.Get(ctx, t.id.Name)
+	live, err := t.object.Get(ctx)
 	if err != nil {
-		return apply.Written{}, err
+		return false, err
 	}
-	writer := t.writer
-	writer.DryRun = true
-	return writer.Write(ctx, desired, live)
+	return t.object.ServerTakesMore(ctx, entry, desired, live)
 }

@@ -1,0 +1,34 @@
+package testenv
+
+import (
+	"testing"
+	"testing/fstest"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Object parses an object from YAML.
+func Object(t testing.TB, document string) *unstructured.Unstructured {
+	t.Helper()
+	content, err := yaml.YAMLToJSON([]byte(document))
+	Must(t, err)
+	object := &unstructured.Unstructured{}
+	Must(t, object.UnmarshalJSON(content))
+	return object
+}
+
+// Manifest loads one document as the only manifest of a release.
+func Manifest(t testing.TB, document string) *payload.Manifest {
+	t.Helper()
+	release, err := payload.Load(fstest.MapFS{
+		"manifests/.keep":                       {},
+		"release-manifests/0000_50_app_00.yaml": {Data: []byte("---\n" + document)},
+		"release-manifests/release-metadata":    {Data: []byte(`{"kind":"cincinnati-metadata-v0","version":"1.0.0"}`)},
+		"release-manifests/image-references":    {Data: []byte(`{"kind":"ImageStream","apiVersion":"image.openshift.io/v1","metadata":{"name":"1.0.0"}}`)},
+	}, payload.Options{})
+	Must(t, err)
+	return release.Manifests[0]
+}
