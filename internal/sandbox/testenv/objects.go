@@ -1,10 +1,13 @@
 package testenv
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"testing"
 	"testing/fstest"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -31,4 +34,30 @@ func Manifest(t testing.TB, document string) *payload.Manifest {
 	}, payload.Options{})
 	Must(t, err)
 	return release.Manifests[0]
+}
+
+// StaticServer starts a stand-in for an API server that answers each path with a fixed YAML document,
+// and any other with 404. Its watches stay open and show no change.
+func StaticServer(t testing.TB, documents map[string]string) *rest.Config {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		document, found := documents[r.URL.Path]
+		if !found {
+			http.NotFound(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		if r.URL.Query().Get("watch") == "true" {
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+			return
+		}
+		content, err := yaml.YAMLToJSON([]byte(document))
+		if err != nil {
+			t.Errorf("%s: %v", r.URL.Path, err)
+		}
+		_, _ = w.Write(content)
+	}))
+	t.Cleanup(server.Close)
+	return &rest.Config{Host: server.URL}
 }
