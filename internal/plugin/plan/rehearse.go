@@ -6,11 +6,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -62,18 +62,6 @@ func (r *rehearsal) precedes(other *rehearsal) bool {
 	return r.index < other.index || r.stage == other.stage && r.group != other.group
 }
 
-// mode returns that in which the operator would apply the target.
-func (p *planner) mode() order.Mode {
-	history := p.snapshot.Version.Status.History
-	if _, installed := cvstatus.LastCompleted(history); !installed {
-		return order.Install
-	}
-	if cvstatus.IsNewest(history, p.target.Version, p.target.Image) && cvstatus.Completed(history[0]) {
-		return order.Reconcile
-	}
-	return order.Update
-}
-
 // rehearse tries every step, and then judges each refusal by what the steps before it will have done.
 func (p *planner) rehearse(ctx context.Context) error {
 	first, successor, err := p.actors(ctx)
@@ -82,7 +70,7 @@ func (p *planner) rehearse(ctx context.Context) error {
 	}
 	p.plan.DryRunAs = first.user
 	all, inputs := steps(p.selection.Applied), p.snapshot.Inputs(p.selection.Selection)
-	mode := p.mode()
+	mode := accept.ModeFor(p.snapshot.Version.Status.History, p.selection)
 	own := slices.IndexFunc(all, func(r *rehearsal) bool { return r.manifest.ID == desiredstate.OperatorID })
 	group, trying := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)

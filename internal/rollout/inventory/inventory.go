@@ -142,14 +142,18 @@ func (inv *Inventory) Get(id payload.ID) (Entry, bool) {
 	return Entry{}, false
 }
 
-// Holds reports whether the current release has applied the object of a manifest, which may give a
-// namespace to a cluster-scoped object.
-func (inv *Inventory) Holds(id payload.ID) bool {
-	entry, ok := inv.Get(id)
-	if !ok {
-		id.Namespace = ""
-		entry, ok = inv.Get(id)
+// Lookup is Get for the ID in a manifest, which may give a namespace to a cluster-scoped object.
+func (inv *Inventory) Lookup(id payload.ID) (Entry, bool) {
+	if entry, ok := inv.Get(id); ok {
+		return entry, true
 	}
+	id.Namespace = ""
+	return inv.Get(id)
+}
+
+// Holds reports whether the current release has applied the object of a manifest.
+func (inv *Inventory) Holds(id payload.ID) bool {
+	entry, ok := inv.Lookup(id)
 	return ok && entry.DroppedIn == "" && !entry.Deleting
 }
 

@@ -78,9 +78,6 @@ func (d *deleter) watchDeletion(t *turn) string {
 }
 
 func (d *deleter) isDeleting(id payload.ID) bool {
-	entry, known := d.inventory.Get(id)
-	if id.Namespace = ""; !known {
-		entry, _ = d.inventory.Get(id)
-	}
+	entry, _ := d.inventory.Lookup(id)
 	return entry.Deleting
 }

@@ -50,7 +50,7 @@ func (d *decider) consider(choice Choice, current current) {
 	if !d.pinned(fetched) {
 		return
 	}
-	d.Accept = &Acceptance{Selected: candidate, Mode: modeFor(d.History, candidate), Requested: true, Findings: findings, Risks: risks}
+	d.Accept = &Acceptance{Selected: candidate, Mode: ModeFor(d.History, candidate), Requested: true, Findings: findings, Risks: risks}
 	d.Condition = Loaded(candidate.Release)
 }
 

@@ -195,15 +195,16 @@ func (d *decider) unreachable(target request.Target) *cvstatus.Condition {
 // conclude has the accepted release run, which may be nil.
 func (d *decider) conclude(release *Selected) Decision {
 	if release != nil && cvstatus.IsNewest(d.History, release.Release.Version, release.Release.Image) {
-		d.Run, d.Mode = release, modeFor(d.History, release)
+		d.Run, d.Mode = release, ModeFor(d.History, release)
 	} else if release != nil && d.Accept == nil {
-		d.Accept = &Acceptance{Selected: release, Mode: modeFor(d.History, release)}
+		d.Accept = &Acceptance{Selected: release, Mode: ModeFor(d.History, release)}
 	}
 	d.Restart = !d.in.Running.continues(d.Run, d.Mode)
 	return d.Decision
 }
 
-func modeFor(history []configv1.UpdateHistory, release *Selected) order.Mode {
+// ModeFor returns the mode in which a cluster with a history applies a release.
+func ModeFor(history []configv1.UpdateHistory, release *Selected) order.Mode {
 	switch _, installed := cvstatus.LastCompleted(history); {
 	case !installed:
 		return order.Install
