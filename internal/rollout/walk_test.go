@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv/fixture"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -33,7 +33,7 @@ func precedes(manifests []*payload.Manifest, i, j int) bool {
 	sameGroup := true
 	for _, m := range manifests[i : j+1] {
 		l, c := m.RunLevel()
-		if l != level || l == "" || m.ID.GroupKind() == workload.Job {
+		if l != level || l == "" || m.ID.GroupKind() == kinds.Job {
 			return true
 		}
 		sameGroup = sameGroup && c == component

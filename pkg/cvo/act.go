@@ -64,7 +64,7 @@ func (l *loop) start(ctx context.Context, f facts, d decision) {
 
 	executor := step.New(
 		step.Cluster{Client: l.client, Hub: l.watches.hub, Objects: l.watches.objects, Inventory: l.records.inventory, Observer: l.events, Self: l.runner.self},
-		step.Release{Release: release, Selected: d.Run.Selected, Applied: d.Run.Applied, Earlier: earlier, Overrides: f.Version.Spec.Overrides},
+		step.Manifests{Release: release, Selected: d.Run.Selected, Applied: d.Run.Applied, Earlier: earlier, Overrides: f.Version.Spec.Overrides},
 		f.Inputs(d.Run.Selection))
 	l.background.Go(func() { executor.Warm(ctx) })
 	l.runner.start(ctx, d.Run, earlier, executor, rollout.Options{

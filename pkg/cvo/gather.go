@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
@@ -34,7 +34,7 @@ type watches struct {
 func startWatches(ctx context.Context, client *kube.Client, guard *watch.RestoreGuard, versionName string, q queue, wake func(payload.ID)) *watches {
 	changed := func(topic payload.ID) {
 		wake(topic)
-		if kind := topic.GroupKind(); kind == order.ClusterOperator || kind == livestate.CRDKind {
+		if kind := topic.GroupKind(); kind == kinds.ClusterOperator || kind == kinds.CRD {
 			q.add()
 		}
 	}
@@ -45,8 +45,8 @@ func startWatches(ctx context.Context, client *kube.Client, guard *watch.Restore
 		cluster: clusterconfig.Watch(hub, versionName, q.add), egress: clusterconfig.WatchEgress(hub, q.add),
 	}
 	view := w.objects.View()
-	w.operators = view.Kind(kube.Resource{GroupVersionResource: clusterconfig.Resource("clusteroperators")}, payload.ID{Group: order.ClusterOperator.Group, Kind: order.ClusterOperator.Kind})
-	w.crds = view.Kind(kube.Resource{GroupVersionResource: clusterconfig.CRDs()}, payload.ID{Group: livestate.CRDKind.Group, Kind: livestate.CRDKind.Kind})
+	w.operators = view.Kind(kube.Resource{GroupVersionResource: clusterconfig.Resource("clusteroperators")}, payload.ID{Group: kinds.ClusterOperator.Group, Kind: kinds.ClusterOperator.Kind})
+	w.crds = view.Kind(kube.Resource{GroupVersionResource: clusterconfig.CRDs()}, payload.ID{Group: kinds.CRD.Group, Kind: kinds.CRD.Kind})
 	return w
 }
 

@@ -7,6 +7,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
@@ -70,7 +71,7 @@ func judgeOperators(live []*configv1.ClusterOperator, manifests []*payload.Manif
 	anyVersion := []configv1.OperandVersion{{}}
 	var shipped []string
 	for _, m := range manifests {
-		if m.ID.GroupKind() == order.ClusterOperator {
+		if m.ID.GroupKind() == kinds.ClusterOperator {
 			shipped = append(shipped, m.ID.Name)
 		}
 	}

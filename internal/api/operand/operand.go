@@ -11,6 +11,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -23,23 +24,15 @@ func Reported(annotations map[string]string) bool {
 	return annotations[names.ReportAnnotation] == "true"
 }
 
-// Resource returns the resource of a kind whose status can be reported, or "" for any other.
-func Resource(id payload.ID) string {
-	if id.Group == "apps" && slices.Contains(workloadKinds, id.Kind) {
-		return strings.ToLower(id.Kind) + "s"
-	}
-	return ""
-}
-
-var workloadKinds = []string{"Deployment", "DaemonSet", "StatefulSet"}
+var workloadKinds = kinds.Matching(func(rules kinds.Rules) bool { return rules.WorkloadResource != "" })
 
 // Workloads returns the Deployments, DaemonSets and StatefulSets among related objects.
 func Workloads(related []configv1.ObjectReference) []payload.ID {
 	var ids []payload.ID
 	for _, ref := range related {
 		for _, kind := range workloadKinds {
-			id := payload.ID{Group: ref.Group, Kind: kind, Namespace: ref.Namespace, Name: ref.Name}
-			if ref.Resource != "" && Resource(id) == ref.Resource && ref.Namespace != "" && ref.Name != "" && !slices.Contains(ids, id) {
+			id := payload.ID{Group: kind.Group, Kind: kind.Kind, Namespace: ref.Namespace, Name: ref.Name}
+			if ref.Group == kind.Group && ref.Resource == kinds.Of(kind).WorkloadResource && ref.Namespace != "" && ref.Name != "" && !slices.Contains(ids, id) {
 				ids = append(ids, id)
 			}
 		}

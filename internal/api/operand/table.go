@@ -7,6 +7,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -48,7 +49,7 @@ func Table(operators []configv1.ClusterOperator, manifests []*payload.Manifest, 
 	}
 	for _, m := range manifests {
 		var co configv1.ClusterOperator
-		if m.ID.Group != configv1.GroupName || m.ID.Kind != "ClusterOperator" || json.Unmarshal(m.JSON(), &co) != nil {
+		if m.ID.GroupKind() != kinds.ClusterOperator || json.Unmarshal(m.JSON(), &co) != nil {
 			continue
 		}
 		for _, v := range co.Status.Versions {

@@ -15,9 +15,9 @@ import (
 	imagev1 "github.com/openshift/api/image/v1"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 )
@@ -69,7 +69,7 @@ var mention = regexp.MustCompile(`[A-Za-z0-9][\w.:-]*(?:/[\w.-]+)+(?::\w(?:[\w.-
 func (b *builder) findUses() (uses []use) {
 	for _, c := range b.components {
 		for _, o := range c.objects {
-			if o.kind() == builtin.CRD || o.removal() {
+			if o.kind() == kinds.CRD || o.removal() {
 				continue
 			}
 			inContainer := map[string]bool{}
@@ -276,7 +276,7 @@ func (b *builder) substitute(o *object, replacements map[reference]*image, versi
 		}
 		return written
 	}
-	if o.kind() == builtin.CRD {
+	if o.kind() == kinds.CRD {
 		return
 	}
 	isImage := map[string]bool{}

@@ -11,8 +11,8 @@ import (
 
 	imagev1 "github.com/openshift/api/image/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -94,7 +94,7 @@ func (b *builder) inheritOwn(from fs.FS, file []*payload.Manifest, ours map[stri
 	}
 	id := file[0].ID
 	gates := id.Kind == "ConfigMap" && id.Namespace != names.Namespace
-	api := len(rivals) == 0 && (id.GroupKind() == builtin.CRD || strings.HasSuffix(id.Group, ".openshift.io") && id.Namespace == "")
+	api := len(rivals) == 0 && (id.GroupKind() == kinds.CRD || strings.HasSuffix(id.Group, ".openshift.io") && id.Namespace == "")
 	if len(file) > 1 || !gates && !api || slices.ContainsFunc(rivals, func(name string) bool { return len(ours[name]) > 1 }) {
 		return nil
 	}
@@ -116,7 +116,7 @@ func (b *builder) inheritOwn(from fs.FS, file []*payload.Manifest, ours map[stri
 
 func (b *builder) inheritsNamespace(name string) bool {
 	return b.base != nil && slices.ContainsFunc(b.base.Manifests, func(m *payload.Manifest) bool {
-		return m.ID == payload.ID{Kind: builtin.Namespace.Kind, Name: name}
+		return m.ID == payload.ID{Kind: kinds.Namespace.Kind, Name: name}
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 )
@@ -16,12 +17,12 @@ import (
 func (o *object) defines() (schema.GroupKind, bool) {
 	group, _, _ := unstructured.NestedString(o.Object, "spec", "group")
 	kind, _, _ := unstructured.NestedString(o.Object, "spec", "names", "kind")
-	return schema.GroupKind{Group: group, Kind: kind}, o.kind() == builtin.CRD && !o.removal()
+	return schema.GroupKind{Group: group, Kind: kind}, o.kind() == kinds.CRD && !o.removal()
 }
 
 // provides reports whether o is the namespace or the CRD of another object.
 func (o *object) provides(other *object) bool {
-	if o.kind() == builtin.Namespace {
+	if o.kind() == kinds.Namespace {
 		return !o.removal() && o.GetName() == other.GetNamespace()
 	}
 	kind, ok := o.defines()
@@ -96,9 +97,9 @@ func (b *builder) createNamespace(c *component) {
 		}
 		told[name] = true
 		switch {
-		case slices.ContainsFunc(b.all(), func(other *object) bool { return other.kind() == builtin.Namespace && other.provides(o) }):
+		case slices.ContainsFunc(b.all(), func(other *object) bool { return other.kind() == kinds.Namespace && other.provides(o) }):
 		case name == c.Namespace:
-			c.objects = append(c.objects, b.generated(c.at.Key("namespace"), "v1", builtin.Namespace.Kind, name))
+			c.objects = append(c.objects, b.generated(c.at.Key("namespace"), "v1", kinds.Namespace.Kind, name))
 		case !strings.HasPrefix(name, "openshift"):
 			b.note("Component %s uses namespace %s, which the release does not create. To create it, give the component that namespace in %s.", c.Name, name, b.Spec.file)
 		}
@@ -110,7 +111,7 @@ func (b *builder) createNamespace(c *component) {
 func (b *builder) hoist() {
 	for i, owner := range b.components {
 		owner.objects = slices.DeleteFunc(owner.objects, func(o *object) bool {
-			if o.file != "" || o.kind() != builtin.Namespace && o.kind() != builtin.CRD {
+			if o.file != "" || o.kind() != kinds.Namespace && o.kind() != kinds.CRD {
 				return false
 			}
 			for _, user := range b.components[:i] {

@@ -12,9 +12,9 @@ import (
 	"github.com/openshift/library-go/pkg/manifest"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
@@ -26,7 +26,7 @@ func (b *builder) addOperators() error {
 	for _, c := range b.components {
 		shipsOwn := false
 		for _, o := range c.objects {
-			if o.kind() == builtin.ClusterOperator {
+			if o.kind() == kinds.ClusterOperator {
 				if shipsOwn = true; o.Object["spec"] == nil {
 					o.Object["spec"] = map[string]any{}
 				}
@@ -42,7 +42,7 @@ func (b *builder) addOperators() error {
 // reportable reports whether an object is a workload that every cluster with its component gets,
 // and that updates rewrite. An update would wait for any other in vain.
 func (b *builder) reportable(c *component, o *object) bool {
-	if operand.Resource(o.id()) == "" || o.removal() || strings.EqualFold(o.annotation(names.CreateOnlyAnnotation), "true") ||
+	if kinds.Of(o.id().GroupKind()).WorkloadResource == "" || o.removal() || strings.EqualFold(o.annotation(names.CreateOnlyAnnotation), "true") ||
 		o.annotation(names.FeatureSetAnnotation) != "" || o.annotation(names.FeatureGateAnnotation) != "" ||
 		cmp.Or(o.annotation(manifest.CapabilityAnnotation), c.Capability) != c.Capability {
 		return false
@@ -70,7 +70,7 @@ func (b *builder) addOperator(c *component) error {
 		if b.reportable(c, o) {
 			// The namespace is there for `oc adm inspect`.
 			relate(configv1.ObjectReference{Resource: "namespaces", Name: o.GetNamespace()})
-			relate(configv1.ObjectReference{Group: o.kind().Group, Resource: operand.Resource(o.id()), Namespace: o.GetNamespace(), Name: o.GetName()})
+			relate(configv1.ObjectReference{Group: o.kind().Group, Resource: kinds.Of(o.id().GroupKind()).WorkloadResource, Namespace: o.GetNamespace(), Name: o.GetName()})
 		}
 	}
 	if len(status.RelatedObjects) == 0 {
@@ -81,7 +81,7 @@ func (b *builder) addOperator(c *component) error {
 		return err
 	}
 	delete(content, "extension")
-	o := b.generated(c.at, configv1.GroupVersion.String(), builtin.ClusterOperator.Kind, c.Name)
+	o := b.generated(c.at, configv1.GroupVersion.String(), kinds.ClusterOperator.Kind, c.Name)
 	o.annotate(names.ReportAnnotation, "true")
 	o.Object["spec"], o.Object["status"] = map[string]any{}, content
 	c.objects = append(c.objects, o)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/openshift/library-go/pkg/manifest"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
@@ -66,9 +67,9 @@ var stages = func() map[string]stage {
 func (c *component) stageOf(o *object) stage {
 	s, listed := stages[o.GetKind()]
 	switch builtIn := builtin.BuiltIn(o.kind().Group); {
-	case o.kind() == builtin.ClusterOperator:
+	case o.kind() == kinds.ClusterOperator:
 		return clusterOperators
-	case !builtIn && slices.ContainsFunc(c.objects, func(crd *object) bool { return crd.kind() == builtin.CRD && crd.provides(o) }):
+	case !builtIn && slices.ContainsFunc(c.objects, func(crd *object) bool { return crd.kind() == kinds.CRD && crd.provides(o) }):
 		return ownResources
 	case !builtIn:
 		return foreignResources

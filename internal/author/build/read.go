@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	kjson "sigs.k8s.io/json"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
@@ -286,7 +287,7 @@ func (o *object) dropServerFields() {
 		unstructured.RemoveNestedField(o.Object, "metadata", field)
 	}
 	unstructured.RemoveNestedField(o.Object, "metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration")
-	if o.kind() != builtin.ClusterOperator && builtin.BuiltIn(o.kind().Group) {
+	if o.kind() != kinds.ClusterOperator && builtin.BuiltIn(o.kind().Group) {
 		delete(o.Object, "status")
 	}
 }

@@ -6,14 +6,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 )
 
 // spareOperator keeps the operator's namespace out of each webhook that fails closed. Otherwise a
 // webhook that is down would stop the pod that could bring it back. What is malformed is left for lint.
 func spareOperator(o *object) {
-	if kind := o.kind(); kind != builtin.MutatingWebhook && kind != builtin.ValidatingWebhook {
+	if kind := o.kind(); kind != kinds.MutatingWebhook && kind != kinds.ValidatingWebhook {
 		return
 	}
 	hooks, _ := o.Object["webhooks"].([]any)

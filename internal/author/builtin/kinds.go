@@ -14,19 +14,12 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/version"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 )
 
 // NewestMinor is the newest Kubernetes 1.x that this package knows: that of the k8s.io/api module.
 const NewestMinor = 36
-
-// Kinds that decide the order of a release.
-var (
-	Namespace         = schema.GroupKind{Kind: "Namespace"}
-	CRD               = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
-	ClusterOperator   = schema.GroupKind{Group: "config.openshift.io", Kind: "ClusterOperator"}
-	MutatingWebhook   = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "MutatingWebhookConfiguration"}
-	ValidatingWebhook = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "ValidatingWebhookConfiguration"}
-)
 
 const registrationGroup = "apiregistration.k8s.io"
 
@@ -50,7 +43,7 @@ func BuiltIn(group string) bool { return group == registrationGroup || scheme.Is
 
 // Namespaced reports whether objects of a kind live in namespaces, if that is known.
 func Namespaced(kind schema.GroupKind) (namespaced, known bool) {
-	if kind == ClusterOperator {
+	if kind == kinds.ClusterOperator {
 		return false, true
 	}
 	known = BuiltIn(kind.Group)

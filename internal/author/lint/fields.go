@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	kjson "sigs.k8s.io/json"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 )
@@ -34,7 +35,7 @@ func schemasOf(objects []*object) crds {
 	found := crds{}
 	for _, o := range objects {
 		crd := &apiextensionsv1.CustomResourceDefinition{}
-		if o.id.GroupKind() == builtin.CRD && o.manifest.Version == "v1" && !o.removal && json.Unmarshal(o.manifest.JSON(), crd) == nil {
+		if o.id.GroupKind() == kinds.CRD && o.manifest.Version == "v1" && !o.removal && json.Unmarshal(o.manifest.JSON(), crd) == nil {
 			kind := schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}
 			found[kind] = append(found[kind], crd)
 		}
@@ -149,7 +150,7 @@ func againstVariants(object *unstructured.Unstructured, variants []*apiextension
 				root := *version.Schema.OpenAPIV3Schema
 				root.XEmbeddedResource = true
 				content := maps.Clone(object.Object)
-				if object.GroupVersionKind().GroupKind() != builtin.ClusterOperator {
+				if object.GroupVersionKind().GroupKind() != kinds.ClusterOperator {
 					delete(content, "status") // It is never written.
 				}
 				// A ClusterOperator's status is read by the operator, and never sent as it stands.
@@ -235,7 +236,7 @@ func (l *linter) checkRepeats(o *object) {
 	for _, repeat := range o.doc.Repeated {
 		l.findings = append(l.findings, RepeatedKey(o.file, o.id.String(), repeat.Line, repeat.Message))
 	}
-	if o.id.GroupKind() == builtin.CRD {
+	if o.id.GroupKind() == kinds.CRD {
 		return
 	}
 	yamlpath.Containers(o.Object, func(path yamlpath.Path, container map[string]any) {

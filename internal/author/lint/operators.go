@@ -7,9 +7,9 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -18,7 +18,7 @@ import (
 func (l *linter) checkOperators(c cluster) {
 	for _, o := range c.objects {
 		var co configv1.ClusterOperator
-		if o.id.GroupKind() != builtin.ClusterOperator || o.removal || json.Unmarshal(o.manifest.JSON(), &co) != nil {
+		if o.id.GroupKind() != kinds.ClusterOperator || o.removal || json.Unmarshal(o.manifest.JSON(), &co) != nil {
 			continue
 		}
 		at := yamlpath.Path{"status", "versions"}

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -24,7 +25,7 @@ func (later *object) waitsFor(o *object) bool {
 func (l *linter) checkOrder(c cluster) {
 	definitions := map[schema.GroupKind]*object{}
 	for _, o := range slices.Backward(c.objects) {
-		if o.id.GroupKind() == builtin.CRD && !o.removal {
+		if o.id.GroupKind() == kinds.CRD && !o.removal {
 			group, _, _ := unstructured.NestedString(o.Object, "spec", "group")
 			kind, _, _ := unstructured.NestedString(o.Object, "spec", "names", "kind")
 			definitions[schema.GroupKind{Group: group, Kind: kind}] = o
@@ -50,7 +51,7 @@ func (l *linter) checkOrder(c cluster) {
 			continue
 		}
 		at := yamlpath.Path{"metadata", "namespace"}
-		if namespace := c.first[payload.ID{Kind: builtin.Namespace.Kind, Name: o.id.Namespace}]; namespace != nil && namespace.waitsFor(o) {
+		if namespace := c.first[payload.ID{Kind: kinds.Namespace.Kind, Name: o.id.Namespace}]; namespace != nil && namespace.waitsFor(o) {
 			l.report(l.orderSeverity(o), "order", o, at, "it is ordered before its namespace (%s), so the update that first brings both would stall", namespace.place())
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 )
 
@@ -24,10 +24,10 @@ func (l *linter) checkText(o *object) {
 	var firstEmbedded yamlpath.Path
 	yamlpath.Strings(o.Object, func(path yamlpath.Path, original string) string {
 		value := original
-		if o.id.GroupKind() == builtin.CRD && slices.Contains(path, "openAPIV3Schema") {
+		if o.id.GroupKind() == kinds.CRD && slices.Contains(path, "openAPIV3Schema") {
 			return original // Descriptions and rules may say anything.
 		}
-		if o.id.Group == "" && o.id.Kind == "Secret" && path[0] == "data" {
+		if o.id.GroupKind() == kinds.Secret && path[0] == "data" {
 			if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {
 				value = string(decoded)
 			}
@@ -64,7 +64,7 @@ func (l *linter) checkText(o *object) {
 
 // checkImages finds containers whose image the release does not fix, or does not list for mirroring.
 func (l *linter) checkImages(o *object) {
-	if o.id.GroupKind() == builtin.CRD {
+	if o.id.GroupKind() == kinds.CRD {
 		return
 	}
 	yamlpath.Containers(o.Object, func(path yamlpath.Path, container map[string]any) {

@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -29,7 +29,7 @@ var vital = map[string][]string{
 // checkWebhooks finds webhooks that, while down, would keep the operator from mending them.
 func (l *linter) checkWebhooks(c cluster) {
 	namespaceLabels := labels.Set{corev1.LabelMetadataName: names.Namespace}
-	if namespace := c.first[payload.ID{Kind: builtin.Namespace.Kind, Name: names.Namespace}]; namespace != nil {
+	if namespace := c.first[payload.ID{Kind: kinds.Namespace.Kind, Name: names.Namespace}]; namespace != nil {
 		namespaceLabels = labels.Merge(namespace.GetLabels(), namespaceLabels)
 	}
 	objectLabels := []labels.Set{{}}
@@ -41,7 +41,7 @@ func (l *linter) checkWebhooks(c cluster) {
 	}
 	for _, o := range c.objects {
 		var config admissionv1.ValidatingWebhookConfiguration // The mutating kind has the same fields.
-		if kind := o.id.GroupKind(); kind != builtin.MutatingWebhook && kind != builtin.ValidatingWebhook || o.removal || json.Unmarshal(o.manifest.JSON(), &config) != nil {
+		if kind := o.id.GroupKind(); kind != kinds.MutatingWebhook && kind != kinds.ValidatingWebhook || o.removal || json.Unmarshal(o.manifest.JSON(), &config) != nil {
 			continue
 		}
 		for i, hook := range config.Webhooks {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/clusteroperator"
 )
 
@@ -32,7 +32,7 @@ func isOperator(p rollout.Problem) bool { return strings.HasPrefix(p.Reason, "Cl
 
 // subject is an operator's bare name, or another object's kind and name.
 func subject(p rollout.Problem) string {
-	if p.Manifest.ID.GroupKind() == order.ClusterOperator {
+	if p.Manifest.ID.GroupKind() == kinds.ClusterOperator {
 		return p.Manifest.ID.Name
 	}
 	return p.Manifest.ID.String()

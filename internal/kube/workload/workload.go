@@ -10,14 +10,6 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
-// The kinds that other packages still refer to by these names.
-var (
-	Deployment  = kinds.Deployment
-	DaemonSet   = kinds.DaemonSet
-	StatefulSet = kinds.StatefulSet
-	Job         = kinds.Job
-)
-
 // RevisionAnnotation numbers the templates of a Deployment, on it and on its ReplicaSets.
 const RevisionAnnotation = "deployment.kubernetes.io/revision"
 

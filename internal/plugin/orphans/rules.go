@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
@@ -34,8 +35,7 @@ func Settled(cv *configv1.ClusterVersion) error {
 
 // keep returns why an object must not be pruned, or "".
 func keep(entry inventory.Entry, live *unstructured.Unstructured, cv *configv1.ClusterVersion) string {
-	switch entry.ID().GroupKind().String() {
-	case "Namespace", "CustomResourceDefinition.apiextensions.k8s.io", "PersistentVolumeClaim", "PersistentVolume":
+	if kinds.Of(entry.ID().GroupKind()).NeverPruned {
 		return "a " + entry.Kind + " may hold data"
 	}
 	claims, _, _ := unstructured.NestedString(live.Object, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted")

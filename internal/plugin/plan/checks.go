@@ -8,11 +8,11 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
@@ -133,7 +133,7 @@ func (p *planner) warnOfHealth(operators []configv1.ClusterOperator) {
 	for _, co := range operators {
 		verdict := clusteroperator.Judge(co.Name, []configv1.OperandVersion{{}}, co.Status)
 		awaited := slices.ContainsFunc(p.selection.Applied, func(m *payload.Manifest) bool {
-			return m.ID.GroupKind() == order.ClusterOperator && m.ID.Name == co.Name
+			return m.ID.GroupKind() == kinds.ClusterOperator && m.ID.Name == co.Name
 		})
 		if awaited && (verdict.Reason == clusteroperator.NotAvailable || verdict.Reason == clusteroperator.Degraded) {
 			verdicts = append(verdicts, verdict)

@@ -173,7 +173,7 @@ func (p *planner) load(ctx context.Context) error {
 	case p.Current != "" && p.current.Version != from.Version:
 		return fmt.Errorf("--current is release %s, but the cluster has %s", p.current.Version, from.Version)
 	}
-	p.plan = newPlan(Release{Version: from.Version, Image: from.Image}, p.target.name())
+	p.plan = newPlan(ReleaseRef{Version: from.Version, Image: from.Image}, p.target.name())
 	if p.profileGuessed {
 		p.warn("The operator has no Deployment, so the profile %q is assumed from the cluster's APIs; --profile names another.", p.policy.Profile)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
@@ -180,6 +181,6 @@ func restarts(after *unstructured.Unstructured, fields []Field) bool {
 	kind := after.GroupVersionKind().GroupKind()
 	strategy, _, _ := unstructured.NestedString(after.Object, "spec", "updateStrategy", "type")
 	paused, _, _ := unstructured.NestedBool(after.Object, "spec", "paused")
-	return (kind == workload.Deployment || kind == workload.DaemonSet || kind == workload.StatefulSet) &&
+	return kinds.Of(kind).WorkloadResource != "" &&
 		strategy != "OnDelete" && !paused && !workload.Stopped(after) && touches(fields, "spec.template")
 }

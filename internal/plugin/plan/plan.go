@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
@@ -52,10 +53,10 @@ const (
 
 // Plan is the output of `kubectl cvo plan -o json`. Fields may be added to it, but none may change.
 type Plan struct {
-	APIVersion string  `json:"apiVersion"`
-	Kind       string  `json:"kind"`
-	From       Release `json:"from"`
-	To         Release `json:"to"`
+	APIVersion string     `json:"apiVersion"`
+	Kind       string     `json:"kind"`
+	From       ReleaseRef `json:"from"`
+	To         ReleaseRef `json:"to"`
 	// Verdict is the worst of all checks and objects.
 	Verdict Verdict `json:"verdict"`
 	// DryRunAs is the user that was impersonated, if any.
@@ -72,8 +73,8 @@ type Plan struct {
 	Operator     Handover          `json:"operator"`
 }
 
-// Release names one. A directory has no image.
-type Release struct {
+// ReleaseRef names a release. A directory has no image.
+type ReleaseRef struct {
 	Version string `json:"version"`
 	Image   string `json:"image,omitempty"`
 }
@@ -121,7 +122,7 @@ func (o Object) ID() payload.ID {
 	return payload.ID{Group: o.Group, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
 }
 
-func newPlan(from, to Release) *Plan {
+func newPlan(from, to ReleaseRef) *Plan {
 	return &Plan{
 		APIVersion: names.APIVersion, Kind: "Plan", From: from, To: to,
 		Checks: []Check{}, Warnings: []string{}, Objects: []Object{}, Operands: []operand.Row{}, Capabilities: []capability.Name{}, LeftBehind: []orphans.Orphan{},
@@ -134,7 +135,7 @@ func (p *Plan) add(o Object) {
 		p.Unchanged++
 		return
 	}
-	if o.Action == Delete && (o.Group == "" && (o.Kind == "Namespace" || o.Kind == "PersistentVolumeClaim") || o.Kind == "CustomResourceDefinition") {
+	if o.Action == Delete && kinds.Of(o.ID().GroupKind()).DeletesContents {
 		p.Warnings = append(p.Warnings, "Deleting "+o.ID().String()+" also deletes everything that it holds.")
 	}
 	p.Objects = append(p.Objects, o)

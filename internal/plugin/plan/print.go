@@ -9,9 +9,9 @@ import (
 	"github.com/pmezard/go-difflib/difflib"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
 
 func (v Verdict) words() string {
@@ -117,7 +117,7 @@ func (p *Plan) printObjects(w *page, fields bool) {
 		switch {
 		case o.Restarts:
 			remark = "restarts"
-		case o.ID().GroupKind() == workload.Job && (o.Action == Create || o.Action == Replace):
+		case o.ID().GroupKind() == kinds.Job && (o.Action == Create || o.Action == Replace):
 			remark = "runs"
 		case o.Action == Change && len(o.Fields) == 0 && o.Verdict == Passes:
 			remark = "no field differs"

@@ -25,11 +25,11 @@ type Source struct {
 	Directory bool
 }
 
-func (s Source) name() Release {
+func (s Source) name() ReleaseRef {
 	if s.Directory {
-		return Release{Version: s.Version}
+		return ReleaseRef{Version: s.Version}
 	}
-	return Release{Version: s.Version, Image: s.Image}
+	return ReleaseRef{Version: s.Version, Image: s.Image}
 }
 
 // Loader loads releases from directories and registries.

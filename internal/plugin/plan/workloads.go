@@ -24,7 +24,7 @@ import (
 
 // checkWorkloads finds the ClusterOperators that the update would wait for, however well its own writes go.
 func (p *planner) checkWorkloads(ctx context.Context, operators []configv1.ClusterOperator, earlier payload.Images) {
-	release := step.Release{Release: p.target.Release, Selected: p.selection.Selected, Applied: p.selection.Applied, Earlier: earlier, Overrides: p.snapshot.Version.Spec.Overrides}
+	release := step.Manifests{Release: p.target.Release, Selected: p.selection.Selected, Applied: p.selection.Applied, Earlier: earlier, Overrides: p.snapshot.Version.Spec.Overrides}
 	for _, m := range release.Applied {
 		var wanted, live configv1.ClusterOperator
 		if m.ID.GroupKind() != kinds.ClusterOperator || json.Unmarshal(m.JSON(), &wanted) != nil {
@@ -43,7 +43,7 @@ func (p *planner) checkWorkloads(ctx context.Context, operators []configv1.Clust
 
 // checkOverrides is for an operator that reports for itself, and has to move. Which of its
 // component's workloads does the reporting is not known.
-func (p *planner) checkOverrides(release step.Release, operator *payload.Manifest) {
+func (p *planner) checkOverrides(release step.Manifests, operator *payload.Manifest) {
 	_, component := operator.RunLevel()
 	verdict, exemption := Fails, ""
 	for _, m := range release.Selected {
@@ -62,7 +62,7 @@ func (p *planner) checkOverrides(release step.Release, operator *payload.Manifes
 }
 
 // checkReported decides the status that a reported operator would have once its workloads are written.
-func (p *planner) checkReported(ctx context.Context, release step.Release, wanted configv1.ClusterOperator, live configv1.ClusterOperatorStatus) {
+func (p *planner) checkReported(ctx context.Context, release step.Manifests, wanted configv1.ClusterOperator, live configv1.ClusterOperatorStatus) {
 	in := operatorstatus.Input{Manifest: wanted.Status, Live: live, Reached: true, Images: release.Images, Earlier: release.Earlier, Now: time.Now()}
 	var waits []operatorstatus.Workload
 	for _, id := range operand.Workloads(wanted.Status.RelatedObjects) {
@@ -94,7 +94,7 @@ func (p *planner) checkReported(ctx context.Context, release step.Release, wante
 }
 
 // predict returns a workload as the update would leave it. New pods are taken to start, unless their node is in trouble.
-func (p *planner) predict(ctx context.Context, release step.Release, id payload.ID) (operatorstatus.Workload, error) {
+func (p *planner) predict(ctx context.Context, release step.Manifests, id payload.ID) (operatorstatus.Workload, error) {
 	w, err := release.Planned(id)
 	if err != nil {
 		return w, err

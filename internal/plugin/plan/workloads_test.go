@@ -19,7 +19,7 @@ func TestAnOldRevisionsPodIsNotBlamedOnTheWantedOne(t *testing.T) {
 	}))
 	testenv.Must(t, err)
 	p := &planner{client: client, plan: &Plan{}}
-	w, err := p.predict(t.Context(), step.Release{}, payload.ID{Group: "apps", Kind: "StatefulSet", Namespace: "ns", Name: "db"})
+	w, err := p.predict(t.Context(), step.Manifests{}, payload.ID{Group: "apps", Kind: "StatefulSet", Namespace: "ns", Name: "db"})
 	testenv.Must(t, err)
 	if w.Pods.Trouble != "" || !strings.Contains(w.Pods.Waiting, "of an earlier revision") {
 		t.Errorf("the pods show %+v", w.Pods)

@@ -9,10 +9,10 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 )
@@ -279,7 +279,7 @@ func (r *Report) operators(live []configv1.ClusterOperator) []Operator {
 			Unavailable: note(cvstatus.Find(conditions, configv1.OperatorAvailable), configv1.ConditionFalse),
 			Degraded:    note(cvstatus.Find(conditions, configv1.OperatorDegraded), configv1.ConditionTrue),
 		}
-		awaited := slices.ContainsFunc(r.Blocking, func(w progress.Wait) bool { return w.ID().GroupKind() == order.ClusterOperator && w.Name == co.Name })
+		awaited := slices.ContainsFunc(r.Blocking, func(w progress.Wait) bool { return w.ID().GroupKind() == kinds.ClusterOperator && w.Name == co.Name })
 		switch {
 		case awaited:
 			o.State = Updating

@@ -15,9 +15,6 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
 
-// CRDKind is the kind of a CustomResourceDefinition.
-var CRDKind = kinds.CRD
-
 // Summary is all that is kept of a live object. A change to any other field runs no step.
 type Summary struct {
 	UID types.UID

@@ -3,11 +3,8 @@
 package order
 
 import (
-	configv1 "github.com/openshift/api/config/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -22,9 +19,6 @@ const (
 	// Reconcile keeps a release that is complete in place. No step waits for another.
 	Reconcile Mode = "Reconcile"
 )
-
-// ClusterOperator is the kind whose objects pace an update.
-var ClusterOperator = schema.GroupKind{Group: configv1.GroupName, Kind: "ClusterOperator"}
 
 // Role is what a step does with its manifest.
 type Role int
@@ -48,7 +42,7 @@ func (r Role) Counts() bool { return r == Enforce || r == Shadowed }
 // Reported reports whether a manifest is a ClusterOperator whose status is written for it.
 func Reported(m *payload.Manifest) bool {
 	value, _ := m.Annotation(names.ReportAnnotation)
-	return value == "true" && m.ID.GroupKind() == ClusterOperator
+	return value == "true" && m.ID.GroupKind() == kinds.ClusterOperator
 }
 
 // Step is the work on one manifest.
@@ -79,7 +73,7 @@ func Arrange(manifests []*payload.Manifest, mode Mode) []Stage {
 	afterBarrier := false
 	for _, m := range manifests {
 		level, component := m.RunLevel()
-		barrier := mode != Reconcile && m.ID.GroupKind() == workload.Job || mode == Update && level == ""
+		barrier := mode != Reconcile && m.ID.GroupKind() == kinds.Job || mode == Update && level == ""
 		if previous == nil || barrier || afterBarrier || mode == Update && level != previous.Level {
 			stages, previous = append(stages, nil), nil
 		}
@@ -93,7 +87,7 @@ func Arrange(manifests []*payload.Manifest, mode Mode) []Stage {
 			step.Role = Shadowed
 		}
 		previous.Steps = append(previous.Steps, step)
-		if mode != Reconcile && m.ID.GroupKind() == ClusterOperator && len(previous.Steps) > 1 {
+		if mode != Reconcile && m.ID.GroupKind() == kinds.ClusterOperator && len(previous.Steps) > 1 {
 			previous.Steps = append([]Step{{Manifest: m, Role: Precreate}}, previous.Steps...)
 		}
 		if first := &stages[0][0]; mode == Update && step.Role == Enforce && Reported(m) {

@@ -46,7 +46,7 @@ type Cluster struct {
 // Executor runs the steps of one release. It implements rollout.Executor.
 type Executor struct {
 	Cluster
-	release Release
+	release Manifests
 	inputs  atomic.Pointer[desiredstate.Inputs]
 	// applied holds the last manifest of each object.
 	applied map[payload.ID]*payload.Manifest
@@ -62,7 +62,7 @@ type Executor struct {
 }
 
 // New returns the executor for a release.
-func New(cluster Cluster, release Release, inputs desiredstate.Inputs) *Executor {
+func New(cluster Cluster, release Manifests, inputs desiredstate.Inputs) *Executor {
 	e := &Executor{Cluster: cluster, release: release, applied: map[payload.ID]*payload.Manifest{}}
 	e.inputs.Store(&inputs)
 	for _, m := range release.Applied {

@@ -26,7 +26,7 @@ import (
 // operatorWaiter runs the steps of ClusterOperators.
 type operatorWaiter struct {
 	client   *kube.Client
-	release  Release
+	release  Manifests
 	enforcer *enforcer
 	// workloads lists those of each component, with the unmanaged ones.
 	workloads map[string][]*payload.Manifest

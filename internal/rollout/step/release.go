@@ -13,8 +13,8 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// Release is what is being applied.
-type Release struct {
+// Manifests are those of the release that is being applied, as one cluster has selected them.
+type Manifests struct {
 	*payload.Release
 	// Selected passed the inclusion annotations, and Applied also capabilities and overrides.
 	Selected, Applied []*payload.Manifest
@@ -24,7 +24,7 @@ type Release struct {
 }
 
 // Planned returns what a release says of a ClusterOperator's related workload.
-func (r Release) Planned(id payload.ID) (operatorstatus.Workload, error) {
+func (r Manifests) Planned(id payload.ID) (operatorstatus.Workload, error) {
 	w := operatorstatus.Workload{ID: id}
 	for _, m := range slices.Backward(r.Selected) {
 		if m.ID == id && !write.Deletes(m) {
@@ -40,7 +40,7 @@ func (r Release) Planned(id payload.ID) (operatorstatus.Workload, error) {
 }
 
 // Exemption says why a manifest's object is not updated, and what to do about it. It is empty for one that is.
-func (r Release) Exemption(m *payload.Manifest) string {
+func (r Manifests) Exemption(m *payload.Manifest) string {
 	switch {
 	case m.Unmanaged(r.Overrides):
 		return fmt.Sprintf("spec.overrides leaves %s unmanaged: remove that entry, or update it yourself", m.ID)
@@ -52,7 +52,7 @@ func (r Release) Exemption(m *payload.Manifest) string {
 
 // awaitedWorkloads returns, by component, the workloads and Jobs that the release applies or that
 // spec.overrides leaves unmanaged.
-func (r Release) awaitedWorkloads(applied map[payload.ID]*payload.Manifest) map[string][]*payload.Manifest {
+func (r Manifests) awaitedWorkloads(applied map[payload.ID]*payload.Manifest) map[string][]*payload.Manifest {
 	workloads := map[string][]*payload.Manifest{}
 	for _, m := range r.Selected {
 		if kinds.Of(m.ID.GroupKind()).Awaited && !write.Deletes(m) && (applied[m.ID] == m || m.Unmanaged(r.Overrides)) {

@@ -24,7 +24,7 @@ import (
 // reporter writes the status of one reported ClusterOperator. Its lock makes the two steps that
 // share it, order.Report and order.Enforce, a single writer.
 type reporter struct {
-	release Release
+	release Manifests
 	related *workloadReader
 
 	mu sync.Mutex
@@ -43,7 +43,7 @@ type reportState struct {
 	deleted map[payload.ID]types.UID
 }
 
-func newReporter(release Release, related *workloadReader) *reporter {
+func newReporter(release Manifests, related *workloadReader) *reporter {
 	state := reportState{planned: map[payload.ID]operatorstatus.Workload{}, deleted: map[payload.ID]types.UID{}}
 	return &reporter{release: release, related: related, reportState: state}
 }

@@ -26,7 +26,7 @@ type workloadReader struct {
 	client    *kube.Client
 	inventory *inventory.Inventory
 	observer  Observer
-	release   Release
+	release   Manifests
 	applied   map[payload.ID]*payload.Manifest
 }
 

@@ -11,9 +11,9 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -104,7 +104,7 @@ type crdVersions struct {
 func definitions(manifests []*payload.Manifest) []crdVersions {
 	var definitions []crdVersions
 	for _, m := range manifests {
-		if removal, _ := m.Removal(); m.ID.GroupKind() != livestate.CRDKind || removal || m.CreateOnly() {
+		if removal, _ := m.Removal(); m.ID.GroupKind() != kinds.CRD || removal || m.CreateOnly() {
 			continue
 		}
 		var crd struct {

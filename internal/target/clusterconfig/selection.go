@@ -6,8 +6,8 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -48,7 +48,7 @@ func (s Snapshot) Select(release *payload.Release, policy Policy, carry CarryOve
 		in.Kept = append(in.Kept, capability.CarriedOver(selection.Selected, capability.Resolve(in).Enabled, carry.Holds)...)
 	}
 	selection.Capabilities = capability.Resolve(in)
-	infrastructureCRD := payload.ID{Group: livestate.CRDKind.Group, Kind: livestate.CRDKind.Kind, Name: "infrastructures." + configv1.GroupName}
+	infrastructureCRD := payload.ID{Group: kinds.CRD.Group, Kind: kinds.CRD.Kind, Name: "infrastructures." + configv1.GroupName}
 	for _, m := range selection.Selected {
 		selection.OpenShift = selection.OpenShift || m.ID == infrastructureCRD
 		if m.Enabled(selection.Capabilities.Enabled) && !m.Unmanaged(s.Version.Spec.Overrides) {
