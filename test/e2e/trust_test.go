@@ -16,6 +16,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/sign"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
@@ -57,7 +58,7 @@ func TestTrust(t *testing.T) {
 	// Only this feature set's CRD has acceptRisks, signatureStores and mode.
 	w := installedWorld(t, sandbox.Options{FeatureSet: "CustomNoUpgrade"})
 	first, second := w.Releases[0], w.Releases[1]
-	stranger, err := signature.GenerateSigner("stranger")
+	stranger, err := sign.GenerateSigner("stranger")
 	testenv.Must(t, err)
 
 	w.scenario(t, "one more key, or one digest, waives no precondition", func(t *testing.T) {

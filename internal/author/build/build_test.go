@@ -21,7 +21,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/install"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/build"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/sign"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -275,7 +275,7 @@ func TestBadInputIsNamed(t *testing.T) {
 
 func TestFromAStockRelease(t *testing.T) {
 	stock := os.DirFS(testenv.Release(t, "openshift-4.20"))
-	signer, err := signature.GenerateSigner("test")
+	signer, err := sign.GenerateSigner("test")
 	testenv.Must(t, err)
 	built, loaded := load(t, map[string]string{
 		"release.yaml": header + "verification: {keys: [key.asc], stores: ['https://example.com/signatures']}\ncomponents: [{name: web, runLevel: 95}]",
@@ -312,7 +312,7 @@ func TestFromAStockRelease(t *testing.T) {
 	}
 
 	// Built on once more, it has the new key in place of the old, and is otherwise the same.
-	other, err := signature.GenerateSigner("other")
+	other, err := sign.GenerateSigner("other")
 	testenv.Must(t, err)
 	again, _ := load(t, map[string]string{"release.yaml": header + "verification: {keys: [key.asc], stores: ['https://example.com/signatures']}", "key.asc": other.PublicKey()}, built.FS())
 	for name, content := range contents(t, again.FS()) {

@@ -15,6 +15,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/sign"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
@@ -111,7 +112,7 @@ func (b *builder) addVerification() error {
 			key, err = manifestfile.Normalize(key)
 		}
 		if err == nil {
-			err = signature.CheckPublicKey(string(key))
+			err = sign.CheckPublicKey(string(key))
 		}
 		if err != nil {
 			return b.Spec.errorAt(at.Key("keys").Index(i), "%w", fileError(b.sourceName(name), err))

@@ -33,7 +33,7 @@ func ParsePolicy(data map[string]string) (*Policy, error) {
 		var err error
 		switch {
 		case strings.HasPrefix(key, KeyPrefix):
-			policy.keyrings[key], err = parseKeyring(data[key])
+			policy.keyrings[key], err = ParseKeyring(data[key])
 		case strings.HasPrefix(key, StorePrefix):
 			store := Store{URL: strings.TrimSpace(data[key])}
 			policy.stores = append(policy.stores, store)
@@ -49,8 +49,8 @@ func ParsePolicy(data map[string]string) (*Policy, error) {
 	return policy, nil
 }
 
-// parseKeyring reads one or more armored blocks of public keys, or a binary keyring.
-func parseKeyring(text string) (openpgp.EntityList, error) {
+// ParseKeyring reads one or more armored blocks of public keys, or a binary keyring.
+func ParseKeyring(text string) (openpgp.EntityList, error) {
 	const begin = "-----BEGIN PGP PUBLIC KEY BLOCK-----"
 	blocks := strings.Split(text, begin)[1:]
 	if len(blocks) == 0 {

@@ -26,7 +26,8 @@ const (
 )
 
 const (
-	maxSignatures     = 9
+	// MaxPerStore is how many signatures of one digest are read from a store.
+	MaxPerStore       = 9
 	maxSignatureBytes = 64 << 10
 	maxSaved          = 64
 )
@@ -81,7 +82,7 @@ func (s Store) each(ctx context.Context, digest string, route egress.Config, fou
 		return err
 	}
 	defer transport.Close()
-	for n := 1; n <= maxSignatures; n++ {
+	for n := 1; n <= MaxPerStore; n++ {
 		body, err := open(ctx, transport, base.JoinPath(Path(digest, n)))
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,8 +21,6 @@ import (
 
 // searchDeadline bounds the search of all the stores.
 const searchDeadline = 2 * time.Minute
-
-var validDigest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 
 // Input is what verification depends on.
 type Input struct {
@@ -82,7 +79,7 @@ func (r *Refusal) add(cause Cause, format string, args ...any) {
 // Verify returns why digest is trusted, or else a *Refusal. Stores are
 // searched in parallel, and only if the cluster itself holds too little.
 func Verify(ctx context.Context, digest string, in Input) (Outcome, error) {
-	if !validDigest.MatchString(digest) {
+	if !IsDigest(digest) {
 		return Outcome{}, &Refusal{NoDigest, []string{"only a pull spec that ends in @sha256:DIGEST can be signed"}}
 	}
 	j := newJudge(digest, in)
@@ -142,7 +139,7 @@ func newJudge(digest string, in Input) *judge {
 		j.required = in.Policy.keyrings
 	}
 	for _, key := range in.Trust.Keys {
-		if keyring, err := parseKeyring(key.PublicKey); err != nil {
+		if keyring, err := ParseKeyring(key.PublicKey); err != nil {
 			j.unusable = append(j.unusable, fmt.Sprintf("the key %q in %s %s is ignored, as %v", key.Name, settings.Kind, settings.Name, err))
 		} else {
 			j.extra[key.Name] = keyring
@@ -161,7 +158,7 @@ func (j *judge) search(ctx context.Context, stores []Store, route egress.Config)
 		done      bool
 		err       error
 	}
-	events := make(chan event, len(stores)*(maxSignatures+1)) // Room for all, so that no sender outlives the search.
+	events := make(chan event, len(stores)*(MaxPerStore+1)) // Room for all, so that no sender outlives the search.
 	for i, store := range stores {
 		go func() {
 			err := store.each(ctx, j.digest, route, func(signature []byte) { events <- event{signature: signature} })
@@ -224,7 +221,7 @@ func screen(signature []byte, keys openpgp.EntityList, digest string) (Cause, st
 	if err != nil || message.SignatureError != nil {
 		return InvalidSignature, fmt.Sprintf("a signature that claims the key %016X is damaged or forged", message.SignedByKeyId)
 	}
-	var signed claim
+	var signed Claim
 	if json.Unmarshal(body, &signed) == nil && signed.Critical.Image.Digest != digest {
 		return OtherDigest, fmt.Sprintf("a signature attests %.80q", signed.Critical.Image.Digest)
 	}

@@ -1,4 +1,4 @@
-package signature
+package signature_test
 
 import (
 	"encoding/pem"
@@ -18,7 +18,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/sign"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
@@ -29,8 +31,8 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func causeOf(err error) Cause {
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
+func causeOf(err error) signature.Cause {
+	if refusal, ok := errors.AsType[*signature.Refusal](err); ok {
 		return refusal.Cause
 	}
 	return ""
@@ -38,7 +40,7 @@ func causeOf(err error) Cause {
 
 func TestVerify(t *testing.T) {
 	digest := "sha256:" + strings.Repeat("a", 64)
-	first, second, stranger := must(GenerateSigner("first")), must(GenerateSigner("second")), must(GenerateSigner("stranger"))
+	first, second, stranger := must(sign.GenerateSigner("first")), must(sign.GenerateSigner("second")), must(sign.GenerateSigner("stranger"))
 	signed := map[string][]byte{
 		"first": must(first.Sign("r@" + digest)), "second": must(second.Sign("r@" + digest)), "stranger": must(stranger.Sign("r@" + digest)),
 		"other": must(first.Sign("r@sha256:" + strings.Repeat("b", 64))), "junk": []byte("junk"), "huge": make([]byte, 1<<20),
@@ -51,7 +53,7 @@ func TestVerify(t *testing.T) {
 			return
 		}
 		for i, name := range strings.Split(names, "+") {
-			if rest == Path(digest, i+1) && signed[name] != nil {
+			if rest == signature.Path(digest, i+1) && signed[name] != nil {
 				_, _ = w.Write(signed[name])
 				return
 			}
@@ -62,48 +64,48 @@ func TestVerify(t *testing.T) {
 	server.StartTLS()
 	t.Cleanup(server.Close)
 	ca := string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
-	stores := func(names ...string) []Store {
-		list := []Store{}
+	stores := func(names ...string) []signature.Store {
+		list := []signature.Store{}
 		for _, name := range names {
-			list = append(list, Store{URL: server.URL + "/" + name, CA: ca})
+			list = append(list, signature.Store{URL: server.URL + "/" + name, CA: ca})
 		}
 		return list
 	}
-	policy := must(ParsePolicy(map[string]string{
-		KeyPrefix + "first": "\ufeff" + strings.ReplaceAll(first.PublicKey(), "\n", "\r\n"), KeyPrefix + "second": second.PublicKey(), StorePrefix + "a": server.URL + "/first+second",
+	policy := must(signature.ParsePolicy(map[string]string{
+		signature.KeyPrefix + "first": "\ufeff" + strings.ReplaceAll(first.PublicKey(), "\n", "\r\n"), signature.KeyPrefix + "second": second.PublicKey(), signature.StorePrefix + "a": server.URL + "/first+second",
 	}))
 	strangerKey := []settings.Key{{Name: "broken", PublicKey: "junk"}, {Name: "next", PublicKey: second.PublicKey() + stranger.PublicKey()}}
 
 	for title, tc := range map[string]struct {
-		in       Input
+		in       signature.Input
 		noPolicy bool
-		cause    Cause
+		cause    signature.Cause
 		mention  string
 	}{
-		"the release's store":        {in: Input{Egress: egress.Config{Roots: ca}}},
-		"a store with an unknown CA": {cause: StoreUnreachable, mention: "unknown authority"},
-		"spread over places":         {in: Input{InCluster: [][]byte{signed["first"]}, Stores: stores("hung", "junk+stranger+second")}},
-		"one key of two":             {in: Input{Stores: stores("first")}, cause: NoSignature, mention: "by verifier-public-key-second in"},
-		"an empty list of stores":    {in: Input{Stores: stores(), Egress: egress.Config{Roots: ca}}, cause: NoSignature},
-		"a hung store":               {in: Input{Stores: stores("hung", "none"), Egress: egress.Config{Timeout: time.Second}}, cause: StoreUnreachable, mention: "sent nothing"},
-		"a huge signature":           {in: Input{Stores: stores("huge")}, cause: StoreUnreachable, mention: "larger than the limit"},
-		"an unknown key":             {in: Input{Stores: stores("stranger")}, cause: UnknownKey, mention: stranger.entity.PrimaryKey.KeyIdString()},
-		"another digest":             {in: Input{Stores: stores("other+second")}, cause: OtherDigest, mention: "sha256:bbbb"},
-		"junk":                       {in: Input{Stores: stores("junk"), Trust: settings.Trust{Keys: strangerKey}}, cause: InvalidSignature, mention: `"broken"`},
-		"no keys":                    {noPolicy: true, cause: NoKeys},
-		"a trusted key":              {in: Input{Stores: stores("stranger"), Trust: settings.Trust{Keys: strangerKey}}, mention: `key "next"`},
-		"a trusted key and store": {noPolicy: true, mention: `key "next"`, in: Input{Trust: settings.Trust{
+		"the release's store":        {in: signature.Input{Egress: egress.Config{Roots: ca}}},
+		"a store with an unknown CA": {cause: signature.StoreUnreachable, mention: "unknown authority"},
+		"spread over places":         {in: signature.Input{InCluster: [][]byte{signed["first"]}, Stores: stores("hung", "junk+stranger+second")}},
+		"one key of two":             {in: signature.Input{Stores: stores("first")}, cause: signature.NoSignature, mention: "by verifier-public-key-second in"},
+		"an empty list of stores":    {in: signature.Input{Stores: stores(), Egress: egress.Config{Roots: ca}}, cause: signature.NoSignature},
+		"a hung store":               {in: signature.Input{Stores: stores("hung", "none"), Egress: egress.Config{Timeout: time.Second}}, cause: signature.StoreUnreachable, mention: "sent nothing"},
+		"a huge signature":           {in: signature.Input{Stores: stores("huge")}, cause: signature.StoreUnreachable, mention: "larger than the limit"},
+		"an unknown key":             {in: signature.Input{Stores: stores("stranger")}, cause: signature.UnknownKey, mention: stranger.Fingerprint()[24:]},
+		"another digest":             {in: signature.Input{Stores: stores("other+second")}, cause: signature.OtherDigest, mention: "sha256:bbbb"},
+		"junk":                       {in: signature.Input{Stores: stores("junk"), Trust: settings.Trust{Keys: strangerKey}}, cause: signature.InvalidSignature, mention: `"broken"`},
+		"no keys":                    {noPolicy: true, cause: signature.NoKeys},
+		"a trusted key":              {in: signature.Input{Stores: stores("stranger"), Trust: settings.Trust{Keys: strangerKey}}, mention: `key "next"`},
+		"a trusted key and store": {noPolicy: true, mention: `key "next"`, in: signature.Input{Trust: settings.Trust{
 			Keys: strangerKey, SignatureStores: []settings.SignatureStore{{URL: server.URL + "/stranger", CA: ca}},
 		}}},
-		"a trusted digest":       {in: Input{Trust: settings.Trust{Digests: []settings.Digest{{Digest: digest, Reason: "A hotfix."}}}}, mention: "A hotfix."},
-		"another trusted digest": {in: Input{Stores: stores("none"), Trust: settings.Trust{Digests: []settings.Digest{{Digest: digest + "0"}}}}, cause: NoSignature},
+		"a trusted digest":       {in: signature.Input{Trust: settings.Trust{Digests: []settings.Digest{{Digest: digest, Reason: "A hotfix."}}}}, mention: "A hotfix."},
+		"another trusted digest": {in: signature.Input{Stores: stores("none"), Trust: settings.Trust{Digests: []settings.Digest{{Digest: digest + "0"}}}}, cause: signature.NoSignature},
 	} {
 		t.Run(title, func(t *testing.T) {
 			t.Parallel()
 			if !tc.noPolicy {
 				tc.in.Policy = policy
 			}
-			outcome, err := Verify(t.Context(), digest, tc.in)
+			outcome, err := signature.Verify(t.Context(), digest, tc.in)
 			text := outcome.Note
 			if err != nil {
 				text = err.Error()
@@ -113,7 +115,7 @@ func TestVerify(t *testing.T) {
 			}
 		})
 	}
-	if _, err := Verify(t.Context(), "", Input{Policy: policy}); causeOf(err) != NoDigest {
+	if _, err := signature.Verify(t.Context(), "", signature.Input{Policy: policy}); causeOf(err) != signature.NoDigest {
 		t.Errorf("a tag gave %v", err)
 	}
 }
@@ -126,30 +128,30 @@ func TestRealSignatures(t *testing.T) {
 		return cm
 	}
 	// The stores that the real ConfigMap names are dropped: they are public hosts.
-	policyOf := func(key string) *Policy {
-		return must(ParsePolicy(map[string]string{KeyPrefix + "real": key, StorePrefix + "files": "file://" + filepath.Join(dir, "signatures")}))
+	policyOf := func(key string) *signature.Policy {
+		return must(signature.ParsePolicy(map[string]string{signature.KeyPrefix + "real": key, signature.StorePrefix + "files": "file://" + filepath.Join(dir, "signatures")}))
 	}
-	redHat := policyOf(configMap("verification/release-verification-redhat.yaml").Data[KeyPrefix+"redhat"])
+	redHat := policyOf(configMap("verification/release-verification-redhat.yaml").Data[signature.KeyPrefix+"redhat"])
 	const release = "sha256:0da6316466d60a3a4535d5fed3589feb0391989982fba59d47d4c729912d6363"
-	for digest, policy := range map[string]*Policy{
+	for digest, policy := range map[string]*signature.Policy{
 		release: redHat,
 		"sha256:e3f12513a4b22a2d7c0e7c9207f52128113758d9d68c7d06b11a0ac7672966f7": policyOf(string(read("signatures/keyrings/redhat.txt"))),
 		"sha256:edd9824f0404f1a139688017e7001370e2f3fbc088b94da84506653b473fe140": policyOf(string(read("signatures/keyrings/simple.txt"))),
 	} {
-		outcome, err := Verify(t.Context(), digest, Input{Policy: policy})
+		outcome, err := signature.Verify(t.Context(), digest, signature.Input{Policy: policy})
 		testenv.Must(t, err)
 		// The first and last bytes are framing, which a signature does not cover.
 		for at := 64; at < len(outcome.Signatures[0])-8; at += 37 {
 			changed := slices.Clone(outcome.Signatures[0])
 			changed[at] ^= 0xff
-			if _, err := Verify(t.Context(), digest, Input{Policy: policy, InCluster: [][]byte{changed}, Stores: []Store{}}); causeOf(err) != InvalidSignature && causeOf(err) != UnknownKey {
+			if _, err := signature.Verify(t.Context(), digest, signature.Input{Policy: policy, InCluster: [][]byte{changed}, Stores: []signature.Store{}}); causeOf(err) != signature.InvalidSignature && causeOf(err) != signature.UnknownKey {
 				t.Errorf("%s with byte %d changed: got %v", digest, at, err)
 			}
 		}
 	}
 	mirrored := configMap("signatures/configmap-4.15.0.yaml").BinaryData
-	saved := Save(map[string][]byte{"sha256-other-1": nil}, release, InConfigMap(mirrored, release))
-	if _, err := Verify(t.Context(), release, Input{Policy: redHat, InCluster: InConfigMap(saved, release), Stores: []Store{}}); err != nil || len(saved) != 2 {
+	saved := signature.Save(map[string][]byte{"sha256-other-1": nil}, release, signature.InConfigMap(mirrored, release))
+	if _, err := signature.Verify(t.Context(), release, signature.Input{Policy: redHat, InCluster: signature.InConfigMap(saved, release), Stores: []signature.Store{}}); err != nil || len(saved) != 2 {
 		t.Errorf("the signature in a ConfigMap gave %v, and %d were saved", err, len(saved))
 	}
 }

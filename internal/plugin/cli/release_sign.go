@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/sign"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 )
 
 type releaseSignFlags struct {
@@ -81,7 +81,7 @@ func (f *releaseSignFlags) run(cmd *cobra.Command, image string) error {
 	return nil
 }
 
-func (f *releaseSignFlags) writeConfigMap(stdout io.Writer, signer *signature.Signer, image string) error {
+func (f *releaseSignFlags) writeConfigMap(stdout io.Writer, signer *sign.Signer, image string) error {
 	configMap, err := signer.ConfigMap(image)
 	if err != nil {
 		return err
@@ -97,7 +97,7 @@ func (f *releaseSignFlags) writeConfigMap(stdout io.Writer, signer *signature.Si
 	return err
 }
 
-func (f *releaseSignFlags) signer(stdin io.Reader) (*signature.Signer, error) {
+func (f *releaseSignFlags) signer(stdin io.Reader) (*sign.Signer, error) {
 	var key, passphrase []byte
 	var err error
 	if f.key == "-" {
@@ -120,8 +120,8 @@ func (f *releaseSignFlags) signer(stdin io.Reader) (*signature.Signer, error) {
 		}
 		passphrase, _, _ = bytes.Cut(passphrase, []byte("\n"))
 	}
-	signer, err := signature.LoadSigner(key, passphrase, time.Now())
-	if errors.Is(err, signature.ErrPassphrase) {
+	signer, err := sign.LoadSigner(key, passphrase, time.Now())
+	if errors.Is(err, sign.ErrPassphrase) {
 		err = fmt.Errorf("%w; give it with --passphrase-file", err)
 	}
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/sign"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
@@ -26,7 +27,7 @@ const (
 // Service serves the graph of the releases tagged in one repository, and their signatures.
 type Service struct {
 	// Signer holds the key that the sample releases trust. It is new in each sandbox.
-	Signer *signature.Signer
+	Signer *sign.Signer
 
 	url, repository string
 	server          *http.Server
@@ -39,7 +40,7 @@ type Service struct {
 
 // Start starts a service on loopback.
 func Start(repository string) (*Service, error) {
-	signer, err := signature.GenerateSigner("sandbox")
+	signer, err := sign.GenerateSigner("sandbox")
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package signature
+package sign
 
 import (
 	"bytes"
@@ -15,6 +15,7 @@ import (
 	"golang.org/x/crypto/openpgp/packet"           //nolint:staticcheck // What the verifier reads.
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 )
 
 // ErrPassphrase is the error for a protected key when no passphrase is given.
@@ -31,7 +32,7 @@ func CheckPublicKey(text string) error {
 	if !strings.Contains(text, "-----BEGIN PGP PUBLIC KEY BLOCK-----") {
 		return errors.New("it is not an armored OpenPGP public key; give the output of `gpg --armor --export`")
 	}
-	if _, err := parseKeyring(text); err != nil {
+	if _, err := signature.ParseKeyring(text); err != nil {
 		return fmt.Errorf("%w; %s", err, usableKeys)
 	}
 	return nil
@@ -122,8 +123,8 @@ func unlock(entity *openpgp.Entity, passphrase []byte) error {
 func (s *Signer) Fingerprint() string { return fmt.Sprintf("%X", s.entity.PrimaryKey.Fingerprint) }
 
 // Made reports whether the verifier, trusting this signer alone, accepts a signature of a digest.
-func (s *Signer) Made(signature []byte, digest string) bool {
+func (s *Signer) Made(signed []byte, digest string) bool {
 	trust := settings.Trust{Keys: []settings.Key{{Name: "signer", PublicKey: s.public}}}
-	_, err := Verify(context.Background(), digest, Input{Trust: trust, InCluster: [][]byte{signature}}) // There is no store to wait for.
+	_, err := signature.Verify(context.Background(), digest, signature.Input{Trust: trust, InCluster: [][]byte{signed}}) // There is no store to wait for.
 	return err == nil
 }

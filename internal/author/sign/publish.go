@@ -1,4 +1,4 @@
-package signature
+package sign
 
 import (
 	"errors"
@@ -10,6 +10,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 )
 
 // SignInto adds a signature of image to the store in dir, beside any others, and returns its file.
@@ -20,8 +22,8 @@ func (s *Signer) SignInto(dir, image string) (file string, added bool, err error
 		return "", false, err
 	}
 	_, digest, _ := strings.Cut(image, "@")
-	for n := 1; n <= maxSignatures; n++ {
-		file = filepath.Join(dir, Path(digest, n))
+	for n := 1; n <= signature.MaxPerStore; n++ {
+		file = filepath.Join(dir, signature.Path(digest, n))
 		existing, err := os.ReadFile(file)
 		if errors.Is(err, fs.ErrNotExist) {
 			if err = createWhole(file, signed); !errors.Is(err, fs.ErrExist) {
@@ -31,7 +33,7 @@ func (s *Signer) SignInto(dir, image string) (file string, added bool, err error
 			return file, false, err
 		}
 	}
-	return "", false, fmt.Errorf("%s has %d signatures already, and a verifier reads no more", filepath.Dir(file), maxSignatures)
+	return "", false, fmt.Errorf("%s has %d signatures already, and a verifier reads no more", filepath.Dir(file), signature.MaxPerStore)
 }
 
 // createWhole makes a file appear complete or not at all, and never replaces another signer's.
@@ -62,9 +64,9 @@ func (s *Signer) ConfigMap(image string) (*corev1.ConfigMap, error) {
 	return &corev1.ConfigMap{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: Namespace, Labels: map[string]string{Label: ""},
-			Name: fmt.Sprintf("signature-%.23s-%016x", keyPrefix(digest), s.entity.PrimaryKey.KeyId),
+			Namespace: signature.Namespace, Labels: map[string]string{signature.Label: ""},
+			Name: fmt.Sprintf("signature-%.23s-%016x", strings.Replace(digest, ":", "-", 1), s.entity.PrimaryKey.KeyId),
 		},
-		BinaryData: Save(nil, digest, [][]byte{signed}),
+		BinaryData: signature.Save(nil, digest, [][]byte{signed}),
 	}, nil
 }

@@ -1,4 +1,5 @@
-package signature
+// Package sign signs release images with OpenPGP keys, and publishes the signatures.
+package sign
 
 import (
 	"bytes"
@@ -15,23 +16,9 @@ import (
 	"golang.org/x/crypto/openpgp"        //nolint:staticcheck // What the verifier reads.
 	"golang.org/x/crypto/openpgp/armor"  //nolint:staticcheck // What the verifier reads.
 	"golang.org/x/crypto/openpgp/packet" //nolint:staticcheck // What the verifier reads.
-)
 
-// claim is the signed content of an atomic container signature.
-type claim struct {
-	Critical struct {
-		Type  string `json:"type"`
-		Image struct {
-			Digest string `json:"docker-manifest-digest"`
-		} `json:"image"`
-		Identity struct {
-			Reference string `json:"docker-reference"`
-		} `json:"identity"`
-	} `json:"critical"`
-	Optional struct {
-		Creator string `json:"creator"`
-	} `json:"optional"`
-}
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+)
 
 // Signer signs release images.
 type Signer struct {
@@ -78,18 +65,18 @@ func (s *Signer) PublicKey() string { return s.public }
 
 // Sign returns the signature of a pull spec that has a digest.
 func (s *Signer) Sign(image string) ([]byte, error) {
-	var c claim
+	var c signature.Claim
 	c.Critical.Type = "atomic container signature"
 	c.Critical.Identity.Reference = image
 	c.Optional.Creator = "cluster-version-operator"
-	if _, c.Critical.Image.Digest, _ = strings.Cut(image, "@"); !validDigest.MatchString(c.Critical.Image.Digest) {
+	if _, c.Critical.Image.Digest, _ = strings.Cut(image, "@"); !signature.IsDigest(c.Critical.Image.Digest) {
 		return nil, fmt.Errorf("%s cannot be signed, as it does not end in @sha256:DIGEST", image)
 	}
-	var signature bytes.Buffer
-	w, err := openpgp.Sign(&signature, s.entity, &openpgp.FileHints{IsBinary: true}, nil)
+	var signed bytes.Buffer
+	w, err := openpgp.Sign(&signed, s.entity, &openpgp.FileHints{IsBinary: true}, nil)
 	if err != nil {
 		return nil, err
 	}
 	err = errors.Join(json.NewEncoder(w).Encode(c), w.Close())
-	return signature.Bytes(), err
+	return signed.Bytes(), err
 }
