@@ -1,20 +1,17 @@
 package leader
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"sync/atomic"
 	"time"
-
-	"k8s.io/client-go/tools/leaderelection/resourcelock"
 )
 
-// ErrNotLeader is the error of a write that was not sent, and of a term that ended against our will.
+// ErrNotLeader is the error of a write that the fence refused, and of Run when the lease is lost.
 var ErrNotLeader = errors.New("this process does not hold the lease")
 
 // Fence refuses writes unless the lease was renewed recently enough that nobody else can have taken
-// it. It holds even for a process that was frozen, and has yet to notice that its term is over.
+// it. It holds even for a process that was frozen, and has yet to notice that it lost the lease.
 type Fence struct {
 	until atomic.Pointer[time.Time]
 }
@@ -42,28 +39,4 @@ func (f fenced) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, ErrNotLeader
 	}
 	return f.next.RoundTrip(request)
-}
-
-// timedLock moves a fence each time that the lease is taken or renewed.
-type timedLock struct {
-	resourcelock.Interface
-	fence *Fence
-	term  time.Duration
-}
-
-func (l timedLock) Create(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
-	return l.extend(func() error { return l.Interface.Create(ctx, record) })
-}
-
-func (l timedLock) Update(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
-	return l.extend(func() error { return l.Interface.Update(ctx, record) })
-}
-
-func (l timedLock) extend(write func() error) error {
-	until := time.Now().Add(l.term) // Counted from before the request, as a rival may.
-	err := write()
-	if err == nil {
-		l.fence.until.Store(&until)
-	}
-	return err
 }

@@ -2,16 +2,18 @@
 package leader
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	coordinationclient "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/leaderelection"
-	"k8s.io/client-go/tools/leaderelection/resourcelock"
+	"k8s.io/client-go/util/retry"
 	"k8s.io/klog/v2"
 	"k8s.io/utils/ptr"
 
@@ -45,17 +47,33 @@ type Election struct {
 	Timing Timing
 }
 
-type campaign struct {
+// firstRetry is the pause after a first failure to take a lease that nobody is known to hold.
+const firstRetry = 100 * time.Millisecond
+
+// candidate is the state of one call of Run.
+type candidate struct {
 	Election
 	leases coordinationclient.LeaseInterface
-	lock   resourcelock.Interface
-	holder *watch.Source[string]
-	// changed is signalled when the holder does.
-	changed chan struct{}
+	lock   *lock
+	// holder watches the lease's holder, and holderChanged is signalled when that may have changed.
+	holder        *watch.Source[string]
+	holderChanged signal
+	retryAfter    time.Duration
+}
+
+// signal wakes one goroutine. Signals that have not been received yet merge into one.
+type signal chan struct{}
+
+func (s signal) send() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
 }
 
 // Run waits for the lease and calls lead, whose context ends with ctx or when the lease is lost.
-// It gives the lease up after lead has returned. Losing it is ErrNotLeader.
+// It gives the lease up after lead has returned. Losing it is ErrNotLeader. Run may be called again
+// once it has returned, and leads at once if the lease is free or names Identity.
 func (e Election) Run(ctx context.Context, lead func(context.Context) error) error {
 	config := rest.CopyConfig(e.Config)
 	config.Timeout = max(e.Timing.Retry, time.Second)
@@ -63,35 +81,24 @@ func (e Election) Run(ctx context.Context, lead func(context.Context) error) err
 	if err != nil {
 		return err
 	}
-	c := &campaign{Election: e, leases: client.Leases(e.Namespace), changed: make(chan struct{}, 1)}
-	c.lock = timedLock{fence: e.Fence, term: e.Timing.Deadline, Interface: &resourcelock.LeaseLock{
-		LeaseMeta: metav1.ObjectMeta{Namespace: e.Namespace, Name: e.Name}, Client: client,
-		LockConfig: resourcelock.ResourceLockConfig{Identity: e.Identity},
-	}}
-	if e.Pod != "" {
-		c.lock = podLock{c.lock, e.Pod}
-	}
+	c := &candidate{Election: e, leases: client.Leases(e.Namespace), lock: newLock(e, client), holderChanged: make(signal, 1), retryAfter: firstRetry}
 	spec := watch.Spec{Resource: coordinationv1.SchemeGroupVersion.WithResource("leases"), Namespace: e.Namespace, Name: e.Name}
-	c.holder = watch.Start(e.Hub, spec, watch.Part(func(l *coordinationv1.Lease) string { return ptr.Deref(l.Spec.HolderIdentity, "") }), func(key watch.Key) {
-		if key.Name != "" {
-			select {
-			case c.changed <- struct{}{}:
-			default:
-			}
-		}
-	})
+	c.holder = watch.Start(e.Hub, spec, watch.Part(holderOf), func(watch.Key) { c.holderChanged.send() })
 	defer c.holder.Stop()
 	defer c.release(ctx)
 	for ctx.Err() == nil {
-		if over, err := c.stand(ctx, lead); over {
+		if done, err := c.runElector(ctx, lead); done {
 			return err
 		}
 	}
 	return nil
 }
 
-// stand runs one elector. That only polls, so a new one takes its place when the lease falls free.
-func (c *campaign) stand(ctx context.Context, lead func(context.Context) error) (over bool, err error) {
+func holderOf(lease *coordinationv1.Lease) string { return ptr.Deref(lease.Spec.HolderIdentity, "") }
+
+// runElector runs client-go's elector, which tries for the lease at once and then only every
+// Timing.Retry. When an earlier try is worthwhile it returns false, so that Run starts a new elector.
+func (c *candidate) runElector(ctx context.Context, lead func(context.Context) error) (done bool, err error) {
 	elected := make(chan context.Context, 1)
 	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
 		Lock: c.lock, LeaseDuration: c.Timing.Duration, RenewDeadline: c.Timing.Deadline, RetryPeriod: c.Timing.Retry,
@@ -100,6 +107,7 @@ func (c *campaign) stand(ctx context.Context, lead func(context.Context) error) 
 	if err != nil {
 		return true, fmt.Errorf("--lease-duration: %w", err)
 	}
+	c.lock.reset()
 	// Renewals go on while the leader shuts down.
 	renewing, stop := context.WithCancel(context.WithoutCancel(ctx))
 	stopped := make(chan struct{})
@@ -111,39 +119,57 @@ func (c *campaign) stand(ctx context.Context, lead func(context.Context) error) 
 		stop()
 		<-stopped
 	}()
+	// Both are nil until a try has failed, so that the first try is never interrupted.
+	var holderChanged signal
+	var tryAgain <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return true, nil
 		case term := <-elected:
-			return true, c.serve(ctx, term, lead)
-		case <-c.changed:
-			if c.holder.One() == "" && !elector.IsLeader() {
+			return true, c.leadUntilLost(ctx, term, lead)
+		case <-c.lock.denied:
+			holderChanged = c.holderChanged
+			if c.lock.heldByOther.Load() {
+				// A new elector would begin to count the holder's duration anew.
+				tryAgain, c.retryAfter = nil, firstRetry
+			} else if tryAgain == nil {
+				tryAgain, c.retryAfter = time.After(c.retryAfter), min(2*c.retryAfter, c.Timing.Retry)
+			}
+		case <-tryAgain:
+			if !elector.IsLeader() {
+				return false, nil
+			}
+		case <-holderChanged:
+			// The watch shows our own identity if a write succeeded and its reply was lost.
+			if holder := c.holder.One(); c.holder.State().Phase == watch.Synced && (holder == "" || holder == c.Identity) && !elector.IsLeader() {
 				return false, nil
 			}
 		}
 	}
 }
 
-func (c *campaign) serve(ctx, term context.Context, lead func(context.Context) error) error {
+// leadUntilLost calls lead, and stops it if the lease is lost. term ends when the elector gives up renewing.
+func (c *candidate) leadUntilLost(ctx, term context.Context, lead func(context.Context) error) error {
 	leading, stop := context.WithCancel(ctx)
 	defer stop()
 	result := make(chan error, 1)
 	go func() { result <- lead(leading) }()
-	// The watch may still be showing our predecessor.
-	seen := false
+	// Until the watch has shown our identity, any other that it shows is our predecessor's.
+	watchCaughtUp := false
 	for {
 		var loss string
 		switch holder := c.holder.One(); {
 		case term.Err() != nil, c.Fence.remaining() <= 0:
 			loss = "it could not be renewed in time"
-		case holder == c.Identity:
-			seen = true
-		case seen:
+		case c.lock.heldByOther.Load(), watchCaughtUp && holder != c.Identity:
 			loss = "it was deleted or taken over"
+		case holder == c.Identity:
+			watchCaughtUp = true
 		}
 		if loss != "" {
 			c.Fence.until.Store(nil)
+			c.lock.mayHold.Store(false)
 			stop()
 			<-result
 			return fmt.Errorf("%w %s/%s any more: %s", ErrNotLeader, c.Namespace, c.Name, loss)
@@ -152,25 +178,33 @@ func (c *campaign) serve(ctx, term context.Context, lead func(context.Context) e
 		case err := <-result:
 			return err
 		case <-term.Done():
-		case <-c.changed:
+		case <-c.holderChanged:
+		case <-c.lock.denied:
 		case <-time.After(c.Fence.remaining()):
 		}
 	}
 }
 
 // release frees the lease if it is ours, so that a successor starts at once.
-func (c *campaign) release(ctx context.Context) {
-	if c.Fence.until.Swap(nil) == nil {
+func (c *candidate) release(ctx context.Context) {
+	c.Fence.until.Store(nil)
+	if !c.lock.mayHold.Load() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()
-	lease, err := c.leases.Get(ctx, c.Name, metav1.GetOptions{})
-	if err == nil && ptr.Deref(lease.Spec.HolderIdentity, "") == c.Identity {
-		lease.Spec.HolderIdentity, lease.Spec.LeaseDurationSeconds = new(""), new(int32(1))
-		_, err = c.leases.Update(ctx, lease, metav1.UpdateOptions{})
-	}
-	if err != nil {
+	err := retry.OnError(retry.DefaultBackoff, func(error) bool { return ctx.Err() == nil }, func() error {
+		lease, err := c.leases.Get(ctx, c.Name, metav1.GetOptions{})
+		if err == nil && holderOf(lease) == c.Identity {
+			lease.Spec.HolderIdentity, lease.Spec.LeaseDurationSeconds = new(""), new(int32(1))
+			_, err = c.leases.Update(ctx, lease, metav1.UpdateOptions{})
+		}
+		if apierrors.IsNotFound(err) {
+			return nil
+		}
+		return err
+	})
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		klog.FromContext(ctx).Error(err, "Cannot release the lease; a successor will wait for it to expire")
 	}
 }
