@@ -18,7 +18,7 @@ ARCH ?= $(shell $(GO) env GOARCH)
 # For dist.
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-.PHONY: build image dist tools node-tools lint test test-node demo sandbox bench soak generate clean
+.PHONY: build image dist tools node-tools lint test test-node demo sandbox bench soak soak-restarts generate clean
 
 build:
 	$(GO) build -o bin/ ./cmd/...
@@ -78,7 +78,11 @@ bench: tools
 # ARGS are for the fault suite, which then runs alone.
 soak: tools
 	$(GO) test -count=1 -timeout=2h -parallel=3 -v ./test/faults -run TestFaults -soak $(ARGS)
+	$(if $(ARGS),,$(MAKE) soak-restarts)
 	$(if $(ARGS),,$(MAKE) test-node ARGS='-soak -v')
+
+soak-restarts: tools
+	$(GO) test -count=1 -timeout=1h -v ./test/faults -run TestRestarts -soak $(ARGS)
 
 generate:
 	hack/generate.sh
