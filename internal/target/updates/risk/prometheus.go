@@ -3,21 +3,19 @@ package risk
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/prometheus/client_golang/api"
+	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
+	"github.com/prometheus/common/model"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 )
@@ -42,52 +40,52 @@ type Prometheus struct {
 
 // Matches runs an instant query that must yield one sample, 1 or 0.
 func (p *Prometheus) Matches(ctx context.Context, query string) (bool, error) {
-	var data struct {
-		ResultType string          `json:"resultType"`
-		Result     json.RawMessage `json:"result"`
-	}
-	if err := p.get(ctx, "api/v1/query", url.Values{"query": {query}}, &data); err != nil {
+	var result model.Value
+	err := p.call(ctx, func(ctx context.Context, client promv1.API) (err error) {
+		result, _, err = client.Query(ctx, query, time.Time{})
+		return err
+	})
+	if err != nil {
 		return false, err
 	}
-	var samples []struct {
-		Value [2]json.RawMessage `json:"value"`
-	}
-	if data.ResultType != "vector" || json.Unmarshal(data.Result, &samples) != nil {
-		return false, fmt.Errorf("the query gave a %.40q result instead of a vector", data.ResultType)
-	}
-	if len(samples) != 1 {
+	samples, isVector := result.(model.Vector)
+	switch {
+	case result == nil:
+		return false, errors.New("the query gave no result")
+	case !isVector:
+		return false, fmt.Errorf("the query gave a %q result instead of a vector", result.Type())
+	case len(samples) != 1:
 		return false, fmt.Errorf("the query gave %d samples instead of one", len(samples))
+	case samples[0] == nil, samples[0].Histogram != nil, samples[0].Timestamp == 0 && samples[0].Value == 0:
+		// The library reads an absent value as 0, which would pass for "the risk does not apply".
+		return false, errors.New("the query gave a sample without a number instead of 0 or 1")
+	case samples[0].Value != 0 && samples[0].Value != 1:
+		return false, fmt.Errorf("the query gave %.40s instead of 0 or 1", samples[0].Value)
 	}
-	text := strings.Trim(string(samples[0].Value[1]), `"`)
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || value != 0 && value != 1 {
-		return false, fmt.Errorf("the query gave %.40s instead of 0 or 1", text)
-	}
-	return value == 1, nil
+	return samples[0].Value == 1, nil
 }
 
 // Alerts returns the firing alerts that endanger an update, one for each name, sorted.
 func (p *Prometheus) Alerts(ctx context.Context) ([]Local, error) {
-	var data struct {
-		Alerts []struct {
-			Labels      map[string]string `json:"labels"`
-			Annotations map[string]string `json:"annotations"`
-			State       string            `json:"state"`
-		} `json:"alerts"`
-	}
-	if err := p.get(ctx, "api/v1/alerts", nil, &data); err != nil {
+	var result promv1.AlertsResult
+	err := p.call(ctx, func(ctx context.Context, client promv1.API) (err error) {
+		result, err = client.Alerts(ctx)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	risks := map[string]Local{}
-	for _, alert := range data.Alerts {
-		name := alert.Labels["alertname"]
-		if alert.State != "firing" || name == "" || !endangersUpdates(alert.Labels) {
+	for _, alert := range result.Alerts {
+		name := string(alert.Labels[model.AlertNameLabel])
+		if alert.State != promv1.AlertStateFiring || name == "" || !endangersUpdates(alert.Labels) {
 			continue
 		}
 		risk := Local{Name: name, Alert: true, Message: strings.TrimSpace(fmt.Sprintf("The alert %s is firing. %s", name,
 			cmp.Or(alert.Annotations["description"], alert.Annotations["summary"], alert.Annotations["message"])))}
-		if runbook, err := url.ParseRequestURI(alert.Annotations["runbook_url"]); err == nil && runbook.Host != "" {
-			risk.URL = alert.Annotations["runbook_url"]
+		runbook := string(alert.Annotations["runbook_url"])
+		if u, err := url.ParseRequestURI(runbook); err == nil && u.Host != "" {
+			risk.URL = runbook
 		}
 		// The server's order varies, and status must not.
 		if old, ok := risks[name]; !ok || risk.Message+risk.URL < old.Message+old.URL {
@@ -97,7 +95,7 @@ func (p *Prometheus) Alerts(ctx context.Context) ([]Local, error) {
 	return slices.SortedFunc(maps.Values(risks), func(a, b Local) int { return strings.Compare(a.Name, b.Name) }), nil
 }
 
-func endangersUpdates(labels map[string]string) bool {
+func endangersUpdates(labels model.LabelSet) bool {
 	switch labels["alertname"] {
 	case "PodDisruptionBudgetAtLimit", "KubeContainerWaiting", "KubeletHealthState", "KubeNodeNotReady",
 		"KubeNodeReadinessFlapping", "KubeNodeUnreachable", "VirtHandlerDaemonSetRolloutFailing", "VMCannotBeEvicted":
@@ -106,77 +104,43 @@ func endangersUpdates(labels map[string]string) bool {
 	return labels["severity"] == "critical" || labels["openShiftUpdatePrecheck"] == "true"
 }
 
-// get decodes the data of a reply into the value that data points to.
-func (p *Prometheus) get(ctx context.Context, path string, parameters url.Values, data any) error {
+// call makes one request, and words its error for a condition's message.
+func (p *Prometheus) call(ctx context.Context, request func(context.Context, promv1.API) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, queryDeadline, fmt.Errorf("no answer after %s", queryDeadline))
 	defer cancel()
-	u := p.URL.JoinPath(path)
-	query := u.Query()
-	maps.Copy(query, parameters)
-	u.RawQuery = query.Encode()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
-	if err != nil {
-		return egress.Cause(err)
-	}
-	if password, ok := u.User.Password(); ok {
-		req.SetBasicAuth(u.User.Username(), password)
-	}
-	transport, err := p.prepare(req)
+	transport, err := p.newTransport(ctx)
 	if err != nil {
 		return err
 	}
-	resp, err := transport.RoundTrip(req)
+	// A redirect would take the token to another server.
+	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	client, err := api.NewClient(api.Config{Address: p.URL.String(), Client: &http.Client{Transport: transport, CheckRedirect: noRedirects}})
 	if err != nil {
-		return fmt.Errorf("asking %s: %w", u.Host, err)
+		return egress.Cause(err)
 	}
-	defer resp.Body.Close()
-	body, err := io.ReadAll(egress.Limit(resp.Body, maxReplyBytes))
-	if err != nil {
-		return fmt.Errorf("reading the reply of %s: %w", u.Host, err)
+	err = request(ctx, promv1.NewAPI(client))
+	refusal, refused := errors.AsType[*promv1.Error](err)
+	switch {
+	case err == nil:
+		return nil
+	case refused:
+		return fmt.Errorf("%s answered %d: %.500s", p.URL.Host, transport.status, serverMessage(refusal))
+	case ctx.Err() != nil:
+		return fmt.Errorf("asking %s: %w", p.URL.Host, context.Cause(ctx))
+	case transport.status == 0:
+		return fmt.Errorf("asking %s: %w", p.URL.Host, egress.Cause(err))
 	}
-	reply := struct {
-		Status string `json:"status"`
-		Error  string `json:"error"`
-		Data   any    `json:"data"`
-	}{Data: data}
-	if err := json.Unmarshal(body, &reply); err != nil || reply.Status != "success" || resp.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s answered %d: %.500s", u.Host, resp.StatusCode, cmp.Or(reply.Error, "not a reply of the Prometheus API"))
-	}
-	return nil
+	return fmt.Errorf("reading the reply of %s: %.500v", p.URL.Host, err)
 }
 
-// prepare adds the token to req, and returns the transport to send it with.
-func (p *Prometheus) prepare(req *http.Request) (*http.Transport, error) {
-	transport := &http.Transport{DisableKeepAlives: true, TLSHandshakeTimeout: egress.DefaultTimeout, TLSClientConfig: &tls.Config{MinVersion: tls.VersionTLS12}}
-	if p.Address != nil {
-		ip, err := p.Address(req.Context())
-		if err != nil {
-			return nil, err
-		}
-		transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
-			_, port, _ := net.SplitHostPort(address)
-			return (&net.Dialer{Timeout: egress.DefaultTimeout}).DialContext(ctx, network, net.JoinHostPort(ip, port))
-		}
+// serverMessage returns Prometheus's own words, and never the page of a proxy in front of it.
+func serverMessage(refusal *promv1.Error) string {
+	var reply struct{ Error string }
+	switch refusal.Type {
+	case promv1.ErrBadResponse, promv1.ErrClient, promv1.ErrServer:
+		_ = json.Unmarshal([]byte(refusal.Detail), &reply) // The library leaves the body of most statuses unread.
+	default:
+		reply.Error = refusal.Msg
 	}
-	if req.URL.Scheme != "https" {
-		return transport, nil
-	}
-	if p.CAFile != "" {
-		bundle, err := os.ReadFile(p.CAFile)
-		if err != nil {
-			return nil, fmt.Errorf("--metrics-ca-bundle-file: %w", err)
-		}
-		transport.TLSClientConfig.RootCAs = x509.NewCertPool()
-		if !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(bundle), "\ufeff"))) {
-			return nil, errors.New("--metrics-ca-bundle-file: " + p.CAFile + " holds no PEM certificate")
-		}
-	}
-	if p.TokenFile != "" {
-		token, err := os.ReadFile(p.TokenFile)
-		if err != nil {
-			return nil, fmt.Errorf("--metrics-token-file: %w", err)
-		}
-		req.Header.Set("Authorization", "Bearer "+strings.Trim(string(token), "\ufeff \r\n"))
-	}
-	return transport, nil
+	return cmp.Or(reply.Error, "not a reply of the Prometheus API")
 }
