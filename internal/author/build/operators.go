@@ -17,7 +17,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/sign"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 )
 
@@ -108,14 +108,16 @@ func (b *builder) addVerification() error {
 			return err
 		}
 		key, err := fs.ReadFile(b.Sources, name)
+		var warnings []string
 		if err == nil {
-			key, err = manifestfile.Normalize(key)
-		}
-		if err == nil {
-			err = sign.CheckPublicKey(string(key))
+			key = text.Decode(key)
+			warnings, err = sign.CheckPublicKey(string(key))
 		}
 		if err != nil {
 			return b.Spec.errorAt(at.Key("keys").Index(i), "%w", fileError(b.sourceName(name), err))
+		}
+		for _, warning := range warnings {
+			b.note("Warning: %s: %s. Run by one of those operators, this release could verify no update.", b.sourceName(name), warning)
 		}
 		data[fmt.Sprintf("%s%d", signature.KeyPrefix, i+1)] = string(key)
 	}

@@ -3,20 +3,17 @@ package sign
 
 import (
 	"bytes"
-	"crypto"
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
-	"golang.org/x/crypto/openpgp"        //nolint:staticcheck // What the verifier reads.
-	"golang.org/x/crypto/openpgp/armor"  //nolint:staticcheck // What the verifier reads.
-	"golang.org/x/crypto/openpgp/packet" //nolint:staticcheck // What the verifier reads.
+	"github.com/ProtonMail/go-crypto/openpgp"
+	"github.com/ProtonMail/go-crypto/openpgp/armor"
+	"github.com/ProtonMail/go-crypto/openpgp/packet"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 )
 
@@ -26,29 +23,17 @@ type Signer struct {
 	public string
 }
 
-// GenerateSigner makes a key that exists only in memory, for samples and tests.
+// GenerateSigner makes a key that exists only in memory, for samples and tests. Every operator can check it.
 func GenerateSigner(name string) (*Signer, error) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	entity, err := openpgp.NewEntity(name, "", "", &packet.Config{Algorithm: packet.PubKeyAlgoECDSA, Curve: packet.CurveNistP256})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("making the key %q: %w", name, err)
 	}
-	user := packet.NewUserId(name, "", "")
-	if user == nil {
-		return nil, fmt.Errorf("%q cannot name a key", name)
-	}
-	const sha256ID = 8 // RFC 4880, section 9.4.
-	private := packet.NewECDSAPrivateKey(time.Now(), key)
-	self := &packet.Signature{
-		CreationTime: private.CreationTime, SigType: packet.SigTypePositiveCert, PubKeyAlgo: private.PubKeyAlgo, IssuerKeyId: &private.KeyId,
-		Hash: crypto.SHA256, PreferredHash: []uint8{sha256ID}, FlagsValid: true, FlagSign: true, FlagCertify: true,
-	}
-	if err := self.SignUserId(user.Id, &private.PublicKey, private, nil); err != nil {
-		return nil, err
-	}
-	entity := &openpgp.Entity{
-		PrimaryKey: &private.PublicKey, PrivateKey: private,
-		Identities: map[string]*openpgp.Identity{user.Id: {Name: user.Id, UserId: user, SelfSignature: self}},
-	}
+	entity.Subkeys = nil // The library adds one for encryption.
+	return newSigner(entity)
+}
+
+func newSigner(entity *openpgp.Entity) (*Signer, error) {
 	var public strings.Builder
 	w, err := armor.Encode(&public, openpgp.PublicKeyType, nil)
 	if err != nil {
@@ -60,23 +45,33 @@ func GenerateSigner(name string) (*Signer, error) {
 	return &Signer{entity: entity, public: public.String() + "\n"}, nil
 }
 
+// Fingerprint returns that of the signer's primary key, in hexadecimal.
+func (s *Signer) Fingerprint() string { return fmt.Sprintf("%X", s.entity.PrimaryKey.Fingerprint) }
+
 // PublicKey returns the armored public key.
 func (s *Signer) PublicKey() string { return s.public }
 
 // Sign returns the signature of a pull spec that has a digest.
 func (s *Signer) Sign(image string) ([]byte, error) {
 	var c signature.Claim
-	c.Critical.Type = "atomic container signature"
+	c.Critical.Type = signature.ClaimType
 	c.Critical.Identity.Reference = image
 	c.Optional.Creator = "cluster-version-operator"
 	if _, c.Critical.Image.Digest, _ = strings.Cut(image, "@"); !signature.IsDigest(c.Critical.Image.Digest) {
 		return nil, fmt.Errorf("%s cannot be signed, as it does not end in @sha256:DIGEST", image)
 	}
 	var signed bytes.Buffer
-	w, err := openpgp.Sign(&signed, s.entity, &openpgp.FileHints{IsBinary: true}, nil)
+	w, err := openpgp.Sign(&signed, s.entity, &openpgp.FileHints{IsBinary: true}, &packet.Config{NonDeterministicSignaturesViaNotation: new(false)})
 	if err != nil {
 		return nil, err
 	}
 	err = errors.Join(json.NewEncoder(w).Encode(c), w.Close())
 	return signed.Bytes(), err
+}
+
+// Made reports whether the verifier, trusting this signer alone, accepts a signature of a digest.
+func (s *Signer) Made(signed []byte, digest string) bool {
+	trust := settings.Trust{Keys: []settings.Key{{Name: "signer", PublicKey: s.public}}}
+	_, err := signature.Verify(context.Background(), digest, signature.Input{Trust: trust, InCluster: [][]byte{signed}}) // There is no store to wait for.
+	return err == nil
 }

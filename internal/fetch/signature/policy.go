@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/crypto/openpgp" //nolint:staticcheck // library-go's verifier takes this package's keys.
+	"github.com/ProtonMail/go-crypto/openpgp"
 )
 
 // PolicyAnnotation marks the ConfigMap of a release that says who signs its successors.
@@ -47,25 +47,4 @@ func ParsePolicy(data map[string]string) (*Policy, error) {
 		return nil, fmt.Errorf("it needs at least one %s* key and one %s* key", KeyPrefix, StorePrefix)
 	}
 	return policy, nil
-}
-
-// ParseKeyring reads one or more armored blocks of public keys, or a binary keyring.
-func ParseKeyring(text string) (openpgp.EntityList, error) {
-	const begin = "-----BEGIN PGP PUBLIC KEY BLOCK-----"
-	blocks := strings.Split(text, begin)[1:]
-	if len(blocks) == 0 {
-		if keyring, err := openpgp.ReadKeyRing(strings.NewReader(text)); err == nil && len(keyring) > 0 {
-			return keyring, nil
-		}
-		return nil, fmt.Errorf("it is not an OpenPGP public key: no line reads %s", begin)
-	}
-	var keyring openpgp.EntityList
-	for _, block := range blocks {
-		keys, err := openpgp.ReadArmoredKeyRing(strings.NewReader(begin + block))
-		if err != nil {
-			return nil, fmt.Errorf("it is not a usable OpenPGP public key (RSA or ECDSA): %w", err)
-		}
-		keyring = append(keyring, keys...)
-	}
-	return keyring, nil
 }

@@ -1,19 +1,15 @@
 package signature
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/openshift/library-go/pkg/verify"
-	"github.com/openshift/library-go/pkg/verify/store/memory"
-	"golang.org/x/crypto/openpgp" //nolint:staticcheck // library-go's verifier takes this package's keys.
+	"github.com/ProtonMail/go-crypto/openpgp"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
@@ -42,73 +38,39 @@ type Outcome struct {
 	Note string
 }
 
-// Cause says in a few words why a release is not trusted.
-type Cause string
-
-// The causes of a refusal.
-const (
-	NoDigest         Cause = "no digest"
-	NoKeys           Cause = "no keys"
-	StoreUnreachable Cause = "store unreachable"
-	NoSignature      Cause = "no signature"
-	UnknownKey       Cause = "unknown key"
-	OtherDigest      Cause = "signature for another digest"
-	InvalidSignature Cause = "invalid signature"
-)
-
-// Refusal is the error for a release that is not trusted.
-type Refusal struct {
-	Cause   Cause
-	Details []string
-}
-
-func (r *Refusal) Error() string {
-	return fmt.Sprintf("the release cannot be verified (%s): %s", r.Cause, strings.Join(r.Details, "; "))
-}
-
-// add records a detail. The first cause stands.
-func (r *Refusal) add(cause Cause, format string, args ...any) {
-	if r.Cause == "" {
-		r.Cause = cause
-	}
-	if detail := fmt.Sprintf(format, args...); !slices.Contains(r.Details, detail) {
-		r.Details = append(r.Details, detail)
-	}
-}
-
 // Verify returns why digest is trusted, or else a *Refusal. Stores are
 // searched in parallel, and only if the cluster itself holds too little.
 func Verify(ctx context.Context, digest string, in Input) (Outcome, error) {
 	if !IsDigest(digest) {
 		return Outcome{}, &Refusal{NoDigest, []string{"only a pull spec that ends in @sha256:DIGEST can be signed"}}
 	}
-	j := newJudge(digest, in)
+	t := newTally(digest, in)
 	for _, signature := range in.InCluster {
-		j.consider(ctx, signature)
+		t.consider(signature)
 	}
-	if outcome, ok := j.byPolicy(); ok {
+	if outcome, ok := t.byPolicy(); ok {
 		return outcome, nil
 	}
-	if outcome, ok := j.byAdministrator(); ok {
+	if outcome, ok := t.byAdministrator(); ok {
 		return outcome, nil
 	}
 	if i := slices.IndexFunc(in.Trust.Digests, func(d settings.Digest) bool { return d.Digest == digest }); i >= 0 {
 		note := fmt.Sprintf("No signature was checked, as %s %s trusts the digest %s. %s", settings.Kind, settings.Name, digest, in.Trust.Digests[i].Reason)
 		return Outcome{Note: strings.TrimSpace(note)}, nil
 	}
-	if len(j.required)+len(j.extra) == 0 {
-		return Outcome{}, &Refusal{NoKeys, append([]string{fmt.Sprintf("the current release names no signing key; trust a key or this digest in %s %s", settings.Kind, settings.Name)}, j.unusable...)}
+	if len(t.required)+len(t.extra) == 0 {
+		return Outcome{}, &Refusal{NoKeys, append([]string{fmt.Sprintf("the current release names no signing key; trust a key or this digest in %s %s", settings.Kind, settings.Name)}, t.unusable...)}
 	}
 
 	stores := in.stores()
-	failures := j.search(ctx, stores, in.Egress)
-	if outcome, ok := j.byPolicy(); ok {
+	failures := t.search(ctx, stores, in.Egress)
+	if outcome, ok := t.byPolicy(); ok {
 		return outcome, nil
 	}
-	if outcome, ok := j.byAdministrator(); ok {
+	if outcome, ok := t.byAdministrator(); ok {
 		return outcome, nil
 	}
-	return Outcome{}, j.refusal(stores, failures)
+	return Outcome{}, t.refusal(stores, failures)
 }
 
 func (in Input) stores() []Store {
@@ -122,8 +84,8 @@ func (in Input) stores() []Store {
 	return stores
 }
 
-// judge keeps track of which keyrings the signatures seen so far satisfy.
-type judge struct {
+// tally keeps track of which keyrings the signatures seen so far satisfy.
+type tally struct {
 	digest          string
 	required, extra map[string]openpgp.EntityList
 	// unusable has an error for each of the administrator's keys that cannot be read.
@@ -133,23 +95,23 @@ type judge struct {
 	rejected            []Refusal
 }
 
-func newJudge(digest string, in Input) *judge {
-	j := &judge{digest: digest, extra: map[string]openpgp.EntityList{}, byRequired: map[string][]byte{}, byExtra: map[string][]byte{}}
+func newTally(digest string, in Input) *tally {
+	t := &tally{digest: digest, extra: map[string]openpgp.EntityList{}, byRequired: map[string][]byte{}, byExtra: map[string][]byte{}}
 	if in.Policy != nil {
-		j.required = in.Policy.keyrings
+		t.required = in.Policy.keyrings
 	}
 	for _, key := range in.Trust.Keys {
 		if keyring, err := ParseKeyring(key.PublicKey); err != nil {
-			j.unusable = append(j.unusable, fmt.Sprintf("the key %q in %s %s is ignored, as %v", key.Name, settings.Kind, settings.Name, err))
+			t.unusable = append(t.unusable, fmt.Sprintf("the key %q in %s %s is ignored, as %v", key.Name, settings.Kind, settings.Name, err))
 		} else {
-			j.extra[key.Name] = keyring
+			t.extra[key.Name] = keyring
 		}
 	}
-	return j
+	return t
 }
 
 // search considers what the stores hold, until it suffices. It returns each store's error.
-func (j *judge) search(ctx context.Context, stores []Store, route egress.Config) []error {
+func (t *tally) search(ctx context.Context, stores []Store, route egress.Config) []error {
 	ctx, cancel := context.WithTimeoutCause(ctx, searchDeadline, fmt.Errorf("not finished after %s", searchDeadline))
 	defer cancel()
 	type event struct {
@@ -161,7 +123,7 @@ func (j *judge) search(ctx context.Context, stores []Store, route egress.Config)
 	events := make(chan event, len(stores)*(MaxPerStore+1)) // Room for all, so that no sender outlives the search.
 	for i, store := range stores {
 		go func() {
-			err := store.each(ctx, j.digest, route, func(signature []byte) { events <- event{signature: signature} })
+			err := store.each(ctx, t.digest, route, func(signature []byte) { events <- event{signature: signature} })
 			events <- event{store: i, done: true, err: err}
 		}()
 	}
@@ -173,85 +135,76 @@ func (j *judge) search(ctx context.Context, stores []Store, route egress.Config)
 			running--
 			continue
 		}
-		j.consider(ctx, e.signature)
-		if _, ok := j.byPolicy(); ok || len(j.byExtra) > 0 {
+		t.consider(e.signature)
+		if _, ok := t.byPolicy(); ok || len(t.byExtra) > 0 {
 			break
 		}
 	}
 	return failures
 }
 
-// consider lets library-go's verifier decide whether a signature counts.
-func (j *judge) consider(ctx context.Context, signature []byte) {
-	var all openpgp.EntityList
-	for _, keyring := range slices.Concat(slices.Collect(maps.Values(j.required)), slices.Collect(maps.Values(j.extra))) {
-		all = append(all, keyring...)
+// consider counts a signature for each keyring that made it, or records why it counts for none.
+func (t *tally) consider(signature []byte) {
+	if refusal := t.count(signature); refusal != nil {
+		t.rejected = append(t.rejected, *refusal)
 	}
-	if cause, detail := screen(signature, all, j.digest); cause != "" {
-		j.rejected = append(j.rejected, Refusal{cause, []string{detail}})
-		return
+}
+
+func (t *tally) count(signature []byte) *Refusal {
+	m, err := readMessage(signature)
+	if err != nil {
+		return refuse(InvalidSignature, "a signature is damaged, or is not a signed OpenPGP message")
 	}
-	counted := false
-	count := func(keyrings map[string]openpgp.EntityList, into map[string][]byte) {
+	known := false
+	signers := func(keyrings map[string]openpgp.EntityList) map[string][]byte {
+		found := map[string][]byte{}
 		for name, keyring := range keyrings {
-			store := &memory.Store{Data: map[string][][]byte{j.digest: {signature}}}
-			if verify.NewReleaseVerifier(map[string]openpgp.EntityList{name: keyring}, store).Verify(ctx, j.digest) == nil {
-				into[name], counted = signature, true
+			keys := signingKeys(keyring, m.header.KeyId)
+			if known = known || len(keys) > 0; m.signedBy(keys) {
+				found[name] = signature
 			}
 		}
+		return found
 	}
-	count(j.required, j.byRequired)
-	count(j.extra, j.byExtra)
-	if !counted {
-		j.rejected = append(j.rejected, Refusal{InvalidSignature, []string{"a signature by a trusted key has expired, or is not an atomic container signature"}})
+	required, extra := signers(t.required), signers(t.extra)
+	switch {
+	case !known:
+		return refuse(UnknownKey, "a signature is by the key %016X, which is not trusted", m.header.KeyId)
+	case len(required)+len(extra) == 0:
+		return refuse(InvalidSignature, "a signature that claims the key %016X is damaged or forged", m.header.KeyId)
 	}
+	if refusal := cmp.Or(checkClaim(m.content, t.digest), m.checkConditions(time.Now())); refusal != nil {
+		return refusal
+	}
+	maps.Copy(t.byRequired, required)
+	maps.Copy(t.byExtra, extra)
+	return nil
 }
 
-// screen names what is plainly wrong with a signature. It also keeps one that
-// unpacks to a huge size from the verifier, which reads it whole.
-func screen(signature []byte, keys openpgp.EntityList, digest string) (Cause, string) {
-	message, err := openpgp.ReadMessage(bytes.NewReader(signature), keys, nil, nil)
-	if err != nil || !message.IsSigned {
-		return InvalidSignature, "a signature is damaged, or is not a signed OpenPGP message"
-	}
-	if message.SignedBy == nil {
-		return UnknownKey, fmt.Sprintf("a signature is by the key %016X, which is not trusted", message.SignedByKeyId)
-	}
-	body, err := io.ReadAll(egress.Limit(message.UnverifiedBody, maxSignatureBytes))
-	if err != nil || message.SignatureError != nil {
-		return InvalidSignature, fmt.Sprintf("a signature that claims the key %016X is damaged or forged", message.SignedByKeyId)
-	}
-	var signed Claim
-	if json.Unmarshal(body, &signed) == nil && signed.Critical.Image.Digest != digest {
-		return OtherDigest, fmt.Sprintf("a signature attests %.80q", signed.Critical.Image.Digest)
-	}
-	return "", ""
-}
-
-func (j *judge) byPolicy() (Outcome, bool) {
+func (t *tally) byPolicy() (Outcome, bool) {
 	var outcome Outcome
-	for _, name := range slices.Sorted(maps.Keys(j.byRequired)) {
-		outcome.Signatures = append(outcome.Signatures, j.byRequired[name])
+	for _, name := range slices.Sorted(maps.Keys(t.byRequired)) {
+		outcome.Signatures = append(outcome.Signatures, t.byRequired[name])
 	}
-	return outcome, len(j.required) > 0 && len(j.byRequired) == len(j.required)
+	return outcome, len(t.required) > 0 && len(t.byRequired) == len(t.required)
 }
 
-func (j *judge) byAdministrator() (Outcome, bool) {
-	if len(j.byExtra) == 0 {
+func (t *tally) byAdministrator() (Outcome, bool) {
+	if len(t.byExtra) == 0 {
 		return Outcome{}, false
 	}
-	name := slices.Min(slices.Collect(maps.Keys(j.byExtra)))
+	name := slices.Min(slices.Collect(maps.Keys(t.byExtra)))
 	return Outcome{
-		Signatures: [][]byte{j.byExtra[name]},
+		Signatures: [][]byte{t.byExtra[name]},
 		Note:       fmt.Sprintf("The signature was verified with the key %q, which %s %s trusts.", name, settings.Kind, settings.Name),
 	}, true
 }
 
-func (j *judge) refusal(stores []Store, failures []error) *Refusal {
+func (t *tally) refusal(stores []Store, failures []error) *Refusal {
 	refusal := &Refusal{}
 	// Stores answer in any order, and the message must not vary with it.
-	slices.SortFunc(j.rejected, func(a, b Refusal) int { return strings.Compare(a.Error(), b.Error()) })
-	for _, rejected := range j.rejected {
+	slices.SortFunc(t.rejected, func(a, b Refusal) int { return strings.Compare(a.Error(), b.Error()) })
+	for _, rejected := range t.rejected {
 		refusal.add(rejected.Cause, "%s", rejected.Details[0])
 	}
 	searched := []string{"the signature ConfigMaps"}
@@ -262,11 +215,11 @@ func (j *judge) refusal(stores []Store, failures []error) *Refusal {
 			searched = append(searched, store.String())
 		}
 	}
-	missing := slices.DeleteFunc(slices.Sorted(maps.Keys(j.required)), func(name string) bool { return j.byRequired[name] != nil })
+	missing := slices.DeleteFunc(slices.Sorted(maps.Keys(t.required)), func(name string) bool { return t.byRequired[name] != nil })
 	if len(missing) == 0 {
 		missing = []string{"a trusted key"}
 	}
-	refusal.add(NoSignature, "found no valid signature of %s by %s in %s", j.digest, strings.Join(missing, ", "), strings.Join(searched, ", "))
-	refusal.Details = append(refusal.Details, j.unusable...)
+	refusal.add(NoSignature, "found no valid signature of %s by %s in %s", t.digest, strings.Join(missing, ", "), strings.Join(searched, ", "))
+	refusal.Details = append(refusal.Details, t.unusable...)
 	return refusal
 }

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/sign"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
 type releaseSignFlags struct {
@@ -27,8 +27,9 @@ func newReleaseSignCommand() *cobra.Command {
 		Short: "Sign a release image with an OpenPGP key",
 		Long: `Sign a release image's digest with an OpenPGP key. A tag is first resolved to its digest.
 
-The key must be RSA, or ECDSA on a NIST curve. GnuPG's default, Ed25519, is refused, because
-no cluster-version operator could verify it.`,
+Every cluster-version operator can check a key of RSA, or of ECDSA on a NIST curve. Any other, such
+as GnuPG's default, Ed25519, gets a warning: upstream's operator cannot check it, nor can the first
+release of this one.`,
 		Example: `  # Add a signature to a store, to be served over HTTPS
   kubectl cvo release sign registry.example.com/platform/release:1.1.0 --key secret.asc --to-dir ./signatures
 
@@ -58,6 +59,9 @@ func (f *releaseSignFlags) run(cmd *cobra.Command, image string) error {
 	if err != nil {
 		return err
 	}
+	if warning := signer.Warning(); warning != "" {
+		cmd.PrintErrf("Warning: %s.\n", warning)
+	}
 	if image, err = f.Pin(cmd.Context(), image); err != nil {
 		return err
 	}
@@ -86,14 +90,14 @@ func (f *releaseSignFlags) writeConfigMap(stdout io.Writer, signer *sign.Signer,
 	if err != nil {
 		return err
 	}
-	text, err := yaml.Marshal(configMap)
+	content, err := yaml.Marshal(configMap)
 	if err != nil {
 		return err
 	}
 	if f.toConfigMap != "-" {
-		return os.WriteFile(f.toConfigMap, text, 0o644)
+		return os.WriteFile(f.toConfigMap, content, 0o644)
 	}
-	_, err = stdout.Write(text)
+	_, err = stdout.Write(content)
 	return err
 }
 
@@ -108,14 +112,8 @@ func (f *releaseSignFlags) signer(stdin io.Reader) (*sign.Signer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--key: %w", err)
 	}
-	if text, err := manifestfile.Normalize(key); err == nil && bytes.Contains(text, []byte("-----BEGIN PGP")) {
-		key = text
-	}
 	if f.passphraseFile != "" {
-		if passphrase, err = os.ReadFile(f.passphraseFile); err == nil {
-			passphrase, err = manifestfile.Normalize(passphrase)
-		}
-		if err != nil {
+		if passphrase, err = text.ReadFile(f.passphraseFile); err != nil {
 			return nil, fmt.Errorf("--passphrase-file: %w", err)
 		}
 		passphrase, _, _ = bytes.Cut(passphrase, []byte("\n"))

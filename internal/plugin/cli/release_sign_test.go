@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/crypto/openpgp"        //nolint:staticcheck // What the verifier reads.
-	"golang.org/x/crypto/openpgp/armor"  //nolint:staticcheck // What the verifier reads.
-	"golang.org/x/crypto/openpgp/packet" //nolint:staticcheck // What the verifier reads.
+	"github.com/ProtonMail/go-crypto/openpgp"
+	"github.com/ProtonMail/go-crypto/openpgp/armor"
+	"github.com/ProtonMail/go-crypto/openpgp/packet"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
