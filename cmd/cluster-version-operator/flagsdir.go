@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
 // readFlagsDir sets a flag from each file of a directory, as a mounted ConfigMap has them. The
@@ -31,11 +33,11 @@ func readFlagsDir(flags *pflag.FlagSet, dir string) error {
 		if name == "release-image" || name == "flags-dir" {
 			return fmt.Errorf("%s: --%s can be given only on the command line", file, name)
 		}
-		content, err := os.ReadFile(file)
+		content, err := text.ReadFile(file)
 		if err != nil {
 			return err
 		}
-		value := strings.TrimSpace(strings.TrimPrefix(string(content), "\ufeff"))
+		value := strings.TrimSpace(string(content))
 		if err := flags.Set(name, value); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}

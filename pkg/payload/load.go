@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
 const (
@@ -155,13 +156,10 @@ func readFile(fsys fs.FS, name string) ([]byte, error) {
 	if err == nil && len(data) > manifestfile.MaxFileBytes {
 		err = manifestfile.ErrTooLarge
 	}
-	if err == nil {
-		data, err = manifestfile.Normalize(data)
-	}
 	if err != nil {
 		return nil, fileError(name, err)
 	}
-	return data, nil
+	return text.Decode(data), nil
 }
 
 func fileError(name string, err error) error {

@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"sigs.k8s.io/yaml"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
 // Document is one non-empty document of a file.
@@ -54,10 +54,7 @@ func Decode(data []byte) ([]Document, error) {
 	if len(data) > MaxFileBytes {
 		return nil, ErrTooLarge
 	}
-	data, err := Normalize(data)
-	if err != nil {
-		return nil, err
-	}
+	data = text.Decode(data)
 	if start := bytes.TrimSpace(data); len(start) > 0 && (start[0] == '{' || start[0] == '[') {
 		// YAML in flow style starts the same way, so a JSON error counts only if that fails too.
 		docs, jsonErr := decodeJSON(data)
@@ -71,22 +68,6 @@ func Decode(data []byte) ([]Document, error) {
 	}
 	docs, err := decodeYAML(data)
 	return docs, hintAtTemplate(err, data)
-}
-
-// Normalize returns text as UTF-8 with LF line ends and no byte order mark.
-func Normalize(data []byte) ([]byte, error) {
-	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
-		decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-		if err != nil {
-			return nil, &Problem{Message: "not valid UTF-16: " + err.Error()}
-		}
-		data = decoded
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if bytes.IndexByte(data, '\r') >= 0 {
-		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
-	return data, nil
 }
 
 func decodeJSON(data []byte) ([]Document, error) {

@@ -8,6 +8,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -42,7 +43,7 @@ func readOne[T any](file, kind string) (object T, err error) {
 	if err != nil {
 		return object, err
 	}
-	docs, err := decode(data)
+	docs, err := manifestfile.Decode(data)
 	if err != nil {
 		return object, fmt.Errorf("%s: %w", file, err)
 	}

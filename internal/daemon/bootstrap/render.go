@@ -115,7 +115,7 @@ func staticPods(root fs.FS, options Options, images payload.Images) (map[string]
 		if err != nil {
 			return nil, fmt.Errorf("%s (in a Go template)", strings.TrimPrefix(err.Error(), "template: "))
 		}
-		docs, err := decode(expanded.Bytes())
+		docs, err := manifestfile.Decode(expanded.Bytes())
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -124,14 +124,6 @@ func staticPods(root fs.FS, options Options, images payload.Images) (map[string]
 		}
 	}
 	return documents, nil
-}
-
-func decode(data []byte) ([]manifestfile.Document, error) {
-	data, err := manifestfile.Normalize(data)
-	if err != nil {
-		return nil, err
-	}
-	return manifestfile.Decode(data)
 }
 
 // Write saves the result of Files under dir.

@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/util/cert"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 )
 
@@ -116,14 +117,13 @@ func (c *certificate) current() tls.Certificate {
 }
 
 func (c *certificate) reload() error {
-	certPEM, certErr := os.ReadFile(c.certFile)
-	keyPEM, keyErr := os.ReadFile(c.keyFile)
+	certPEM, certErr := text.ReadFile(c.certFile)
+	keyPEM, keyErr := text.ReadFile(c.keyFile)
 	if err := cmp.Or(certErr, keyErr); err != nil || c.certPEM != nil && bytes.Equal(certPEM, c.certPEM) && bytes.Equal(keyPEM, c.keyPEM) {
 		return err
 	}
 	c.certPEM, c.keyPEM = certPEM, keyPEM
-	bom := []byte("\ufeff")
-	pair, err := tls.X509KeyPair(bytes.TrimPrefix(certPEM, bom), bytes.TrimPrefix(keyPEM, bom))
+	pair, err := tls.X509KeyPair(certPEM, keyPEM)
 	if err != nil {
 		return fmt.Errorf("%s and %s: %w", c.certFile, c.keyFile, err)
 	}

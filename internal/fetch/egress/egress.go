@@ -106,6 +106,7 @@ func CheckBundle(bundle string) error {
 	return nil
 }
 
+// appendPEM drops byte order marks anywhere, as a bundle is often several files joined by cat.
 func appendPEM(pool *x509.CertPool, bundle string) bool {
 	return pool.AppendCertsFromPEM([]byte(strings.ReplaceAll(bundle, "\ufeff", "")))
 }

@@ -3,7 +3,6 @@
 package graph
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
 // Keys of a node's metadata.
@@ -77,7 +77,7 @@ type Edge struct {
 // Parse reads a graph and checks that its edges join nodes.
 func Parse(data []byte) (*Graph, error) {
 	var g Graph
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &g); err != nil {
+	if err := json.Unmarshal(text.Decode(data), &g); err != nil {
 		return nil, fail(ResponseInvalid, "the graph is malformed: %v", err)
 	}
 	if g.Nodes == nil {

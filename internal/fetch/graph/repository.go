@@ -1,13 +1,13 @@
 package graph
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 
 	"github.com/blang/semver/v4"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 )
 
@@ -27,7 +27,7 @@ func FromRepository(tagged []pull.Tagged, q Query) *Graph {
 	var releases []release
 	for _, image := range tagged {
 		var r release
-		if json.Unmarshal(bytes.TrimPrefix(image.Metadata, []byte("\ufeff")), &r) != nil {
+		if json.Unmarshal(text.Decode(image.Metadata), &r) != nil {
 			continue
 		}
 		node := Node{Version: r.Version, Payload: image.Image, Metadata: r.Metadata}

@@ -1,7 +1,6 @@
 package pull
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -11,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/authn"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
 // Credential logs in to the repositories of one scope.
@@ -28,7 +29,7 @@ func ParseCredentials(data []byte) ([]Credential, error) {
 	var file struct {
 		Auths map[string]json.RawMessage `json:"auths"`
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file); err != nil || file.Auths == nil {
+	if err := json.Unmarshal(text.Decode(data), &file); err != nil || file.Auths == nil {
 		return nil, errors.New(`it is not a JSON object with an "auths" object`)
 	}
 	var credentials []Credential

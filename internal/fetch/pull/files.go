@@ -2,10 +2,9 @@ package pull
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 )
 
@@ -19,7 +18,7 @@ type Files struct {
 func (f Files) AddTo(cfg Config) (Config, error) {
 	if f.PullSecret != "" {
 		var credentials []Credential
-		data, err := readText(f.PullSecret)
+		data, err := text.ReadFile(f.PullSecret)
 		if err == nil {
 			credentials, err = ParseCredentials(data)
 		}
@@ -29,7 +28,7 @@ func (f Files) AddTo(cfg Config) (Config, error) {
 		cfg.Credentials = slices.Concat(credentials, cfg.Credentials)
 	}
 	if f.CABundle != "" {
-		data, err := readText(f.CABundle)
+		data, err := text.ReadFile(f.CABundle)
 		if err == nil {
 			err = egress.CheckBundle(string(data))
 		}
@@ -39,12 +38,4 @@ func (f Files) AddTo(cfg Config) (Config, error) {
 		cfg.Egress = cfg.Egress.Trusting(string(data))
 	}
 	return cfg, nil
-}
-
-func readText(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return manifestfile.Normalize(data)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"github.com/spf13/cobra"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installer"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -117,14 +117,14 @@ func (f *installFlags) options() (installer.Options, error) {
 	if f.pullSecret == "" {
 		return options, nil
 	}
-	data, err := os.ReadFile(f.pullSecret)
+	data, err := text.ReadFile(f.pullSecret)
 	if err == nil {
 		_, err = pull.ParseCredentials(data)
 	}
 	if err != nil {
 		return options, fmt.Errorf("--pull-secret %s: %w", f.pullSecret, err)
 	}
-	options.PullSecret = bytes.TrimPrefix(data, []byte("\ufeff"))
+	options.PullSecret = data
 	return options, nil
 }
 
