@@ -2,23 +2,17 @@ package build
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	kjson "sigs.k8s.io/json"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
-	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 // component is a Component with its objects.
@@ -28,45 +22,6 @@ type component struct {
 	// operands are those that its generated ClusterOperator lists.
 	operands []*image
 }
-
-// object is one manifest, with where it came from.
-type object struct {
-	unstructured.Unstructured
-	source string
-	doc    manifestfile.Document
-	// within is its path in doc: that of an item, if doc is a List.
-	within yamlpath.Path
-	// file is the name that its source asks for, if that starts with a run level.
-	file string
-}
-
-func (o *object) kind() schema.GroupKind { return o.GroupVersionKind().GroupKind() }
-
-func (o *object) id() payload.ID {
-	return payload.ID{Group: o.kind().Group, Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName()}
-}
-
-func (o *object) line(path yamlpath.Path) int { return lineOf(o.doc, o.within.Key(path...)) }
-
-func (o *object) errorAt(path yamlpath.Path, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", o.source, o.line(path), fmt.Errorf(format, args...))
-}
-
-func (o *object) annotation(key string) string { return o.GetAnnotations()[key] }
-
-// annotate sets an annotation, unless the object has it.
-func (o *object) annotate(key, value string) {
-	annotations := o.GetAnnotations()
-	if annotations == nil {
-		annotations = map[string]string{}
-	}
-	if _, set := annotations[key]; !set {
-		annotations[key] = value
-	}
-	o.SetAnnotations(annotations)
-}
-
-func (o *object) removal() bool { return o.annotation(names.DeleteAnnotation) != "" }
 
 // generated returns an object that stems from a place in the release file.
 func (b *builder) generated(at yamlpath.Path, apiVersion, kind, name string) *object {
@@ -100,7 +55,7 @@ func (b *builder) readComponents() error {
 			from, err := b.sourcePath(spec.at.Key("from").Index(i), from)
 			if err == nil {
 				used = append(used, strings.Split(from, "/")[0])
-				err = b.readTree(c, from, 0)
+				err = b.readSource(c, b.sourceAt(from))
 			}
 			if err != nil {
 				errs = append(errs, err)
@@ -131,60 +86,24 @@ func (b *builder) noteUnused(used []string) {
 	}
 }
 
-// maxDepth stops a symbolic link that leads back to its own folder.
-const maxDepth = 16
-
-// readTree reads a file, or the manifests in a folder and below it, in the order of their names.
-func (b *builder) readTree(c *component, name string, depth int) error {
-	info, err := fs.Stat(b.Sources, name)
-	switch {
-	case err != nil:
-		return fileError(b.sourceName(name), err)
-	case depth > maxDepth:
-		return fmt.Errorf("%s: folders nest more than %d deep", b.sourceName(name), maxDepth)
-	case info.IsDir():
-	case depth > 0 && !manifestfile.IsManifest(strings.ToLower(name)):
-		return nil
-	case info.Size() > manifestfile.MaxFileBytes:
-		return fileError(b.sourceName(name), manifestfile.ErrTooLarge)
-	default:
-		return b.readFile(c, name)
-	}
-	entries, err := fs.ReadDir(b.Sources, name)
-	if err != nil {
-		return fileError(b.sourceName(name), err)
-	}
-	for _, entry := range entries {
-		if renderer := renderers[entry.Name()]; renderer != "" {
-			return fmt.Errorf("%s: this folder is a source, not manifests; give the output of %s instead", b.sourceName(path.Join(name, entry.Name())), renderer)
-		}
-	}
-	var errs []error
-	for _, entry := range entries {
-		if entry.Name()[0] != '.' {
-			errs = append(errs, b.readTree(c, path.Join(name, entry.Name()), depth+1))
-		}
+// readSource adds a source's objects to a component. It reports the faults of all its documents together.
+func (b *builder) readSource(c *component, from source) error {
+	documents, err := from.render()
+	errs := []error{err}
+	for _, d := range documents {
+		errs = append(errs, b.readDocument(c, d))
 	}
 	return errors.Join(errs...)
 }
 
-var renderers = map[string]string{
-	"Chart.yaml": "helm template --include-crds", "kustomization.yaml": "kubectl kustomize", "kustomization.yml": "kubectl kustomize",
-}
-
-func (b *builder) readFile(c *component, name string) error {
-	source := b.sourceName(name)
-	data, err := fs.ReadFile(b.Sources, name)
+func (b *builder) readDocument(c *component, d document) error {
+	docs, err := manifestfile.Decode(d.content)
 	if err != nil {
-		return fileError(source, err)
-	}
-	docs, err := manifestfile.Decode(data)
-	if err != nil {
-		return fileError(source, err)
+		return fileError(d.name, err)
 	}
 	for _, doc := range docs {
-		o := object{source: source, doc: doc}
-		if base := path.Base(name); strings.HasPrefix(base, "0000_") {
+		o := object{source: d.name, doc: doc}
+		if base := filepath.Base(d.name); strings.HasPrefix(base, "0000_") {
 			o.file = strings.TrimSuffix(base, path.Ext(base)) + ".yaml"
 		}
 		var content any
@@ -196,7 +115,7 @@ func (b *builder) readFile(c *component, name string) error {
 		}
 		for _, repeat := range doc.Repeated {
 			// Helm charts often repeat a label. The release gets only the last value, so no cluster sees it.
-			finding := lint.RepeatedKey(source, "", repeat.Line, repeat.Message)
+			finding := lint.RepeatedKey(d.name, "", repeat.Line, repeat.Message)
 			finding.Severity = lint.Warning
 			b.findings = append(b.findings, finding)
 		}
@@ -241,54 +160,6 @@ func (b *builder) add(c *component, o object, content any) error {
 	o.dropServerFields()
 	c.objects = append(c.objects, &o)
 	return nil
-}
-
-func (o *object) check() error {
-	gv, err := schema.ParseGroupVersion(o.GetAPIVersion())
-	switch {
-	case o.Object == nil:
-		return o.errorAt(nil, "the document is not an object")
-	case o.GetKind() == "":
-		return o.errorAt(nil, "the object has no kind")
-	case err != nil || gv.Version == "":
-		return o.errorAt(nil, "the %s has no valid apiVersion", o.GetKind())
-	case o.GetName() == "" && o.Object["items"] != nil:
-		return o.errorAt(yamlpath.Path{"kind"}, "it has items, but its kind %q does not end in List", o.GetKind())
-	case o.GetName() == "":
-		return o.errorAt(yamlpath.Path{"metadata", "name"}, "the %s needs a metadata.name, as text", o.GetKind())
-	}
-	metadata := o.Object["metadata"].(map[string]any) // It has a name.
-	if _, text := metadata["namespace"].(string); !text && metadata["namespace"] != nil {
-		return o.errorAt(yamlpath.Path{"metadata", "namespace"}, "metadata.namespace is not text; put it in quotes")
-	}
-	for _, field := range []string{"annotations", "labels"} {
-		values, isMap := metadata[field].(map[string]any)
-		if !isMap && metadata[field] != nil {
-			return o.errorAt(yamlpath.Path{"metadata", field}, "metadata.%s is not a mapping", field)
-		}
-		for key, value := range values {
-			if value == nil {
-				values[key] = "" // As the API server reads it.
-			} else if _, text := value.(string); !text {
-				return o.errorAt(yamlpath.Path{"metadata", field, key}, "the value of %s is not text; put it in quotes", key)
-			}
-		}
-		if len(values) == 0 {
-			delete(metadata, field)
-		}
-	}
-	return nil
-}
-
-// dropServerFields removes what `kubectl get -o yaml` and generators leave in a manifest.
-func (o *object) dropServerFields() {
-	for _, field := range []string{"creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"} {
-		unstructured.RemoveNestedField(o.Object, "metadata", field)
-	}
-	unstructured.RemoveNestedField(o.Object, "metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration")
-	if o.kind() != builtin.ClusterOperator && builtin.BuiltIn(o.kind().Group) {
-		delete(o.Object, "status")
-	}
 }
 
 func helmHooks(o *object) []string {
