@@ -44,8 +44,8 @@ type Input struct {
 	Pin func(ctx context.Context, image string) (string, error)
 }
 
-// Release is a built payload.
-type Release struct {
+// Output is a release that has been built, ready to be linted, written or pushed.
+type Output struct {
 	Version string
 	Created time.Time
 	// Notes tell of what the builder changed or left out that its user may not expect.
@@ -62,7 +62,7 @@ type Release struct {
 // builder holds a release while it is built.
 type builder struct {
 	Input
-	*Release
+	*Output
 	// base is From, loaded.
 	base       *payload.Release
 	components []*component
@@ -71,9 +71,9 @@ type builder struct {
 }
 
 // Build makes a release. Equal input gives equal bytes.
-func Build(ctx context.Context, in Input) (*Release, error) {
+func Build(ctx context.Context, in Input) (*Output, error) {
 	in.Spec = cmp.Or(in.Spec, &Spec{})
-	b := &builder{Input: in, Release: &Release{files: map[string][]byte{}, objects: map[string][]*object{}, inherited: map[string]bool{}}}
+	b := &builder{Input: in, Output: &Output{files: map[string][]byte{}, objects: map[string][]*object{}, inherited: map[string]bool{}}}
 	for _, step := range []func() error{
 		b.includeOperator,
 		b.inherit,
@@ -90,7 +90,7 @@ func Build(ctx context.Context, in Input) (*Release, error) {
 			return nil, err
 		}
 	}
-	return b.Release, nil
+	return b.Output, nil
 }
 
 func (b *builder) note(format string, args ...any) {
@@ -132,7 +132,7 @@ func readDir(fsys fs.FS, dir string) (map[string][]byte, error) {
 }
 
 // FS returns the payload: manifests/ and release-manifests/.
-func (r *Release) FS() fs.FS {
+func (r *Output) FS() fs.FS {
 	files := fstest.MapFS{}
 	for name, content := range r.files {
 		files[name] = &fstest.MapFile{Data: content, Mode: 0o644}
@@ -140,10 +140,10 @@ func (r *Release) FS() fs.FS {
 	return files
 }
 
-func (r *Release) names() []string { return slices.Sorted(maps.Keys(r.files)) }
+func (r *Output) names() []string { return slices.Sorted(maps.Keys(r.files)) }
 
 // adds reports whether the sources give an object.
-func (r *Release) adds(id payload.ID) bool {
+func (r *Output) adds(id payload.ID) bool {
 	for _, objects := range r.objects {
 		if slices.ContainsFunc(objects, func(o *object) bool { return o.id() == id }) {
 			return true
@@ -153,7 +153,7 @@ func (r *Release) adds(id payload.ID) bool {
 }
 
 // Lint returns what lint finds in the objects that came from the sources, placed in the sources.
-func (r *Release) Lint(options lint.Options) []lint.Finding {
+func (r *Output) Lint(options lint.Options) []lint.Finding {
 	findings := slices.Clone(r.findings)
 	for _, f := range lint.Run(r.FS(), options).Findings {
 		if r.inherited[f.File] && f.Check != "unreadable" && (f.Check != "duplicate" || !r.adds(f.ID)) {

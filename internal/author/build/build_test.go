@@ -101,7 +101,7 @@ func pinned(repository, written string) string {
 	return fmt.Sprintf("%s@sha256:%x", repository, sha256.Sum256([]byte(written)))
 }
 
-func mustBuild(files map[string]string, from fs.FS) (*build.Release, error) {
+func mustBuild(files map[string]string, from fs.FS) (*build.Output, error) {
 	sources := fstest.MapFS{}
 	for name, content := range files {
 		sources[name] = &fstest.MapFile{Data: []byte(content)}
@@ -122,7 +122,7 @@ func mustBuild(files map[string]string, from fs.FS) (*build.Release, error) {
 	})
 }
 
-func load(t *testing.T, files map[string]string, from fs.FS) (*build.Release, *payload.Release) {
+func load(t *testing.T, files map[string]string, from fs.FS) (*build.Output, *payload.Release) {
 	t.Helper()
 	built, err := mustBuild(files, from)
 	testenv.Must(t, err)

@@ -10,7 +10,7 @@ import (
 
 // WriteDir writes the payload to a directory that is absent, empty or holds only an earlier
 // payload, which it replaces. A failure leaves the directory as it was.
-func (r *Release) WriteDir(dir string) error {
+func (r *Output) WriteDir(dir string) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -111,7 +111,7 @@ func (b *Base) addList(top *remote.Descriptor, architecture string) error {
 
 // Push lays the release over its base, pushes it, and returns its pull spec by digest. A target
 // without a tag gets the version as its tag. If the tag stood for another image, moved is told its digest.
-func (r *Release) Push(ctx context.Context, client registryclient.Client, base *Base, target string, moved func(tag, from string)) (string, error) {
+func (r *Output) Push(ctx context.Context, client registryclient.Client, base *Base, target string, moved func(tag, from string)) (string, error) {
 	tag, err := r.tag(client, target)
 	if err != nil {
 		return "", err
@@ -149,7 +149,7 @@ func (r *Release) Push(ctx context.Context, client registryclient.Client, base *
 	return registryclient.Repository(tag) + "@" + digest.String(), err
 }
 
-func (r *Release) tag(client registryclient.Client, target string) (name.Reference, error) {
+func (r *Output) tag(client registryclient.Client, target string) (name.Reference, error) {
 	if strings.Contains(target, "@") {
 		return nil, fmt.Errorf("cannot push to %s: give a repository or a tag, not a digest", target)
 	}
@@ -160,7 +160,7 @@ func (r *Release) tag(client registryclient.Client, target string) (name.Referen
 }
 
 // image appends the payload to a base as its last layer, which is where oc looks.
-func (r *Release) image(base v1.Image, archive []byte) (v1.Image, error) {
+func (r *Output) image(base v1.Image, archive []byte) (v1.Image, error) {
 	layerType := types.DockerLayer
 	if mediaType, err := base.MediaType(); err != nil {
 		return nil, err
@@ -192,7 +192,7 @@ func (r *Release) image(base v1.Image, archive []byte) (v1.Image, error) {
 }
 
 // archive packs the payload. Each directory is marked opaque, which hides what the base has in it.
-func (r *Release) archive() ([]byte, error) {
+func (r *Output) archive() ([]byte, error) {
 	var out bytes.Buffer
 	w := tar.NewWriter(&out)
 	for _, dir := range []string{ownDir, releaseDir} {

@@ -158,7 +158,7 @@ func (b *builder) listImages(uses []use) ([]*image, error) {
 		if n < 0 && u.container != "" {
 			n = len(images)
 			images = append(images, &image{
-				Image: Image{Name: b.freeName(u, images)},
+				Image: Image{Name: b.uniqueName(u, images)},
 				uses:  filter(uses, func(other use) bool { return other.reference == u.reference }),
 			})
 		}
@@ -171,8 +171,8 @@ func (b *builder) listImages(uses []use) ([]*image, error) {
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
-// freeName names an image after its repository, or else its component and container.
-func (b *builder) freeName(u use, images []*image) string {
+// uniqueName names an image after its repository, or else its component and container.
+func (b *builder) uniqueName(u use, images []*image) string {
 	candidates := []string{path.Base(u.repository), u.component.Name + "-" + u.container}
 	if slices.ContainsFunc(images, func(i *image) bool { return len(i.uses) > 0 && i.uses[0].repository == u.repository }) {
 		candidates = candidates[1:] // The repository's name would not tell them apart.

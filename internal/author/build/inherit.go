@@ -18,7 +18,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// inherit takes over another release's manifests byte for byte, but for its operator.
+// inherit takes over another release's manifests byte for byte, except those of its operator.
 func (b *builder) inherit() error {
 	if b.From == nil {
 		return nil
@@ -44,7 +44,7 @@ func (b *builder) inheritFrom(from fs.FS) (err error) {
 	if err := readJSON(from, metadataFile, &b.metadata); err != nil {
 		return err
 	}
-	b.tags, b.Release.Created = references.Spec.Tags, b.base.Created
+	b.tags, b.Output.Created = references.Spec.Tags, b.base.Created
 	ours := map[string][]*payload.Manifest{}
 	for _, name := range b.names() {
 		if manifestfile.IsManifest(name) {
@@ -74,7 +74,7 @@ func (b *builder) inheritFrom(from fs.FS) (err error) {
 			delete(b.files, m.File)
 			delete(b.inherited, m.File)
 		case path.Dir(m.File) == ownDir && theirs[m.File][0] == m:
-			if err := b.inheritOwn(from, theirs[m.File], ours); err != nil {
+			if err := b.inheritOperatorFile(from, theirs[m.File], ours); err != nil {
 				return err
 			}
 		}
@@ -82,27 +82,27 @@ func (b *builder) inheritFrom(from fs.FS) (err error) {
 	return nil
 }
 
-// inheritOwn decides on one file of the old operator's manifests/. Those that run that operator
-// go. What else the rest of the release may count on stays: the admin gates, which belong to the
+// inheritOperatorFile decides on one file of the old operator's manifests/. Files that run that operator
+// are dropped. Files that the rest of the release may need are kept: the admin gates, which belong to the
 // release, and APIs that this operator's manifests lack.
-func (b *builder) inheritOwn(from fs.FS, file []*payload.Manifest, ours map[string][]*payload.Manifest) error {
-	var rivals []string
+func (b *builder) inheritOperatorFile(from fs.FS, file []*payload.Manifest, ours map[string][]*payload.Manifest) error {
+	var ourCopies []string
 	for name, manifests := range ours {
 		if slices.ContainsFunc(manifests, func(m *payload.Manifest) bool { return m.ID == file[0].ID }) {
-			rivals = append(rivals, name)
+			ourCopies = append(ourCopies, name)
 		}
 	}
 	id := file[0].ID
 	gates := id.Kind == "ConfigMap" && id.Namespace != names.Namespace
-	api := len(rivals) == 0 && (id.GroupKind() == builtin.CRD || strings.HasSuffix(id.Group, ".openshift.io") && id.Namespace == "")
-	if len(file) > 1 || !gates && !api || slices.ContainsFunc(rivals, func(name string) bool { return len(ours[name]) > 1 }) {
+	api := len(ourCopies) == 0 && (id.GroupKind() == builtin.CRD || strings.HasSuffix(id.Group, ".openshift.io") && id.Namespace == "")
+	if len(file) > 1 || !gates && !api || slices.ContainsFunc(ourCopies, func(name string) bool { return len(ours[name]) > 1 }) {
 		return nil
 	}
 	content, err := fs.ReadFile(from, file[0].File)
 	if err != nil {
 		return err
 	}
-	for _, name := range rivals {
+	for _, name := range ourCopies {
 		delete(b.files, name)
 		delete(ours, name)
 	}

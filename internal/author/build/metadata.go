@@ -35,7 +35,7 @@ func (m *releaseMetadata) set(key, value string) {
 	m.Metadata[key], _ = json.Marshal(value) // A string cannot fail.
 }
 
-// describe lays the release file over what the release inherits.
+// describe sets the metadata from the release file, with inherited values for what that omits.
 func (b *builder) describe() error {
 	m, spec := &b.metadata, b.Spec
 	if spec.Version == "" && b.From == nil {
@@ -67,7 +67,7 @@ func (b *builder) describe() error {
 	}
 	b.Version = m.Version
 	// Never the present time, which would change the digest.
-	b.Release.Created = cmp.Or(spec.created, b.Input.Created, b.Release.Created, time.Unix(0, 0)).UTC()
+	b.Output.Created = cmp.Or(spec.created, b.Input.Created, b.Output.Created, time.Unix(0, 0)).UTC()
 	return nil
 }
 
@@ -84,7 +84,7 @@ func (b *builder) writeMetadata() error {
 	slices.SortFunc(b.tags, func(a, b imagev1.TagReference) int { return cmp.Compare(a.Name, b.Name) })
 	references := imagev1.ImageStream{
 		TypeMeta:   metav1.TypeMeta{APIVersion: imagev1.GroupVersion.String(), Kind: "ImageStream"},
-		ObjectMeta: metav1.ObjectMeta{Name: b.Version, CreationTimestamp: metav1.NewTime(b.Release.Created)},
+		ObjectMeta: metav1.ObjectMeta{Name: b.Version, CreationTimestamp: metav1.NewTime(b.Output.Created)},
 		Spec:       imagev1.ImageStreamSpec{Tags: b.tags},
 	}
 	for name, content := range map[string]any{metadataFile: b.metadata, referencesFile: references} {

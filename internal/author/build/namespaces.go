@@ -36,8 +36,8 @@ func (b *builder) all() []*object {
 	return all
 }
 
-// placeInNamespaces does what `helm install --namespace --create-namespace` would, and then sees to
-// it that namespaces and CRDs come before their first use.
+// placeInNamespaces does what `helm install --namespace --create-namespace` would, and then makes
+// sure that namespaces and CRDs come before their first use.
 func (b *builder) placeInNamespaces() error {
 	scopes := map[schema.GroupKind]bool{}
 	for _, o := range b.all() {
@@ -69,7 +69,7 @@ func (b *builder) placeInNamespaces() error {
 	for _, c := range b.components {
 		b.createNamespace(c)
 	}
-	b.hoist()
+	b.moveEarlier()
 	return nil
 }
 
@@ -105,9 +105,9 @@ func (b *builder) createNamespace(c *component) {
 	}
 }
 
-// hoist moves a namespace or CRD into the first component that needs it, if that is at an earlier
+// moveEarlier moves a namespace or CRD into the first component that needs it, if that is at an earlier
 // run level. The others stay, so that a component is not touched before its turn.
-func (b *builder) hoist() {
+func (b *builder) moveEarlier() {
 	for i, owner := range b.components {
 		owner.objects = slices.DeleteFunc(owner.objects, func(o *object) bool {
 			if o.file != "" || o.kind() != builtin.Namespace && o.kind() != builtin.CRD {

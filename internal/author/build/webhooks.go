@@ -10,9 +10,9 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 )
 
-// spareOperator keeps the operator's namespace out of each webhook that fails closed. Otherwise a
+// exemptOperatorNamespace keeps the operator's namespace out of each webhook that fails closed. Otherwise a
 // webhook that is down would stop the pod that could bring it back. What is malformed is left for lint.
-func spareOperator(o *object) {
+func exemptOperatorNamespace(o *object) {
 	if kind := o.kind(); kind != builtin.MutatingWebhook && kind != builtin.ValidatingWebhook {
 		return
 	}

@@ -42,7 +42,7 @@ func schemasOf(objects []*object) crds {
 	return found
 }
 
-// checkFields holds an object against its built-in type, or the CRD that the release gives for it.
+// checkFields compares an object with its built-in type, or the CRD that the release gives for it.
 func (l *linter) checkFields(o *object, schemas crds) {
 	gvk := o.GroupVersionKind()
 	if why := builtin.Unserved(gvk, l.minor); why != "" {
@@ -57,7 +57,7 @@ func (l *linter) checkFields(o *object, schemas crds) {
 		flaws = decodeStrictly(metadata, &metav1.ObjectMeta{}, yamlpath.Path{"metadata"})
 		if variants := schemas[gvk.GroupKind()]; len(variants) > 0 {
 			namespaced = variants[0].Spec.Scope == apiextensionsv1.NamespaceScoped
-			flaws = append(flaws, againstVariants(o.Unstructured, variants)...)
+			flaws = append(flaws, checkVariants(o.Unstructured, variants)...)
 		}
 	}
 	for _, f := range flaws {
@@ -130,8 +130,8 @@ func unknownField(path yamlpath.Path) flaw {
 	return flaw{"unknown-field", path, fmt.Sprintf("unknown field %s", path)}
 }
 
-// againstVariants returns the flaws that an object has under every variant of its CRD.
-func againstVariants(object *unstructured.Unstructured, variants []*apiextensionsv1.CustomResourceDefinition) []flaw {
+// checkVariants returns the flaws that an object has under every variant of its CRD.
+func checkVariants(object *unstructured.Unstructured, variants []*apiextensionsv1.CustomResourceDefinition) []flaw {
 	var common []flaw
 	var served []string
 	checked := false
@@ -153,7 +153,7 @@ func againstVariants(object *unstructured.Unstructured, variants []*apiextension
 					delete(content, "status") // It is never written.
 				}
 				// A ClusterOperator's status is read by the operator, and never sent as it stands.
-				flaws = slices.DeleteFunc(against(&root, content, nil), func(f flaw) bool {
+				flaws = slices.DeleteFunc(checkSchema(&root, content, nil), func(f flaw) bool {
 					return f.check == "missing-field" && len(f.path) > 0 && f.path[0] == "status"
 				})
 			}
@@ -175,8 +175,8 @@ func againstVariants(object *unstructured.Unstructured, variants []*apiextension
 	return common
 }
 
-// against finds unknown, missing and mistyped fields. Ranges, patterns and rules are left to the server.
-func against(s *apiextensionsv1.JSONSchemaProps, value any, path yamlpath.Path) []flaw {
+// checkSchema finds unknown, missing and mistyped fields. Ranges, patterns and rules are left to the server.
+func checkSchema(s *apiextensionsv1.JSONSchemaProps, value any, path yamlpath.Path) []flaw {
 	if got := typeOf(value); value != nil && s.Type != "" && s.Type != got && (s.Type != "number" || got != "integer") {
 		return []flaw{{"wrong-type", path, fmt.Sprintf("%s is of type %s, where %s is wanted", path, got, s.Type)}}
 	}
@@ -184,7 +184,7 @@ func against(s *apiextensionsv1.JSONSchemaProps, value any, path yamlpath.Path) 
 	switch v := value.(type) {
 	case []any:
 		for i := 0; i < len(v) && s.Items != nil && s.Items.Schema != nil; i++ {
-			flaws = append(flaws, against(s.Items.Schema, v[i], path.Index(i))...)
+			flaws = append(flaws, checkSchema(s.Items.Schema, v[i], path.Index(i))...)
 		}
 	case map[string]any:
 		var missing []string
@@ -201,9 +201,9 @@ func against(s *apiextensionsv1.JSONSchemaProps, value any, path yamlpath.Path) 
 			switch extra := s.AdditionalProperties; {
 			case s.XEmbeddedResource && (key == "apiVersion" || key == "kind" || key == "metadata"):
 			case listed:
-				flaws = append(flaws, against(&property, v[key], path.Key(key))...)
+				flaws = append(flaws, checkSchema(&property, v[key], path.Key(key))...)
 			case extra != nil && extra.Schema != nil:
-				flaws = append(flaws, against(extra.Schema, v[key], path.Key(key))...)
+				flaws = append(flaws, checkSchema(extra.Schema, v[key], path.Key(key))...)
 			case (extra == nil || !extra.Allows) && (s.XPreserveUnknownFields == nil || !*s.XPreserveUnknownFields):
 				flaws = append(flaws, unknownField(path.Key(key)))
 			}
@@ -230,7 +230,7 @@ func typeOf(value any) string {
 	return "integer"
 }
 
-// checkRepeats finds what one object says twice.
+// checkRepeats finds the keys and list entries that one object gives twice.
 func (l *linter) checkRepeats(o *object) {
 	for _, repeat := range o.doc.Repeated {
 		l.findings = append(l.findings, RepeatedKey(o.file, o.id.String(), repeat.Line, repeat.Message))

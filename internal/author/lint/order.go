@@ -56,7 +56,7 @@ func (l *linter) checkOrder(c cluster) {
 	}
 }
 
-// orderSeverity is mild where what an object needs is there before any update: for the operator's
+// orderSeverity is a warning if what an object needs exists before any update: for the operator's
 // own manifests, which precede all others by design, and in OpenShift, which has an installer.
 func (l *linter) orderSeverity(o *object) Severity {
 	openShift := slices.ContainsFunc(l.objects, func(o *object) bool { return o.id.Name == "infrastructures.config.openshift.io" })

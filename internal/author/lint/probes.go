@@ -10,7 +10,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
 
-// checkProbes notes the containers of a reported workload that only time can show to be up.
+// checkProbes notes the containers of a reported workload that have no probe to show that they are up.
 func (l *linter) checkProbes(o *object) {
 	var manifest struct {
 		Spec struct{ Template corev1.PodTemplateSpec }

@@ -17,8 +17,8 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// vital lists, by API group, what must be written in the operator's namespace for it to run and update itself.
-var vital = map[string][]string{
+// operatorResources lists, by API group, what must be written in the operator's namespace for it to run and update itself.
+var operatorResources = map[string][]string{
 	"":                          {"pods", "pods/binding", "pods/status", "configmaps", "secrets", "serviceaccounts", "serviceaccounts/token", "services", "namespaces"},
 	"apps":                      {"deployments", "replicasets"},
 	"coordination.k8s.io":       {"leases"},
@@ -75,7 +75,7 @@ func vitalIn(rules []admissionv1.RuleWithOperations) []string {
 		if !slices.ContainsFunc(rule.Operations, func(op admissionv1.OperationType) bool { return op != admissionv1.Connect && op != admissionv1.Delete }) {
 			continue
 		}
-		for group, resources := range vital {
+		for group, resources := range operatorResources {
 			if !slices.Contains(rule.APIGroups, group) && !slices.Contains(rule.APIGroups, "*") {
 				continue
 			}

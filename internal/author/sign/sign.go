@@ -13,6 +13,7 @@ import (
 	"github.com/ProtonMail/go-crypto/openpgp/armor"
 	"github.com/ProtonMail/go-crypto/openpgp/packet"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 )
@@ -56,7 +57,7 @@ func (s *Signer) Sign(image string) ([]byte, error) {
 	var c signature.Claim
 	c.Critical.Type = signature.ClaimType
 	c.Critical.Identity.Reference = image
-	c.Optional.Creator = "cluster-version-operator"
+	c.Optional.Creator = names.Operator
 	if _, c.Critical.Image.Digest, _ = strings.Cut(image, "@"); !signature.IsDigest(c.Critical.Image.Digest) {
 		return nil, fmt.Errorf("%s cannot be signed, as it does not end in @sha256:DIGEST", image)
 	}

@@ -45,7 +45,7 @@ func Files(root fs.FS, options Options) (map[string][]byte, error) {
 	documents := map[string][][]byte{}
 	selected := release.Select(filter)
 	for _, m := range release.Manifests {
-		if removal, _ := m.Removal(); removal || !early(m) || m.Unmanaged(overrides) {
+		if removal, _ := m.Removal(); removal || !neededBeforeOperator(m) || m.Unmanaged(overrides) {
 			continue
 		}
 		if slices.Contains(selected, m) || path.Dir(m.File) == "manifests" && forAnyProfile(m) {
@@ -65,9 +65,9 @@ func Files(root fs.FS, options Options) (map[string][]byte, error) {
 	return files, nil
 }
 
-// early reports whether an object is wanted before the operator runs. Monitoring is not: its
+// neededBeforeOperator reports whether an object is wanted before the operator runs. Monitoring is not: its
 // kinds are not served yet.
-func early(m *payload.Manifest) bool {
+func neededBeforeOperator(m *payload.Manifest) bool {
 	if path.Dir(m.File) == "manifests" {
 		return !slices.Contains([]string{
 			"0000_90_cluster-version-operator_00_prometheusrole.yaml",

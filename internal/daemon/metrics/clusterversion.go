@@ -11,6 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 )
 
@@ -22,11 +24,11 @@ func (w writer) clusterVersion(s Snapshot) {
 	}
 	cv := s.ClusterVersion
 	if cv == nil {
-		w.health("version", "", conditions{{Type: configv1.OperatorAvailable, Status: configv1.ConditionFalse, Reason: "ClusterVersionNotFound"}})
+		w.health(names.ClusterVersion, "", []cvstatus.Condition{{Type: configv1.OperatorAvailable, Status: configv1.ConditionFalse, Reason: "ClusterVersionNotFound"}})
 		return
 	}
-	last, _ := completed(cv)
-	w.health("version", last.Version, cv.Status.Conditions)
+	last, _ := cvstatus.LastCompleted(cv.Status.History)
+	w.health(names.ClusterVersion, last.Version, cv.Status.Conditions)
 	w.updates(cv, s.UpdateService)
 	capability := w.gauge("cluster_version_capability", "1 for an enabled capability, 0 for one that is only known.", "name")
 	enabled := cv.Status.Capabilities.EnabledCapabilities
@@ -35,10 +37,10 @@ func (w writer) clusterVersion(s Snapshot) {
 	}
 }
 
-// completed returns the two newest completed entries of the history.
-func completed(cv *configv1.ClusterVersion) (last, before configv1.UpdateHistory) {
+// lastTwoCompleted returns the two newest completed entries of the history.
+func lastTwoCompleted(cv *configv1.ClusterVersion) (last, before configv1.UpdateHistory) {
 	for _, entry := range slices.Backward(cv.Status.History) {
-		if entry.State == configv1.CompletedUpdate {
+		if cvstatus.Completed(entry) {
 			last, before = entry, last
 		}
 	}
@@ -53,7 +55,7 @@ func (w writer) versions(s Snapshot) {
 		send(unix(current.Created), "current", current.Version, current.Image, "")
 		return
 	}
-	last, before := completed(cv)
+	last, before := lastTwoCompleted(cv)
 	send(unix(current.Created), "current", current.Version, current.Image, last.Version)
 
 	var initial configv1.UpdateHistory
@@ -78,7 +80,7 @@ func (w writer) versions(s Snapshot) {
 		goal = *update
 		send(unix(lastChange(cv.Status)), "desired", goal.Version, goal.Image, last.Version)
 	}
-	if failing := conditions(cv.Status.Conditions).find("Failing"); failing.Status == configv1.ConditionTrue {
+	if failing := cvstatus.Find(cv.Status, cvstatus.Failing); failing.Status == configv1.ConditionTrue {
 		send(unix(failing.LastTransitionTime.Time), "failure", goal.Version, goal.Image, last.Version)
 	}
 }
@@ -96,7 +98,7 @@ func lastChange(status configv1.ClusterVersionStatus) time.Time {
 
 func (w writer) updates(cv *configv1.ClusterVersion, service string) {
 	status := cv.Status
-	if cv.Spec.Upstream != "" || len(status.AvailableUpdates) > 0 || conditions(status.Conditions).find(configv1.RetrievedUpdates).Status == configv1.ConditionTrue {
+	if cv.Spec.Upstream != "" || len(status.AvailableUpdates) > 0 || cvstatus.IsTrue(status, configv1.RetrievedUpdates) {
 		services := graph.SplitServices(cmp.Or(service, string(cv.Spec.Upstream)))
 		for i := range services {
 			services[i] = graph.Redact(services[i])

@@ -32,10 +32,10 @@ type guard struct {
 func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	status := http.StatusUnauthorized
 	if chain := r.TLS.PeerCertificates; len(chain) > 0 {
-		status = judgeCertificate(chain, g.clientCA())
+		status = authorizeCertificate(chain, g.clientCA())
 	}
 	if token, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); ok && g.tokens != nil && status != http.StatusOK {
-		status = g.tokens.judge(r.Context(), token)
+		status = g.tokens.authorize(r.Context(), token)
 	}
 	if status != http.StatusOK {
 		http.Error(w, http.StatusText(status), status)
@@ -44,8 +44,8 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	g.next.ServeHTTP(w, r)
 }
 
-// judgeCertificate returns an HTTP status.
-func judgeCertificate(chain []*x509.Certificate, ca string) int {
+// authorizeCertificate returns an HTTP status.
+func authorizeCertificate(chain []*x509.Certificate, ca string) int {
 	options := x509.VerifyOptions{Roots: x509.NewCertPool(), Intermediates: x509.NewCertPool(), KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}}
 	if !options.Roots.AppendCertsFromPEM([]byte(ca)) {
 		return http.StatusInternalServerError
@@ -85,8 +85,8 @@ func newReviewer(config *rest.Config) (r *reviewer, err error) {
 	return r, err
 }
 
-// judge returns an HTTP status.
-func (r *reviewer) judge(ctx context.Context, token string) int {
+// authorize returns an HTTP status.
+func (r *reviewer) authorize(ctx context.Context, token string) int {
 	key := sha256.Sum256([]byte(token))
 	if _, ok := r.allowed.Get(key); ok {
 		return http.StatusOK

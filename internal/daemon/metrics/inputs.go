@@ -67,7 +67,7 @@ func (c *Contact) Err() error {
 	return nil
 }
 
-// Wrap makes a transport's requests count.
+// Wrap records the outcome of each request that a transport sends.
 func (c *Contact) Wrap(next http.RoundTripper) http.RoundTripper { return contacting{c, next} }
 
 type contacting struct {

@@ -6,21 +6,10 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
-
-type conditions []configv1.ClusterOperatorStatusCondition
-
-// find returns the zero value for a condition that is absent.
-func (cs conditions) find(t configv1.ClusterStatusConditionType) configv1.ClusterOperatorStatusCondition {
-	for _, c := range cs {
-		if c.Type == t {
-			return c
-		}
-	}
-	return configv1.ClusterOperatorStatusCondition{}
-}
 
 func (w writer) operators(s Snapshot) {
 	info := w.gauge("cluster_operator_operand_info", "An operand that a cluster operator reports, with its version and image where known.", "name", "operand", "version", "image")
@@ -28,7 +17,7 @@ func (w writer) operators(s Snapshot) {
 		var own string
 		running := operand.Images(co.Status)
 		for _, v := range co.Status.Versions {
-			if v.Name == "operator" {
+			if v.Name == operand.Operator {
 				own = v.Version
 			}
 			version, image := resolve(v, running[v.Name], s.Release.Images)
@@ -46,7 +35,7 @@ func resolve(v configv1.OperandVersion, running string, images payload.Images) (
 	}
 	var matches []string
 	for _, candidate := range images {
-		if _, names := candidate.Versions[v.Name]; (names || candidate.Name == v.Name) && candidate.Version(v.Name) == v.Version {
+		if _, listed := candidate.Versions[v.Name]; (listed || candidate.Name == v.Name) && candidate.Version(v.Name) == v.Version {
 			matches = append(matches, candidate.PullSpec)
 		}
 	}
@@ -57,9 +46,9 @@ func resolve(v configv1.OperandVersion, running string, images payload.Images) (
 }
 
 // health writes the conditions of a ClusterOperator, or of the ClusterVersion.
-func (w writer) health(name, version string, cs conditions) {
-	available := cs.find(configv1.OperatorAvailable)
-	if available.Type == "" {
+func (w writer) health(name, version string, cs []cvstatus.Condition) {
+	available := cvstatus.FindIn(cs, configv1.OperatorAvailable)
+	if available.Status == "" {
 		available.Reason = "NoAvailableCondition"
 	}
 	w.gauge("cluster_operator_up", "1 if a cluster operator is Available, with the reason that it gives.",
@@ -75,7 +64,7 @@ func (w writer) health(name, version string, cs conditions) {
 // countTransitions counts each condition that came, went or changed its status, and forgets
 // operators that are gone.
 func countTransitions(counts map[conditionOf]int, before, after []*configv1.ClusterOperator) {
-	was := map[string]conditions{}
+	was := map[string][]cvstatus.Condition{}
 	for _, co := range before {
 		was[co.Name] = co.Status.Conditions
 	}
@@ -84,7 +73,7 @@ func countTransitions(counts map[conditionOf]int, before, after []*configv1.Clus
 		delete(was, co.Name)
 		changed := map[configv1.ClusterStatusConditionType]bool{}
 		for _, c := range slices.Concat(old, co.Status.Conditions) {
-			if known && !changed[c.Type] && old.find(c.Type).Status != conditions(co.Status.Conditions).find(c.Type).Status {
+			if known && !changed[c.Type] && cvstatus.FindIn(old, c.Type).Status != cvstatus.FindIn(co.Status.Conditions, c.Type).Status {
 				changed[c.Type] = true
 				counts[conditionOf{co.Name, c.Type}]++
 			}

@@ -87,13 +87,13 @@ func (s *Server) Serve(ctx context.Context, collector *Collector, cluster Cluste
 	mux.Handle("GET /readyz", probe(cluster.Ready))
 	server := &http.Server{
 		Handler: mux, ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
-		ErrorLog: log.New(verbose{klog.FromContext(ctx).V(4)}, "", 0),
+		ErrorLog: log.New(errorLog{klog.FromContext(ctx).V(4)}, "", 0),
 	}
-	// Each scrape shakes hands anew, so none outlives a certificate or a TLS profile.
+	// Each scrape makes a new connection, so a changed certificate or TLS profile applies at once.
 	server.SetKeepAlivesEnabled(false)
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	err := server.Serve(tls.NewListener(s.listener, &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
-		config := s.overrides.over(cluster.APIServer())
+		config := s.overrides.config(cluster.APIServer())
 		config.Certificates = []tls.Certificate{s.certificate.current()}
 		if !s.options.Anonymous {
 			config.ClientAuth = tls.RequestClientCert
@@ -129,10 +129,10 @@ func probe(check func() error) http.Handler {
 	})
 }
 
-// verbose keeps clients' failed handshakes out of the ordinary log.
-type verbose struct{ log klog.Logger }
+// errorLog keeps clients' failed handshakes out of the ordinary log.
+type errorLog struct{ log klog.Logger }
 
-func (v verbose) Write(line []byte) (int, error) {
+func (v errorLog) Write(line []byte) (int, error) {
 	v.log.Info("A metrics request failed", "reason", string(line))
 	return len(line), nil
 }

@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/util/cert"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 )
@@ -43,8 +44,8 @@ func parseOverrides(options Options) (o overrides, err error) {
 	return o, nil
 }
 
-// over returns the defaults, overlaid with the cluster's profile if it binds us, and then with o.
-func (o overrides) over(spec configv1.APIServerSpec) *tls.Config {
+// config returns the defaults, overridden by the cluster's TLS profile if the cluster enforces it, and then by o.
+func (o overrides) config(spec configv1.APIServerSpec) *tls.Config {
 	config := crypto.SecureTLSConfig(&tls.Config{})
 	if crypto.ShouldHonorClusterTLSProfile(spec.TLSAdherence) {
 		profile := desiredstate.TLSFor(spec.TLSSecurityProfile)
@@ -82,10 +83,10 @@ func loadCertificate(certFile, keyFile string) (*certificate, error) {
 	}
 	c := &certificate{certFile: certFile, keyFile: keyFile}
 	err := c.reload()
-	if errors.Is(err, fs.ErrNotExist) && unissued(filepath.Dir(certFile)) {
+	if errors.Is(err, fs.ErrNotExist) && isEmptyMount(filepath.Dir(certFile)) {
 		klog.Background().Info("Serving a self-signed certificate until the real one appears", "file", certFile)
 		var chain, key []byte
-		if chain, key, err = cert.GenerateSelfSignedCertKey("cluster-version-operator", nil, nil); err == nil {
+		if chain, key, err = cert.GenerateSelfSignedCertKey(names.Operator, nil, nil); err == nil {
 			c.pair, err = tls.X509KeyPair(chain, key)
 		}
 	}
@@ -95,8 +96,8 @@ func loadCertificate(certFile, keyFile string) (*certificate, error) {
 	return c, nil
 }
 
-// unissued reports whether a directory holds nothing but a kubelet's own entries.
-func unissued(dir string) bool {
+// isEmptyMount reports whether a directory holds nothing but a kubelet's own entries.
+func isEmptyMount(dir string) bool {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), "..") {

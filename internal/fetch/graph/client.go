@@ -18,7 +18,7 @@ import (
 
 const (
 	maxGraphBytes = 16 << 20
-	// serviceDeadline bounds one update service, however steadily it trickles.
+	// serviceDeadline bounds the work with one update service, even if it keeps sending.
 	serviceDeadline = 5 * time.Minute
 )
 
@@ -44,7 +44,7 @@ func (c *Client) Fetch(ctx context.Context, q Query, cfg pull.Config) Answer {
 		if !ok {
 			cause = &Error{Reason: RemoteFailed, Message: err.Error()}
 		}
-		if !failed.passing() {
+		if !failed.transient() {
 			failed.Reason = cause.Reason
 		}
 		messages = append(messages, fmt.Sprintf("%s: %.2000s", Redact(service), cause.Message))

@@ -17,16 +17,16 @@ import (
 // push does not hide the rest. If two share a version, a tag equal to the
 // version decides, and then the order given.
 func FromRepository(tagged []pull.Tagged, q Query) *Graph {
-	type release struct {
+	type releaseMetadata struct {
 		Version  string   `json:"version"`
 		Previous []string `json:"previous"`
 		Next     []string `json:"next"`
 		Metadata Metadata `json:"metadata"`
 	}
 	g := &Graph{}
-	var releases []release
+	var releases []releaseMetadata
 	for _, image := range tagged {
-		var r release
+		var r releaseMetadata
 		if json.Unmarshal(text.Decode(image.Metadata), &r) != nil {
 			continue
 		}
@@ -47,7 +47,7 @@ func FromRepository(tagged []pull.Tagged, q Query) *Graph {
 	}
 
 	// The running release need not be tagged any more, as long as another names it.
-	if g.find(q.Version) < 0 && slices.ContainsFunc(releases, func(r release) bool { return slices.Contains(r.Previous, q.Version) }) {
+	if g.find(q.Version) < 0 && slices.ContainsFunc(releases, func(r releaseMetadata) bool { return slices.Contains(r.Previous, q.Version) }) {
 		g.Nodes = append(g.Nodes, Node{Version: q.Version})
 	}
 	index := map[string]int{}

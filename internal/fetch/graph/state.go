@@ -11,7 +11,7 @@ import (
 // DefaultService is the update service of OpenShift clusters that name none.
 const DefaultService = "https://api.openshift.com/api/upgrades_info/v1/graph"
 
-// staleAfter is how long updates outlive the failure of their service.
+// staleAfter is how long the last updates are kept while their service fails.
 const staleAfter = 24 * time.Hour
 
 // Reasons for RetrievedUpdates=False.
@@ -34,8 +34,8 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// passing reports whether the fault may lie with the service or the way to it, and pass by itself.
-func (e *Error) passing() bool {
+// transient reports whether the fault may lie with the service or the network, and so end by itself.
+func (e *Error) transient() bool {
 	return e.Reason == RemoteFailed || e.Reason == ResponseFailed || e.Reason == ResponseInvalid
 }
 
@@ -64,7 +64,7 @@ func (q Query) Equal(other Query) bool {
 		q.Version == other.Version && q.Architecture == other.Architecture && q.Migrating == other.Migrating
 }
 
-// Check says why nothing can be asked, or returns nil.
+// Check returns why the query cannot be sent, or nil.
 func (q Query) Check() *Error {
 	switch {
 	case q.Channel == "":
@@ -99,7 +99,7 @@ func (s State) After(q Query, answer Answer, now time.Time) State {
 	next := State{Query: q, Answer: answer, Retrieved: now}
 	if answer.Err != nil && s.Query.Equal(q) {
 		next.Retrieved = s.Retrieved
-		if answer.Err.passing() && now.Sub(s.Retrieved) < staleAfter {
+		if answer.Err.transient() && now.Sub(s.Retrieved) < staleAfter {
 			next.Updates = s.Updates
 		}
 	}

@@ -54,7 +54,7 @@ func (c *Catalog) List(ctx context.Context, repository string, cfg Config) ([]Ta
 	if err != nil {
 		return nil, fmt.Errorf("%q is not REGISTRY/REPOSITORY without a tag or digest", repository)
 	}
-	found, err := firstAnswer(ctx, cfg, repo, AllPulls, c.listFrom)
+	found, err := trySources(ctx, cfg, repo, AllPulls, c.listFrom)
 	for i := range found {
 		found[i].Image = repository + "@" + found[i].Image
 	}
@@ -119,7 +119,7 @@ func (c *Catalog) inspect(ctx context.Context, s *source, tag string) (Tagged, e
 		}
 	}
 	img, err := s.resolve(ctx, tag)
-	if _, skip := errors.AsType[notForUsError](err); skip {
+	if _, skip := errors.AsType[noMatchingImageError](err); skip {
 		return Tagged{}, nil
 	}
 	if err != nil {

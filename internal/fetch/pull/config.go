@@ -20,7 +20,7 @@ const (
 	maxImageBytes = 8 << 30
 	// maxDocumentBytes bounds every reply of a registry that is not a layer.
 	maxDocumentBytes = 8 << 20
-	// sourceDeadline bounds the work with one mirror, however steadily it trickles.
+	// sourceDeadline bounds the work with one mirror, even if it keeps sending.
 	sourceDeadline = 30 * time.Minute
 )
 

@@ -50,7 +50,7 @@ func (p *Puller) Pull(ctx context.Context, image string, cfg Config) (*Result, e
 	if byDigest {
 		use = DigestPulls
 	}
-	return firstAnswer(ctx, cfg, ref.Context(), use, func(ctx context.Context, s *source) (*Result, error) {
+	return trySources(ctx, cfg, ref.Context(), use, func(ctx context.Context, s *source) (*Result, error) {
 		return p.pullFrom(ctx, s, ref.Identifier())
 	})
 }
@@ -94,8 +94,8 @@ func parseReference(image string) (name.Reference, error) {
 	return ref, nil
 }
 
-// firstAnswer calls try for each place that holds repo, until one succeeds.
-func firstAnswer[T any](ctx context.Context, cfg Config, repo name.Repository, use Use, try func(context.Context, *source) (T, error)) (T, error) {
+// trySources calls try for each place that holds repo, until one succeeds.
+func trySources[T any](ctx context.Context, cfg Config, repo name.Repository, use Use, try func(context.Context, *source) (T, error)) (T, error) {
 	var zero T
 	var failures []string
 	origin := canonical(repo)

@@ -52,7 +52,7 @@ func openSource(cfg Config, location string) (*source, error) {
 	puller, err := remote.NewPuller(
 		remote.WithTransport(&guard{inner: transport, insecure: insecure}),
 		remote.WithAuth(authenticator(cfg.Credentials, location)),
-		// The next mirror, or the caller's own retry, is better than waiting here.
+		// Do not retry here: the next mirror is tried, and then the caller retries.
 		remote.WithRetryPredicate(func(error) bool { return false }),
 		remote.WithRetryStatusCodes(),
 	)
@@ -99,10 +99,10 @@ type image struct {
 	config *v1.Descriptor
 }
 
-// notForUsError reports a manifest that is sound but holds no image for this cluster.
-type notForUsError string
+// noMatchingImageError reports a manifest that is sound but holds no image for this cluster.
+type noMatchingImageError string
 
-func (e notForUsError) Error() string { return string(e) }
+func (e noMatchingImageError) Error() string { return string(e) }
 
 // resolve reads the manifest of a tag or digest, through a manifest list if it is one.
 func (s *source) resolve(ctx context.Context, identifier string) (*image, error) {
@@ -120,14 +120,14 @@ func (s *source) resolve(ctx context.Context, identifier string) (*image, error)
 			return d.Platform != nil && d.Platform.OS == "linux" && d.Platform.Architecture == s.cfg.architecture()
 		})
 		if i < 0 {
-			return nil, notForUsError("the manifest list has no image for linux/" + s.cfg.architecture())
+			return nil, noMatchingImageError("the manifest list has no image for linux/" + s.cfg.architecture())
 		}
 		if chosen, err = s.manifest(ctx, index.Manifests[i].Digest.String()); err != nil {
 			return nil, err
 		}
 	}
 	if !chosen.MediaType.IsImage() {
-		return nil, notForUsError(fmt.Sprintf("the manifest has type %q, which is neither Docker schema 2 nor OCI", chosen.MediaType))
+		return nil, noMatchingImageError(fmt.Sprintf("the manifest has type %q, which is neither Docker schema 2 nor OCI", chosen.MediaType))
 	}
 	manifest, err := v1.ParseManifest(bytes.NewReader(chosen.Manifest))
 	if err != nil {

@@ -35,16 +35,16 @@ type Options struct {
 	Hosted bool
 }
 
-// Finder is for one goroutine.
+// Finder fetches the graph and evaluates its risks in the background. Only one goroutine may call Find.
 type Finder struct {
 	options Options
 	client  graph.Client
-	graph   *async.Job[fetch, graph.State]
+	graph   *async.Job[graphRequest, graph.State]
 	answers *async.Job[[]configv1.ConditionalUpdate, risk.Answers]
 	alerts  *async.Job[struct{}, []risk.Local]
 }
 
-type fetch struct {
+type graphRequest struct {
 	query graph.Query
 	pull  pull.Config
 }
@@ -52,7 +52,7 @@ type fetch struct {
 // New returns a finder whose work lasts until ctx ends. notify is called when it knows more.
 func New(ctx context.Context, options Options, notify func()) *Finder {
 	f := &Finder{options: options}
-	f.graph, f.answers, f.alerts = async.New(ctx, f.fetch, notify), async.New(ctx, f.ask, notify), async.New(ctx, f.firing, notify)
+	f.graph, f.answers, f.alerts = async.New(ctx, f.fetch, notify), async.New(ctx, f.runDueQuery, notify), async.New(ctx, f.readAlerts, notify)
 	return f
 }
 
@@ -61,12 +61,12 @@ type Input struct {
 	Version *configv1.ClusterVersion
 	Query   graph.Query
 	Pull    pull.Config
-	// Gated says that risk.AcceptGate is on, which makes risks of Blockers and of firing alerts.
+	// Gated says that risk.AcceptGate is on. Blockers and firing alerts then count as risks.
 	Gated    bool
 	Blockers []upgradeable.Blocker
 }
 
-// Found is what is known of the updates.
+// Found is the outcome of the latest fetch, with its updates sorted by their risks.
 type Found struct {
 	graph.State
 	Lists risk.Lists
@@ -74,7 +74,7 @@ type Found struct {
 
 // Find returns the updates for an input, or nil until its query has had an answer.
 func (f *Finder) Find(in Input, now time.Time) *Found {
-	state, _ := f.graph.Want(fetch{in.Query, in.Pull})
+	state, _ := f.graph.Want(graphRequest{in.Query, in.Pull})
 	if state.Retrieved.IsZero() || !state.Query.Equal(in.Query) {
 		return nil
 	}
@@ -101,7 +101,7 @@ func (f *Finder) Find(in Input, now time.Time) *Found {
 	return &Found{State: state, Lists: risk.Assess(assessed, now)}
 }
 
-func (f *Finder) fetch(ctx context.Context, in fetch, last graph.State) (graph.State, time.Duration) {
+func (f *Finder) fetch(ctx context.Context, in graphRequest, last graph.State) (graph.State, time.Duration) {
 	if err := in.query.Check(); err != nil {
 		return last.After(in.query, graph.Answer{Err: err}, time.Now()), 0
 	}
@@ -120,8 +120,8 @@ func (f *Finder) fetch(ctx context.Context, in fetch, last graph.State) (graph.S
 	return last.After(in.query, answer, time.Now()), wait.Jitter(again, 0.2)
 }
 
-// ask puts one query, the one that is most due.
-func (f *Finder) ask(ctx context.Context, updates []configv1.ConditionalUpdate, last risk.Answers) (risk.Answers, time.Duration) {
+// runDueQuery sends Prometheus the one query that has waited longest.
+func (f *Finder) runDueQuery(ctx context.Context, updates []configv1.ConditionalUpdate, last risk.Answers) (risk.Answers, time.Duration) {
 	if len(updates) == 0 {
 		return last, 0
 	}
@@ -133,7 +133,7 @@ func (f *Finder) ask(ctx context.Context, updates []configv1.ConditionalUpdate, 
 	return last.With(query, risk.Answer{Matches: matches, Err: err, At: time.Now()}), risk.QuerySpacing
 }
 
-func (f *Finder) firing(ctx context.Context, _ struct{}, last []risk.Local) ([]risk.Local, time.Duration) {
+func (f *Finder) readAlerts(ctx context.Context, _ struct{}, last []risk.Local) ([]risk.Local, time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, retryPeriod)
 	defer cancel()
 	alerts, err := f.options.Prometheus.Alerts(ctx)

@@ -170,9 +170,9 @@ func (in Input) assess(update configv1.ConditionalUpdate, verdicts map[string]ve
 			previous = old
 		}
 	}
-	// A restart does not blank the verdicts, but neither does it hide a risk that is known to apply.
+	// After a restart the previous condition stays until the queries are answered, unless a risk is known to apply.
 	standIn := pending && condition.Status == metav1.ConditionUnknown && equality.Semantic.DeepEqual(previous.Risks, update.Risks)
-	update.Conditions = stamp(previous.Conditions, condition, standIn, now)
+	update.Conditions = withTransitionTime(previous.Conditions, condition, standIn, now)
 	return update
 }
 
@@ -190,12 +190,12 @@ func (in Input) withApplies(risk configv1.ConditionalUpdateRisk, v verdict, aler
 	if i := slices.IndexFunc(in.Previous.ConditionalUpdateRisks, named(risk.Name)); i >= 0 {
 		previous = in.Previous.ConditionalUpdateRisks[i].Conditions
 	}
-	risk.Conditions = stamp(previous, condition, v.pending, now)
+	risk.Conditions = withTransitionTime(previous, condition, v.pending, now)
 	return risk
 }
 
-// stamp gives a condition its transition time, or returns the previous one if that may stand in.
-func stamp(previous []metav1.Condition, condition metav1.Condition, standIn bool, now time.Time) []metav1.Condition {
+// withTransitionTime gives a condition its transition time, or returns the previous one if that may stand in.
+func withTransitionTime(previous []metav1.Condition, condition metav1.Condition, standIn bool, now time.Time) []metav1.Condition {
 	condition.LastTransitionTime = metav1.NewTime(now.Truncate(time.Second))
 	switch old := meta.FindStatusCondition(previous, condition.Type); {
 	case old == nil:
