@@ -90,3 +90,27 @@ func TestReleaseSign(t *testing.T) {
 	_, err = signature.Verify(t.Context(), digest, signature.Input{Policy: both, InCluster: inCluster, Stores: []signature.Store{}})
 	testenv.Must(t, err)
 }
+
+func TestAKeyThatOtherOperatorsCannotCheckGetsAWarning(t *testing.T) {
+	entity, err := openpgp.NewEntity("releases", "", "", &packet.Config{Algorithm: packet.PubKeyAlgoEdDSA})
+	testenv.Must(t, err)
+	var private, shared bytes.Buffer
+	testenv.Must(t, entity.SerializePrivate(&private, nil))
+	testenv.Must(t, entity.Serialize(&shared))
+	rsaSecret, rsaPublic := rsaKey(t, 0)
+	for secret, public := range map[string]string{private.String(): armored(t, openpgp.PublicKeyType, shared.Bytes()), rsaSecret: rsaPublic} {
+		dir := writeTree(t, map[string]string{
+			"secret": secret, "public.asc": public, "web/namespace.yaml": "{apiVersion: v1, kind: Namespace, metadata: {name: web}}",
+			"release.yaml": "{apiVersion: cvo.openshift.io/v1, kind: Release, version: 1.0.0, verification: {keys: [public.asc]}, components: [{name: web}]}",
+		})
+		for _, args := range [][]string{
+			{"sign", "127.0.0.1:1/release@sha256:" + strings.Repeat("ab", 32), "--key", filepath.Join(dir, "secret"), "--to-configmap", "-"},
+			{"new", dir, "--dry-run"},
+		} {
+			stdout, stderr, err := runRelease(t, args...)
+			if warned := strings.Contains(stderr, "upstream's operator"); err != nil || warned != (secret != rsaSecret) || strings.Contains(stdout, "Warning") {
+				t.Errorf("release %s: %v\n%s", args[0], err, stderr)
+			}
+		}
+	}
+}
