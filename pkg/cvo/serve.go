@@ -14,6 +14,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/metrics"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/server"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
 
@@ -34,17 +35,17 @@ var errServer = errors.New("the server of metrics and probes has failed")
 type endpoint struct {
 	*metrics.Inputs
 	cluster   *clusterconfig.Watches
-	contact   metrics.Contact
+	contact   server.Contact
 	collector metrics.Collector
 	loaded    atomic.Bool
 	// retrieved is when updates were last found. Only the worker touches it.
 	retrieved time.Time
 }
 
-// APIServer implements metrics.Cluster.
+// APIServer implements server.Cluster.
 func (e *endpoint) APIServer() configv1.APIServerSpec { return e.cluster.Snapshot().APIServer }
 
-// Ready implements metrics.Cluster. Leading is no part of it: a successor gets the lease only
+// Ready implements server.Cluster. Leading is no part of it: a successor gets the lease only
 // once its readiness has ended the operator before it.
 func (e *endpoint) Ready() error {
 	switch {
@@ -62,17 +63,17 @@ func (l *loop) serve(ctx context.Context, group *sync.WaitGroup, fail func(error
 	if s.Listen == "" {
 		return nil
 	}
-	server, err := metrics.Listen(metrics.Options{
+	listening, err := server.Listen(server.Options{
 		Listen: s.Listen, CertFile: s.CertFile, KeyFile: s.KeyFile, MinVersion: s.MinTLSVersion, CipherSuites: s.CipherSuites,
 		Anonymous: l.config.HyperShift, Tokens: s.TokenAuth,
 	})
 	if err != nil {
 		return err
 	}
-	klog.FromContext(ctx).Info("Serving metrics and probes", "address", server.Address())
+	klog.FromContext(ctx).Info("Serving metrics and probes", "address", listening.Address())
 	l.endpoint.Inputs, l.endpoint.cluster = metrics.Watch(l.watches.hub, l.queue.add), l.watches.cluster
 	group.Go(func() {
-		if err := server.Serve(ctx, &l.endpoint.collector, l.endpoint, l.config.Config); err != nil {
+		if err := listening.Serve(ctx, &l.endpoint.collector, l.endpoint, l.config.Config); err != nil {
 			fail(fmt.Errorf("%w: %w", errServer, err))
 		}
 	})

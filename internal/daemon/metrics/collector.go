@@ -1,5 +1,4 @@
-// Package metrics turns the operator's view of a cluster into Prometheus metrics, and serves them
-// and the pod's probes over HTTPS.
+// Package metrics turns the operator's view of a cluster into Prometheus metrics.
 package metrics
 
 import (

@@ -1,4 +1,4 @@
-package metrics_test
+package server_test
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/metrics"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/server"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
@@ -28,19 +29,19 @@ func (c cluster) ClientCA() string                  { return c.ca }
 func (c cluster) APIServer() configv1.APIServerSpec { return c.spec }
 func (c cluster) Ready() error                      { return c.ready }
 
-func withFiles(options metrics.Options, path string) metrics.Options {
+func withFiles(options server.Options, path string) server.Options {
 	options.Listen, options.CertFile, options.KeyFile = "127.0.0.1:0", path+".crt", path+".key"
 	return options
 }
 
-func serve(t *testing.T, options metrics.Options, c cluster, leading bool) string {
+func serve(t *testing.T, options server.Options, c cluster, leading bool) string {
 	t.Helper()
 	if options.CertFile == "" {
 		path := filepath.Join(t.TempDir(), "tls")
 		testenv.NewCertificate(t, "server", nil).Save(t, path)
 		options = withFiles(options, path)
 	}
-	server, err := metrics.Listen(options)
+	s, err := server.Listen(options)
 	testenv.Must(t, err)
 	collector := &metrics.Collector{}
 	if leading {
@@ -48,9 +49,9 @@ func serve(t *testing.T, options metrics.Options, c cluster, leading bool) strin
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan error)
-	go func() { done <- server.Serve(ctx, collector, c, nil) }()
+	go func() { done <- s.Serve(ctx, collector, c, nil) }()
 	t.Cleanup(func() { cancel(); testenv.Must(t, <-done) })
-	return "https://" + server.Address()
+	return "https://" + s.Address()
 }
 
 func get(url string, config *tls.Config) (*http.Response, error) {
@@ -66,7 +67,7 @@ func TestWhoMayRead(t *testing.T) {
 	ca := testenv.NewCertificate(t, "ca", nil)
 	trusting, prometheus := cluster{ca: ca.PEM}, testenv.NewCertificate(t, scraper, ca)
 	for name, c := range map[string]struct {
-		options metrics.Options
+		options server.Options
 		cluster cluster
 		standby bool
 		client  *testenv.Certificate
@@ -78,7 +79,7 @@ func TestWhoMayRead(t *testing.T) {
 		"another CA":     {cluster: trusting, client: testenv.NewCertificate(t, scraper, testenv.NewCertificate(t, "ca", nil)), path: "/metrics", want: 401},
 		"another name":   {cluster: trusting, client: testenv.NewCertificate(t, "admin", ca), path: "/metrics", want: 403},
 		"no CA loaded":   {client: prometheus, path: "/metrics", want: 500},
-		"HyperShift":     {options: metrics.Options{Anonymous: true}, path: "/metrics", want: 200},
+		"HyperShift":     {options: server.Options{Anonymous: true}, path: "/metrics", want: 200},
 		"another path":   {cluster: trusting, client: prometheus, path: "/debug/pprof/", want: 404},
 		"a standby":      {cluster: trusting, standby: true, client: prometheus, path: "/metrics", want: 503},
 		"standby ready":  {standby: true, path: "/readyz", want: 200},
@@ -106,7 +107,7 @@ func TestTLSPrecedence(t *testing.T) {
 		return configv1.APIServerSpec{TLSSecurityProfile: profile, TLSAdherence: configv1.TLSAdherencePolicyStrictAllComponents}
 	}
 	for name, c := range map[string]struct {
-		options metrics.Options
+		options server.Options
 		spec    configv1.APIServerSpec
 		// cipher is all that a TLS 1.2 client offers.
 		cipher uint16
@@ -117,8 +118,8 @@ func TestTLSPrecedence(t *testing.T) {
 		"a profile's version":          {spec: strict(modern), cipher: aes128},
 		"a profile's cipher":           {spec: strict(custom), cipher: aes256, admit: true},
 		"not a profile's cipher":       {spec: strict(custom), cipher: aes128},
-		"the version flag":             {options: metrics.Options{MinVersion: "VersionTLS13"}, spec: strict(custom), cipher: aes256},
-		"the cipher flag":              {options: metrics.Options{CipherSuites: []string{tls.CipherSuiteName(aes128)}}, spec: strict(custom), cipher: aes128, admit: true},
+		"the version flag":             {options: server.Options{MinVersion: "VersionTLS13"}, spec: strict(custom), cipher: aes256},
+		"the cipher flag":              {options: server.Options{CipherSuites: []string{tls.CipherSuiteName(aes128)}}, spec: strict(custom), cipher: aes128, admit: true},
 	} {
 		_, err := get(serve(t, c.options, cluster{spec: c.spec}, true)+"/healthz", &tls.Config{MaxVersion: tls.VersionTLS12, CipherSuites: []uint16{c.cipher}})
 		if (err == nil) != c.admit {
@@ -129,7 +130,7 @@ func TestTLSPrecedence(t *testing.T) {
 
 func TestCertificateFollowsItsFiles(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "tls")
-	url := serve(t, withFiles(metrics.Options{}, path), cluster{}, true)
+	url := serve(t, withFiles(server.Options{}, path), cluster{}, true)
 	serves := func(want string) {
 		t.Helper()
 		response, err := get(url+"/healthz", &tls.Config{})
@@ -151,8 +152,8 @@ func TestCertificateFollowsItsFiles(t *testing.T) {
 func TestBadOptions(t *testing.T) {
 	dir := t.TempDir()
 	testenv.NewCertificate(t, "server", nil).Save(t, dir+"/tls")
-	good := withFiles(metrics.Options{}, dir+"/tls")
-	for want, options := range map[string]metrics.Options{
+	good := withFiles(server.Options{}, dir+"/tls")
+	for want, options := range map[string]server.Options{
 		"--serving-cert-file": {Listen: good.Listen},
 		"typo.crt":            withFiles(good, dir+"/typo"),
 		"nowhere":             withFiles(good, dir+"/nowhere/tls"),
@@ -161,7 +162,7 @@ func TestBadOptions(t *testing.T) {
 		"--tls-min-version":   {MinVersion: "1.3"},
 		"--tls-cipher-suites": {CipherSuites: []string{"ROT13"}},
 	} {
-		if _, err := metrics.Listen(options); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := server.Listen(options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one that names %s", err, want)
 		}
 	}

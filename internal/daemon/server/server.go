@@ -1,4 +1,5 @@
-package metrics
+// Package server serves the metrics and the pod's probes over HTTPS.
+package server
 
 import (
 	"context"
@@ -42,6 +43,13 @@ type Cluster interface {
 	Ready() error
 }
 
+// Collector gives the operator's own metrics.
+type Collector interface {
+	prometheus.Collector
+	// Active reports whether there are any, which only the leader has.
+	Active() bool
+}
+
 // Server serves /metrics to authorized clients, and /healthz and /readyz to all.
 type Server struct {
 	options     Options
@@ -69,7 +77,7 @@ func Listen(options Options) (s *Server, err error) {
 func (s *Server) Address() string { return s.listener.Addr().String() }
 
 // Serve answers requests until ctx ends. api is where tokens are reviewed.
-func (s *Server) Serve(ctx context.Context, collector *Collector, cluster Cluster, api *rest.Config) error {
+func (s *Server) Serve(ctx context.Context, collector Collector, cluster Cluster, api *rest.Config) error {
 	handler := exporter(collector)
 	if !s.options.Anonymous {
 		guard := &guard{clientCA: cluster.ClientCA, next: handler}
@@ -106,7 +114,7 @@ func (s *Server) Serve(ctx context.Context, collector *Collector, cluster Cluste
 	return err
 }
 
-func exporter(collector *Collector) http.Handler {
+func exporter(collector Collector) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collector, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	export := promhttp.InstrumentMetricHandler(registry, promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
