@@ -98,7 +98,7 @@ func (l *loop) publish(f facts) {
 		s.Pending = max(0, len(r.Applied)-s.Applied)
 		s.Update, _ = l.records.progress.Current().Latest(release.Image)
 	}
-	s.Release = metrics.Release{Version: release.Version, Image: release.Image, Created: release.Created, Images: release.Images}
+	s.Release = metrics.ReleaseInfo{Version: release.Version, Image: release.Image, Created: release.Created, Images: release.Images}
 	s.Repairs, s.Errors = l.events.tally.read(release.Image)
 	l.endpoint.collector.Publish(s)
 }

@@ -22,7 +22,7 @@ type Snapshot struct {
 	ClusterVersion *configv1.ClusterVersion
 	Operators      []*configv1.ClusterOperator
 	// Release is the one being applied.
-	Release Release
+	Release ReleaseInfo
 	// Applied and Pending count its manifests, and Errors the failed tries to apply one.
 	Applied, Pending, Errors int
 	// Repairs counts the objects put back after drift, by kind.
@@ -38,8 +38,8 @@ type Snapshot struct {
 	Installer        Installer
 }
 
-// Release describes a release.
-type Release struct {
+// ReleaseInfo is what the metrics say about a release.
+type ReleaseInfo struct {
 	Version, Image string
 	Created        time.Time
 	Images         payload.Images

@@ -60,7 +60,7 @@ func troubledUpdate() metrics.Snapshot {
 		{Name: "operator", Version: "3"}, {Name: "postgres", Version: "16.4"}, {Name: "agent", Version: "mirror.test/agent@sha256:a"}, {Name: "old", Version: "r.test/old:1"},
 	}
 	return metrics.Snapshot{
-		Release: metrics.Release{Version: "3", Image: "i3", Created: at(5).Time, Images: payload.Images{
+		Release: metrics.ReleaseInfo{Version: "3", Image: "i3", Created: at(5).Time, Images: payload.Images{
 			{Name: "db", PullSpec: "r.test/db@sha256:d", Versions: map[string]string{"postgres": "16.4"}},
 			{Name: "agent", PullSpec: "r.test/agent@sha256:a", Versions: map[string]string{"agent": "2.0"}},
 		}},
@@ -98,7 +98,7 @@ func troubledUpdate() metrics.Snapshot {
 
 func TestSeries(t *testing.T) {
 	update := []metrics.Snapshot{troubledUpdate()}
-	missing := []metrics.Snapshot{{Release: metrics.Release{Version: "1", Image: "i1"}}}
+	missing := []metrics.Snapshot{{Release: metrics.ReleaseInfo{Version: "1", Image: "i1"}}}
 	byVersion := troubledUpdate()
 	byVersion.ClusterVersion.Spec.DesiredUpdate, byVersion.ClusterVersion.Status = &configv1.Update{Version: "3"}, configv1.ClusterVersionStatus{}
 	up, down := condition{Type: "Available", Status: "True"}, condition{Type: "Available", Status: "False"}
