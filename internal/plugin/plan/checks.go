@@ -10,7 +10,6 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
@@ -101,13 +100,12 @@ func (p *planner) verify(ctx context.Context) (Verdict, string) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
 	defer cancel()
-	in := accept.Verification(p.snapshot, p.egress, p.held.Policy, p.target.Image)
-	in.Egress = p.egress.Pull.Egress
-	outcome, err := signature.Verify(ctx, pull.Digest(p.target.Image), in)
+	verifier := accept.VerifierFor(p.snapshot, p.egress, p.held.Policy, p.target.Image)
+	evidence, err := verifier.Verify(ctx, p.target.Image, p.egress.Pull.Egress)
 	var refusal *signature.Refusal
 	switch {
 	case err == nil:
-		return Passes, outcome.Note
+		return Passes, evidence.Note
 	case p.currentErr != nil:
 		return Unchecked, "the keys are in the cluster's own release, which cannot be read"
 	case p.egress.Err != nil:

@@ -77,7 +77,7 @@ func (d *decider) fetchCandidate(choice Choice, current current) (Fetched, bool)
 	if signer == nil {
 		signer = d.keep(Fetched{Release: in.Local}, nil)
 	}
-	d.FetchCandidate = &Order{Target: target, Verification: new(Verification(in.Snapshot, in.Egress, signer.Policy, target.Image)), Pull: in.Egress.Pull}
+	d.FetchCandidate = &Order{Target: target, Verifier: VerifierFor(in.Snapshot, in.Egress, signer.Policy, target.Image), Pull: in.Egress.Pull}
 	fetched, done := in.fetched(*d.FetchCandidate)
 	switch {
 	case fetched.Target == target && fetched.Refusal != nil:
@@ -90,9 +90,9 @@ func (d *decider) fetchCandidate(choice Choice, current current) (Fetched, bool)
 	return Fetched{}, false
 }
 
-// Verification returns what a cluster verifies an image against. policy is its current release's.
-func Verification(snapshot clusterconfig.Snapshot, egress clusterconfig.EgressConfig, policy *signature.Policy, image string) signature.Input {
-	return signature.Input{Policy: policy, Trust: snapshot.Settings.Trust, InCluster: egress.SignaturesOf(pull.Digest(image)), Stores: egress.Stores}
+// VerifierFor returns the verifier with which a cluster checks an image. policy is its current release's.
+func VerifierFor(snapshot clusterconfig.Snapshot, egress clusterconfig.EgressConfig, policy *signature.Policy, image string) Verifier {
+	return signature.OpenPGP{Policy: policy, Trust: snapshot.Settings.Trust, InCluster: egress.SignaturesOf(pull.Digest(image)), Stores: egress.Stores}
 }
 
 // reassessed returns the ClusterVersion with what the preconditions read of its status brought up to

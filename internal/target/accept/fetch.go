@@ -11,6 +11,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
@@ -34,11 +35,17 @@ const (
 	lastRetry     = 30 * time.Second
 )
 
+// Verifier decides whether a release image is trusted. It is a plain value, because orders are compared.
+type Verifier interface {
+	// Verify returns the evidence on which a pull spec is trusted, or why it is not. It reaches servers by route.
+	Verify(ctx context.Context, image string, route egress.Config) (signature.Evidence, error)
+}
+
 // Order asks for a release.
 type Order struct {
 	Target request.Target
-	// Verification is nil for a release that was accepted before.
-	Verification *signature.Input
+	// Verifier is nil for a release that was accepted before.
+	Verifier Verifier
 	// Pin, if set, is the digest that the target's tag stood for then.
 	Pin  string
 	Pull pull.Config
@@ -55,7 +62,7 @@ type Fetched struct {
 	Signatures [][]byte
 	// Note is for the history, if the release is trusted on other grounds than its policy's keys.
 	Note string
-	// Unverified is set if it is only forced.
+	// Unverified is set if verification failed and the update was forced.
 	Unverified bool
 
 	failures int
@@ -90,7 +97,7 @@ func Mismatch(target request.Target, version string) *cvstatus.Condition {
 	return refuse(VerifyPayloadVersion, "Verifying payload", target, fmt.Sprintf("the image holds version %s", version))
 }
 
-// Fetch verifies, pulls and loads a release. It is a job.Func.
+// Fetch verifies, pulls and loads a release. It is an async.Func.
 func (f Fetcher) Fetch(ctx context.Context, order Order, last Fetched) (Fetched, time.Duration) {
 	fetched := f.fetch(ctx, order, last)
 	if fetched.Refusal == nil || fetched.Refusal.Reason != RetrievePayload && pull.Digest(order.Target.Image) != "" {
@@ -109,10 +116,8 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 	}
 	fetched := Fetched{Target: target}
 	config, err := f.Files.AddTo(order.Pull)
-	if err == nil && order.Verification != nil {
-		in := *order.Verification
-		in.Egress = config.Egress
-		err = fetched.verify(ctx, in)
+	if err == nil && order.Verifier != nil {
+		err = fetched.verify(ctx, order.Verifier, config.Egress)
 	}
 	if err != nil {
 		return fail(RetrievePayload, "Retrieving payload", err)
@@ -139,15 +144,15 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 	return fetched
 }
 
-func (f *Fetched) verify(ctx context.Context, in signature.Input) error {
+func (f *Fetched) verify(ctx context.Context, verifier Verifier, route egress.Config) error {
 	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
 	defer cancel()
-	outcome, err := signature.Verify(ctx, pull.Digest(f.Target.Image), in)
+	evidence, err := verifier.Verify(ctx, f.Target.Image, route)
 	if err != nil && f.Target.Force {
 		f.Unverified, f.Note = true, "The release was not verified, and the update was forced: "+text.Line(err.Error(), 1000)
 		return nil
 	}
-	f.Signatures, f.Note = outcome.Signatures, outcome.Note
+	f.Signatures, f.Note = evidence.Signatures, evidence.Note
 	return err
 }
 

@@ -6,6 +6,14 @@ import (
 	"strings"
 )
 
+// Evidence says on what grounds a release is trusted.
+type Evidence struct {
+	// Signatures are those that verified. There are none for a trusted digest.
+	Signatures [][]byte
+	// Note is for the history, if the administrator's trust was needed.
+	Note string
+}
+
 // Cause says in a few words why a release is not trusted.
 type Cause string
 
