@@ -45,7 +45,7 @@ func Files(root fs.FS, options Options) (map[string][]byte, error) {
 	documents := map[string][][]byte{}
 	selected := release.Select(filter)
 	for _, m := range release.Manifests {
-		if removal, _ := m.Removal(); removal || !early(m) || m.Unmanaged(overrides) {
+		if removal, _ := m.Removal(); removal || !neededBeforeOperator(m) || m.Unmanaged(overrides) {
 			continue
 		}
 		if slices.Contains(selected, m) || path.Dir(m.File) == "manifests" && forAnyProfile(m) {
@@ -65,9 +65,9 @@ func Files(root fs.FS, options Options) (map[string][]byte, error) {
 	return files, nil
 }
 
-// early reports whether an object is wanted before the operator runs. Monitoring is not: its
+// neededBeforeOperator reports whether an object is wanted before the operator runs. Monitoring is not: its
 // kinds are not served yet.
-func early(m *payload.Manifest) bool {
+func neededBeforeOperator(m *payload.Manifest) bool {
 	if path.Dir(m.File) == "manifests" {
 		return !slices.Contains([]string{
 			"0000_90_cluster-version-operator_00_prometheusrole.yaml",
@@ -115,7 +115,7 @@ func staticPods(root fs.FS, options Options, images payload.Images) (map[string]
 		if err != nil {
 			return nil, fmt.Errorf("%s (in a Go template)", strings.TrimPrefix(err.Error(), "template: "))
 		}
-		docs, err := decode(expanded.Bytes())
+		docs, err := manifestfile.Decode(expanded.Bytes())
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -124,14 +124,6 @@ func staticPods(root fs.FS, options Options, images payload.Images) (map[string]
 		}
 	}
 	return documents, nil
-}
-
-func decode(data []byte) ([]manifestfile.Document, error) {
-	data, err := manifestfile.Normalize(data)
-	if err != nil {
-		return nil, err
-	}
-	return manifestfile.Decode(data)
 }
 
 // Write saves the result of Files under dir.

@@ -1,5 +1,4 @@
-// Package metrics turns the operator's view of a cluster into Prometheus metrics, and serves them
-// and the pod's probes over HTTPS.
+// Package metrics turns the operator's view of a cluster into Prometheus metrics.
 package metrics
 
 import (
@@ -23,7 +22,7 @@ type Snapshot struct {
 	ClusterVersion *configv1.ClusterVersion
 	Operators      []*configv1.ClusterOperator
 	// Release is the one being applied.
-	Release Release
+	Release ReleaseInfo
 	// Applied and Pending count its manifests, and Errors the failed tries to apply one.
 	Applied, Pending, Errors int
 	// Repairs counts the objects put back after drift, by kind.
@@ -39,8 +38,8 @@ type Snapshot struct {
 	Installer        Installer
 }
 
-// Release describes a release.
-type Release struct {
+// ReleaseInfo is what the metrics say about a release.
+type ReleaseInfo struct {
 	Version, Image string
 	Created        time.Time
 	Images         payload.Images

@@ -1,13 +1,13 @@
 package graph
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 
 	"github.com/blang/semver/v4"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 )
 
@@ -17,17 +17,17 @@ import (
 // push does not hide the rest. If two share a version, a tag equal to the
 // version decides, and then the order given.
 func FromRepository(tagged []pull.Tagged, q Query) *Graph {
-	type release struct {
+	type releaseMetadata struct {
 		Version  string   `json:"version"`
 		Previous []string `json:"previous"`
 		Next     []string `json:"next"`
 		Metadata Metadata `json:"metadata"`
 	}
 	g := &Graph{}
-	var releases []release
+	var releases []releaseMetadata
 	for _, image := range tagged {
-		var r release
-		if json.Unmarshal(bytes.TrimPrefix(image.Metadata, []byte("\ufeff")), &r) != nil {
+		var r releaseMetadata
+		if json.Unmarshal(text.Decode(image.Metadata), &r) != nil {
 			continue
 		}
 		node := Node{Version: r.Version, Payload: image.Image, Metadata: r.Metadata}
@@ -47,7 +47,7 @@ func FromRepository(tagged []pull.Tagged, q Query) *Graph {
 	}
 
 	// The running release need not be tagged any more, as long as another names it.
-	if g.find(q.Version) < 0 && slices.ContainsFunc(releases, func(r release) bool { return slices.Contains(r.Previous, q.Version) }) {
+	if g.find(q.Version) < 0 && slices.ContainsFunc(releases, func(r releaseMetadata) bool { return slices.Contains(r.Previous, q.Version) }) {
 		g.Nodes = append(g.Nodes, Node{Version: q.Version})
 	}
 	index := map[string]int{}

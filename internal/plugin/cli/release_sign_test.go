@@ -9,12 +9,13 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/crypto/openpgp"        //nolint:staticcheck // What the verifier reads.
-	"golang.org/x/crypto/openpgp/armor"  //nolint:staticcheck // What the verifier reads.
-	"golang.org/x/crypto/openpgp/packet" //nolint:staticcheck // What the verifier reads.
+	"github.com/ProtonMail/go-crypto/openpgp"
+	"github.com/ProtonMail/go-crypto/openpgp/armor"
+	"github.com/ProtonMail/go-crypto/openpgp/packet"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
@@ -74,7 +75,7 @@ func TestReleaseSign(t *testing.T) {
 	}
 	both, err := signature.ParsePolicy(map[string]string{"verifier-public-key-1": firstPublic, "verifier-public-key-2": secondPublic, "store-1": "file://" + store})
 	testenv.Must(t, err)
-	_, err = signature.Verify(t.Context(), digest, signature.Input{Policy: both})
+	_, err = (signature.OpenPGP{Policy: both}).Verify(t.Context(), "release@"+digest, egress.Config{})
 	testenv.Must(t, err)
 
 	var inCluster [][]byte
@@ -87,6 +88,30 @@ func TestReleaseSign(t *testing.T) {
 		}
 		names[configMap.Name], inCluster = true, append(inCluster, signature.InConfigMap(configMap.BinaryData, digest)...)
 	}
-	_, err = signature.Verify(t.Context(), digest, signature.Input{Policy: both, InCluster: inCluster, Stores: []signature.Store{}})
+	_, err = (signature.OpenPGP{Policy: both, InCluster: inCluster, Stores: []signature.Store{}}).Verify(t.Context(), "release@"+digest, egress.Config{})
 	testenv.Must(t, err)
+}
+
+func TestAKeyThatOtherOperatorsCannotCheckGetsAWarning(t *testing.T) {
+	entity, err := openpgp.NewEntity("releases", "", "", &packet.Config{Algorithm: packet.PubKeyAlgoEdDSA})
+	testenv.Must(t, err)
+	var private, shared bytes.Buffer
+	testenv.Must(t, entity.SerializePrivate(&private, nil))
+	testenv.Must(t, entity.Serialize(&shared))
+	rsaSecret, rsaPublic := rsaKey(t, 0)
+	for secret, public := range map[string]string{private.String(): armored(t, openpgp.PublicKeyType, shared.Bytes()), rsaSecret: rsaPublic} {
+		dir := writeTree(t, map[string]string{
+			"secret": secret, "public.asc": public, "web/namespace.yaml": "{apiVersion: v1, kind: Namespace, metadata: {name: web}}",
+			"release.yaml": "{apiVersion: cvo.openshift.io/v1, kind: Release, version: 1.0.0, verification: {keys: [public.asc]}, components: [{name: web}]}",
+		})
+		for _, args := range [][]string{
+			{"sign", "127.0.0.1:1/release@sha256:" + strings.Repeat("ab", 32), "--key", filepath.Join(dir, "secret"), "--to-configmap", "-"},
+			{"new", dir, "--dry-run"},
+		} {
+			stdout, stderr, err := runRelease(t, args...)
+			if warned := strings.Contains(stderr, "upstream's operator"); err != nil || warned != (secret != rsaSecret) || strings.Contains(stdout, "Warning") {
+				t.Errorf("release %s: %v\n%s", args[0], err, stderr)
+			}
+		}
+	}
 }
