@@ -241,7 +241,8 @@ func (w *walk) turnOf(n *node, now time.Time) Turn {
 	}
 	finishedBefore := n.group == nil || n.group.Stage < w.resume.Finished
 	turn.Paused = w.holding() && (!inOrder || n.passed || finishedBefore)
-	turn.DoneBefore = finishedBefore && !w.resume.New[n.Manifest]
+	// An install's stages end without waiting for their Jobs, so they prove nothing.
+	turn.DoneBefore = finishedBefore && !w.resume.New[n.Manifest] && w.mode != order.Install
 	if !n.since.IsZero() {
 		turn.Waited = now.Sub(n.since)
 	}

@@ -235,6 +235,7 @@ func TestAHold(t *testing.T) {
 		"lets a run level finish":   {order.Update, Resume{Started: 2, Finished: 1}, "a:Update,paused,done b:Update c:Update", "30"},
 		"does not vouch for a Job":  {order.Update, Resume{Started: 3, Finished: 3, New: map[*payload.Manifest]bool{m[1]: true}}, "a:Update,paused,done b:Update,paused c:Update,paused,done", "30"},
 		"does not stop an install":  {order.Install, Resume{}, "a:Install b:Install c:Install d:Install", ""},
+		"an install proves nothing": {order.Install, Resume{Started: 3, Finished: 3}, "a:Install b:Install c:Install d:Install", ""},
 		"stops repairs and add-ons": {order.Reconcile, Resume{New: map[*payload.Manifest]bool{m[1]: true, m[2]: true, m[3]: true}}, "a:Reconcile,paused,done", ""},
 	} {
 		w := newWalk(m, c.mode, c.resume)

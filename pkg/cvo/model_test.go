@@ -138,7 +138,7 @@ func (c *cluster) start(local *payload.Release) *process {
 }
 
 func (p *process) facts() facts {
-	synced := watch.State{Phase: watch.Synced, Known: true}
+	synced := watch.State{Phase: watch.Synced, HasSynced: true}
 	f := facts{ready: true, request: request.Read(p.version, false), savedRecord: p.record, progressSave: p.save, written: p.written}
 	f.Input = accept.Input{
 		Now: p.now, Asked: f.request.Target, StoredVersions: func(string) []string { return nil }, OperatorsState: synced, CRDsState: synced,

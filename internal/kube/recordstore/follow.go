@@ -64,7 +64,7 @@ func (s Store) Follow(ctx context.Context, hub *watch.Hub, lost func(name string
 			live, exists := source.Get(key)
 			order, _ := resourceversion.CompareResourceVersion(live, ours)
 			// The zero key stands for the first list, which brings no event for a record that was deleted before it.
-			if (keys[key] || keys[watch.Key{}]) && source.State().Known && (!exists || order > 0) {
+			if (keys[key] || keys[watch.Key{}]) && source.State().HasSynced && (!exists || order > 0) {
 				lost(name)
 			}
 		}

@@ -48,8 +48,8 @@ const (
 type State struct {
 	Phase Phase
 	Err   error
-	// Known reports whether the source has ever had an answer, so that its content means something.
-	Known bool
+	// HasSynced reports whether the source has ever had an answer, so that its content means something.
+	HasSynced bool
 	// RefusedSince is when the server began to answer lists with errors. It is zero while the server
 	// cannot be reached at all.
 	RefusedSince time.Time
@@ -231,7 +231,7 @@ func (s *Source[T]) replace(items map[Key]item[T], version string, phase Phase) 
 	if s.state.Phase != phase {
 		changed = append(changed, Key{})
 	}
-	s.items, s.position, s.state = items, version, State{Phase: phase, Known: true}
+	s.items, s.position, s.state = items, version, State{Phase: phase, HasSynced: true}
 	s.mu.Unlock()
 	for _, key := range changed {
 		s.notify(key)

@@ -33,19 +33,19 @@ func TestNotKnowingIsNotAbsence(t *testing.T) {
 		await(t, "the next phase", func() bool { return source.State().Phase == phase })
 		return source.State()
 	}
-	if state := reaches(Failed); state.Known || !apierrors.IsForbidden(state.Err) || state.RefusedSince.IsZero() {
+	if state := reaches(Failed); state.HasSynced || !apierrors.IsForbidden(state.Err) || state.RefusedSince.IsZero() {
 		t.Errorf("a refused source is %+v", state)
 	}
 	s.with(func() { s.refusal = 0 })
-	if state := reaches(Synced); state != (State{Phase: Synced, Known: true}) || source.One() != "5" {
+	if state := reaches(Synced); state != (State{Phase: Synced, HasSynced: true}) || source.One() != "5" {
 		t.Errorf("a listed source is %+v", state)
 	}
 	s.cut(t, func() { s.refusal = http.StatusInternalServerError })
-	if state := reaches(Failed); !state.Known || source.One() != "5" {
+	if state := reaches(Failed); !state.HasSynced || source.One() != "5" {
 		t.Errorf("a source that fails later is %+v, and holds %q", state, source.One())
 	}
 	s.with(func() { s.refusal = http.StatusNotFound })
-	if state := reaches(NotServed); !state.Known || len(source.Keys()) > 0 {
+	if state := reaches(NotServed); !state.HasSynced || len(source.Keys()) > 0 {
 		t.Errorf("a source whose API is gone is %+v, and holds %q", state, source.Keys())
 	}
 }

@@ -97,7 +97,7 @@ func TestWatchingAndReadingAgree(t *testing.T) {
 		}
 		testenv.Eventually(t, func() error {
 			watched, _ := store.View().Survey(id, live, false)
-			if got, state := store.View().Autoscaled(id); got != want || !state.Known || !reflect.DeepEqual(watched, read) {
+			if got, state := store.View().Autoscaled(id); got != want || !state.HasSynced || !reflect.DeepEqual(watched, read) {
 				return fmt.Errorf("%s is autoscaled: %t, and its survey is %+v", id, got, watched)
 			}
 			return nil

@@ -54,7 +54,7 @@ func (v *View) Survey(id payload.ID, live *Summary, events bool) (workload.Surve
 	}
 	survey := workload.SurveyPods(live.Health, pods, wantedRevision(id, live, revisions), time.Now())
 	switch {
-	case !events || !state.Known:
+	case !events || !state.HasSynced:
 	case survey.EventStage != 0:
 		survey.Explain(workload.Latest(v.warnings(id.Namespace, survey.EventPod.UID), survey.EventStage))
 	case survey.Cause() == "" && live.Health.Behind != "" && (live.Health.Job == nil || !survey.Seen):

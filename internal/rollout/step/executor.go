@@ -167,6 +167,9 @@ func (e *Executor) run(ctx context.Context, t *turn) (rollout.Result, error) {
 
 // writeAndAwait is the step of an ordinary object.
 func (e *Executor) writeAndAwait(ctx context.Context, t *turn) (_ rollout.Result, err error) {
+	if err := e.jobs.recall(ctx, t); err != nil {
+		return rollout.Result{}, err
+	}
 	var out outcome
 	if write.CreateOnly(t.Manifest) {
 		out, err = e.creator.createOnly(ctx, t)

@@ -14,8 +14,10 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 )
 
 // entryFor returns the inventory entry of a live object. If that is the same Job as before, it keeps
@@ -33,6 +35,23 @@ func entryFor(t *turn, last inventory.Entry, live *livestate.Summary, image stri
 // jobRecorder records that a Job has succeeded, and only then lets it expire.
 type jobRecorder struct{ inventory *inventory.Inventory }
 
+// recall enters a Job that the inventory has lost as expired, if it is gone and other records say
+// that it succeeded. It does nothing for any other object.
+func (j jobRecorder) recall(ctx context.Context, t *turn) error {
+	if _, recorded := j.inventory.Get(t.object.ID); recorded || !t.DoneBefore || t.object.ID.GroupKind() != kinds.Job {
+		return nil
+	}
+	if live, err := t.object.Get(ctx); err != nil || live != nil {
+		return err
+	}
+	klog.FromContext(ctx).Info("Not running a Job again: it is gone, and the release had got past it", "object", t.Manifest.String())
+	entry := inventory.For(t.object.ID, t.Manifest.Version)
+	entry.Manifest, entry.CreateOnly = desiredstate.Digest(t.Manifest, t.inputs), write.CreateOnly(t.Manifest)
+	entry.Finished, entry.Expires = true, true
+	j.inventory.Put(entry)
+	return nil
+}
+
 // record does nothing for an object that is no Job.
 func (j jobRecorder) record(ctx context.Context, t *turn, out outcome) {
 	live, job := out.live, out.live.Job()
@@ -49,8 +68,8 @@ func (j jobRecorder) record(ctx context.Context, t *turn, out outcome) {
 	}
 }
 
-// setTTL gives a Job its real TTL once it has succeeded. Before that, it holds a TTL that we did
-// not write, as one from an admission policy.
+// setTTL gives a Job its real TTL once its success has been saved. Before it succeeds, it holds a TTL
+// that we did not write, as one from an admission policy.
 func (j jobRecorder) setTTL(ctx context.Context, t *turn, live *livestate.Summary) error {
 	job := live.Job()
 	var patch struct {
@@ -61,8 +80,10 @@ func (j jobRecorder) setTTL(ctx context.Context, t *turn, live *livestate.Summar
 	}
 	switch patch.Metadata.UID = live.UID; {
 	case job.Succeeded && job.Held:
-		if err := j.inventory.Flush(ctx); err != nil {
-			return err
+		if !j.inventory.Saved(t.object.ID) {
+			j.inventory.Hurry()
+			t.view.Topics = append(t.view.Topics, inventory.SavedTopic())
+			return nil
 		}
 		patch.Spec.TTL = job.TTL
 	case !job.Succeeded && !job.Held && job.TTL != nil && *job.TTL != workload.HeldTTL && !t.Manifest.CreateOnly():

@@ -56,25 +56,26 @@ func (d *deleter) delete(ctx context.Context, t *turn) (_ rollout.Result, err er
 		entry.Deleting = true
 		d.inventory.Put(entry)
 	}
-	return rollout.Result{State: rollout.Done, Deleting: d.watchDeletion(t)}, nil
+	return d.watchDeletion(t), nil
 }
 
 // watchDeletion describes a deleted object while it still exists, and forgets it once it is gone.
-func (d *deleter) watchDeletion(t *turn) string {
+// The step is done either way, but not before it can tell which: a deletion may block the next update.
+func (d *deleter) watchDeletion(t *turn) rollout.Result {
 	source := t.view.Named(t.object.Resource, t.object.ID)
 	if state := source.State(); state.Phase == watch.Pending {
-		return ""
-	} else if !state.Known {
-		return "it cannot be read"
+		return awaitingSync
+	} else if !state.HasSynced {
+		return rollout.Result{State: rollout.Done, Deleting: "it cannot be read"}
 	}
 	if live := source.One(); live != nil && live.Terminating != "" {
-		return live.Terminating
+		return rollout.Result{State: rollout.Done, Deleting: live.Terminating}
 	}
 	if d.isDeleting(t.object.ID) {
 		d.inventory.Remove(t.object.ID)
 	}
 	t.recheckIn(atOnce) // That turn does not look at the object, which stops the watch on it.
-	return ""
+	return done
 }
 
 func (d *deleter) isDeleting(id payload.ID) bool {

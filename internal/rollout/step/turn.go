@@ -65,7 +65,7 @@ func (t *turn) cached(source *livestate.Source) (live *livestate.Summary, curren
 	if state.Phase != watch.Failed {
 		return live, state.Phase == watch.Synced
 	}
-	if state.Known && (state.RefusedSince.IsZero() || time.Since(state.RefusedSince) < staleListTime) {
+	if state.HasSynced && (state.RefusedSince.IsZero() || time.Since(state.RefusedSince) < staleListTime) {
 		t.recheckIn(staleListTime)
 		return live, true
 	}
@@ -82,8 +82,8 @@ func (t *turn) podCause(id payload.ID, live *livestate.Summary) string {
 
 // hasSynced reports whether a watch has ever listed its objects. If it has only failed, it returns why.
 func hasSynced(state watch.State) (bool, error) {
-	if state.Phase == watch.Failed && !state.Known {
+	if state.Phase == watch.Failed && !state.HasSynced {
 		return false, state.Err
 	}
-	return state.Known, nil
+	return state.HasSynced, nil
 }

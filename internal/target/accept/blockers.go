@@ -56,5 +56,5 @@ func (in Input) Blockers(release *Selected, version string, updating bool) (bloc
 	}
 	state.Gates = gateMap(in.AdminGates, upgradeable.GatesNamespace, upgradeable.GatesName)
 	state.Acks = gateMap(in.AdminAcks, upgradeable.AcksNamespace, upgradeable.AcksName)
-	return upgradeable.Blockers(state), deletionsKnown && in.OperatorsState.Known
+	return upgradeable.Blockers(state), deletionsKnown && in.OperatorsState.HasSynced
 }

@@ -31,7 +31,7 @@ func (d *decider) consider(choice Choice, current current) {
 	}
 	version, updating := Newest(d.History)
 	blockers, known := in.Blockers(current.release, version, updating)
-	if !known && !choice.Unchecked && !fetched.Target.Force && in.OperatorsState.Known {
+	if !known && !choice.Unchecked && !fetched.Target.Force && in.OperatorsState.HasSynced {
 		d.Condition = awaitingDeletions(candidate.Name())
 		return
 	}
@@ -112,7 +112,7 @@ func (in Input) reassessed(blockers []upgradeable.Blocker) *configv1.ClusterVers
 // unreadable refuses a release for each input of the preconditions that cannot be listed.
 func (in Input) unreadable() (findings precondition.Findings) {
 	for _, state := range []watch.State{in.OperatorsState, in.CRDsState} {
-		if !state.Known {
+		if !state.HasSynced {
 			findings = append(findings, precondition.Finding{
 				Name: "ClusterState", Reason: "Unreadable", Blocks: true,
 				Message: fmt.Sprintf("It is not known whether the cluster may be updated: %v.", state.Err),

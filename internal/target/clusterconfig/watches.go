@@ -59,9 +59,9 @@ type SyncState struct {
 func (g *group) syncState() SyncState {
 	all := SyncState{HasSynced: true}
 	for _, m := range g.members {
-		if state := m.state(); !state.Known && state.Err != nil {
+		if state := m.state(); !state.HasSynced && state.Err != nil {
 			return SyncState{Err: fmt.Errorf("cannot list %s: %w", m.spec.Resource.GroupResource(), state.Err)}
-		} else if !state.Known {
+		} else if !state.HasSynced {
 			all.HasSynced = false
 		}
 	}
