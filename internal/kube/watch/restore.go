@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -13,6 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/client-go/metadata"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 )
 
@@ -23,9 +27,12 @@ var ErrRestored = errors.New("etcd has been restored from a backup")
 // with resource versions lower than those already seen. So whenever the watch on one of a few
 // often-written objects is cut, the guard reads them again, and holds back every write until it has.
 type RestoreGuard struct {
-	objects    []*guardedObject
-	onRestored func()
-	client     metadata.Interface
+	objects []*guardedObject
+	// lastChanged is the object that this process has changed last. It shows a restore of a backup so
+	// recent that the others are as they were.
+	lastChanged atomic.Pointer[guardedObject]
+	onRestored  func()
+	client      metadata.Interface
 
 	// cuts counts the watches that have been cut, and checked is the count that the last check covered.
 	cuts, checked atomic.Int64
@@ -58,7 +65,7 @@ func (h *Hub) Guard(g *RestoreGuard) {
 	g.client, h.guard = h.client.Metadata, g
 }
 
-// guarded returns the guard and its entry for a spec's object, or nil if that is not guarded.
+// guarded returns the hub's guard, if any, and its entry for a spec's object, if that is guarded.
 func (h *Hub) guarded(spec Spec) (*RestoreGuard, *guardedObject) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -69,7 +76,15 @@ func (h *Hub) guarded(spec Spec) (*RestoreGuard, *guardedObject) {
 			}
 		}
 	}
-	return nil, nil
+	return h.guard, nil
+}
+
+// changed notes a change that this process has made to an object. The guard may be nil.
+func (g *RestoreGuard) changed(resource schema.GroupVersionResource, key Key, version string) {
+	// A custom kind may be unreadable until we have repaired what serves it.
+	if g != nil && !kinds.IsCustom(schema.GroupKind{Group: resource.Group}) {
+		g.lastChanged.Store(&guardedObject{spec: Spec{Resource: resource, Namespace: key.Namespace, Name: key.Name}, newest: version})
+	}
 }
 
 // saw notes a resource version of the object, which may be nil.
@@ -108,17 +123,24 @@ func (o *guardedObject) wentBack(ctx context.Context, client metadata.Interface)
 	return version != newest && atOrAfter(newest, version), nil
 }
 
-// watchCut notes that a restore may have happened. The guard may be nil.
-func (g *RestoreGuard) watchCut() {
-	if g != nil {
-		g.cuts.Add(1)
+// watchCut notes that a restore may have happened, if the source is one that the guard relies on.
+func (s *Source[T]) watchCut() {
+	if s.guarded != nil {
+		s.guard.cuts.Add(1)
 	}
 }
 
+// checkGuard keeps a source that the guard relies on from going on after a restore.
+func (s *Source[T]) checkGuard(ctx context.Context) error {
+	if s.guarded == nil {
+		return nil
+	}
+	return s.guard.check(ctx)
+}
+
 // check returns nil if there has been no restore. It makes requests only after a watch has been cut.
-// The guard may be nil.
 func (g *RestoreGuard) check(ctx context.Context) error {
-	if g == nil || g.checked.Load() == g.cuts.Load() && !g.restored.Load() {
+	if g.checked.Load() == g.cuts.Load() && !g.restored.Load() {
 		return nil
 	}
 	select {
@@ -133,7 +155,11 @@ func (g *RestoreGuard) check(ctx context.Context) error {
 	} else if g.checked.Load() == cuts {
 		return nil
 	}
-	for _, object := range g.objects {
+	objects := g.objects
+	if last := g.lastChanged.Load(); last != nil {
+		objects = append(slices.Clip(objects), last)
+	}
+	for _, object := range objects {
 		if back, err := object.wentBack(ctx, g.client); err != nil {
 			return err
 		} else if back {

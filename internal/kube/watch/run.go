@@ -42,7 +42,7 @@ func (s *Source[T]) run(ctx context.Context, hub *Hub) {
 		round := &round[T]{source: s, client: hub.client}
 		err := round.run(klog.NewContext(ctx, log.V(2)))
 		if round.listed {
-			s.guard.watchCut()
+			s.watchCut()
 		}
 		if time.Since(started) > lastRetry {
 			delay = firstRetry
@@ -125,7 +125,7 @@ func (r *round[T]) narrow(options metav1.ListOptions) metav1.ListOptions {
 // list summarizes one page at a time, so whole objects never pile up, and hands the reflector only
 // the version. It reads the current state: a stale list would pass for drift.
 func (r *round[T]) list(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
-	if err := r.source.guard.check(ctx); err != nil {
+	if err := r.source.checkGuard(ctx); err != nil {
 		return nil, err
 	}
 	items := map[Key]item[T]{}
@@ -175,7 +175,7 @@ func (r *round[T]) page(ctx context.Context, options metav1.ListOptions) (*unstr
 
 func (r *round[T]) watch(ctx context.Context, options metav1.ListOptions) (w apiwatch.Interface, err error) {
 	if r.failed || time.Until(r.ends) > time.Second {
-		r.source.guard.watchCut()
+		r.source.watchCut()
 	}
 	defer func() {
 		if r.failed = err != nil; err == nil {
@@ -184,7 +184,7 @@ func (r *round[T]) watch(ctx context.Context, options metav1.ListOptions) (w api
 			r.source.watching(lifetime)
 		}
 	}()
-	if err := r.source.guard.check(ctx); err != nil {
+	if err := r.source.checkGuard(ctx); err != nil {
 		return nil, err
 	}
 	spec := r.source.spec

@@ -21,12 +21,14 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
-// server serves one ConfigMap, at whatever resource versions a test chooses. A real API server
+// server serves one ConfigMap and one Secret, at whatever resource versions a test chooses. A real API server
 // cannot be made to hold an event back or to go back in time at a given moment.
 type server struct {
 	mu sync.Mutex
 	// revision is the store's version and version the object's, which is absent if that is zero.
 	revision, version int
+	// secret is the Secret's version.
+	secret int
 	// refusal, if set, is the code with which lists of ConfigMaps are answered.
 	refusal       int
 	lists, writes int
@@ -81,6 +83,8 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case ours && s.refusal != 0:
 		w.WriteHeader(s.refusal)
 		return
+	case path.Base(r.URL.Path) == "secrets":
+		list.Items = append(list.Items, *object(s.secret))
 	case ours:
 		if s.lists++; s.version != 0 {
 			list.Items = append(list.Items, *object(s.version))
@@ -141,6 +145,7 @@ func (s *server) cut(t *testing.T, change func()) {
 type subject struct {
 	*Source[string]
 	client   *kube.Client
+	hub      *Hub
 	restored chan struct{}
 
 	mu       sync.Mutex
@@ -157,6 +162,7 @@ func (s *server) watch(t *testing.T) *subject {
 	testenv.Must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	hub := NewHub(ctx, sub.client, func(string) {})
+	sub.hub = hub
 	hub.Guard(guard)
 	t.Cleanup(func() {
 		cancel()

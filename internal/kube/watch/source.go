@@ -63,7 +63,7 @@ type Source[T any] struct {
 	// watching is called each time that a watch has been opened, with how long it should last.
 	watching func(time.Duration)
 	stop     context.CancelFunc
-	// guard and guarded are nil unless a RestoreGuard relies on the object.
+	// guard is the hub's, or nil. guarded is nil unless the guard relies on the object.
 	guard   *RestoreGuard
 	guarded *guardedObject
 
@@ -155,6 +155,9 @@ func (s *Source[T]) Observe(object *unstructured.Unstructured) T {
 		s.items[key] = next
 	}
 	s.mu.Unlock()
+	if isNews && had && s.guarded == nil {
+		s.guard.changed(s.spec.Resource, key, next.version)
+	}
 	// The watch event that follows will find nothing changed, and so tell nobody.
 	if isNews && (!had || !reflect.DeepEqual(old.value, next.value)) {
 		s.notify(key)

@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 func TestAReplyThatBeatsItsEventNotifiesOnce(t *testing.T) {
@@ -84,6 +86,22 @@ func TestRestores(t *testing.T) {
 				t.Errorf("a write ends with %v", err)
 			}
 		})
+	}
+}
+
+func TestARestoreThatUndoesOnlyOurLastChange(t *testing.T) {
+	for version, restored := range map[int]bool{9: true, 11: false} {
+		s := &server{revision: 10, version: 8, secret: 9}
+		source := s.watch(t)
+		source.hears(t, "8")
+		secrets := Start(source.hub, Spec{Resource: corev1.SchemeGroupVersion.WithResource("secrets")}, (*unstructured.Unstructured).GetName, func(Key) {})
+		await(t, "the Secrets", func() bool { return secrets.State().HasSynced })
+		secrets.Observe(object(11))
+		s.cut(t, func() { s.revision, s.secret = 1000, version })
+		s.await(t, "a check", func() bool { return s.lists > 1 })
+		if err := source.write(t); errors.Is(err, ErrRestored) != restored {
+			t.Errorf("with the Secret at version %d, a write ends with %v", version, err)
+		}
 	}
 }
 
