@@ -77,7 +77,7 @@ bench: tools
 
 # ARGS are for the fault suite, which then runs alone.
 soak: tools
-	$(GO) test -count=1 -timeout=2h -parallel=3 -v ./test/faults -run TestFaults -soak $(ARGS)
+	$(GO) test -count=1 -timeout=2h -parallel=3 -v ./test/faults -run 'TestFaults|TestRestores' -soak $(ARGS)
 	$(if $(ARGS),,$(MAKE) soak-restarts)
 	$(if $(ARGS),,$(MAKE) test-node ARGS='-soak -v')
 

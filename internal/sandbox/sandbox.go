@@ -226,3 +226,13 @@ func (s *Sandbox) Restore(ctx context.Context, snapshot controlplane.Snapshot) e
 	}
 	return errors.Join(s.FreeLease(ctx), s.startStandIns(ctx))
 }
+
+// RestoreBackup restores etcd from a file that Plane.Backup wrote. The stand-ins are restarted, as the
+// controllers of a restored cluster are. The operator is left to notice.
+func (s *Sandbox) RestoreBackup(ctx context.Context, file string, bump bool) error {
+	s.StopStandIns()
+	if err := s.Plane.RestoreBackup(ctx, file, bump); err != nil {
+		return err
+	}
+	return s.startStandIns(ctx)
+}

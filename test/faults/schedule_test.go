@@ -27,11 +27,17 @@ func (s schedule) name(title string) string {
 	return title
 }
 
-// excuses reports whether a difference from an undisturbed update comes of a rival's victim being new.
+// excuses reports whether a difference from an undisturbed update is a trouble's own doing: a rival's
+// victim is new, and overrides are edits of the ClusterVersion.
 func (s schedule) excuses(d check.Difference) bool {
-	return d.Path == ".metadata.generation" && slices.ContainsFunc(s.troubles, func(t trouble) bool {
-		v, ok := t.(rival)
-		return ok && v.victim == d.ID
+	return slices.ContainsFunc(s.troubles, func(t trouble) bool {
+		switch t := t.(type) {
+		case rival:
+			return d.ID == t.victim && d.Path == ".metadata.generation"
+		case reselection:
+			return d.ID.Kind == "ClusterVersion" && (d.Path == ".metadata.generation" || d.Path == ".status.observedGeneration")
+		}
+		return false
 	})
 }
 
@@ -43,6 +49,7 @@ func plainTroubles() []trouble {
 		failingPods{workload: queueAPI, behavior: standin.Crash},
 		failingPods{workload: queueStore, behavior: standin.NeverReady},
 		rival{victim: releaseNote, deletions: 5},
+		reselection{object: migration, restart: true},
 	}
 }
 
@@ -78,6 +85,9 @@ func seeded(seed uint64) schedule {
 		v := rival{victim: pick(random, victims...), deletions: pick(random, 1, 2, 5, 5, 5, 6)}
 		v.outwaited = v.deletions < 5 || random.IntN(8) == 0
 		s.troubles = append(s.troubles, v)
+	}
+	if random.IntN(4) == 0 {
+		s.troubles = append(s.troubles, reselection{object: pick(random, migration, backfill, settings, queueAPI), restart: random.IntN(2) == 0})
 	}
 	return s
 }

@@ -8,10 +8,12 @@ import (
 	"strings"
 	"time"
 
+	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
@@ -166,4 +168,49 @@ func (v rival) play(ctx context.Context, r *run) error {
 		return err
 	}
 	return r.restart(ctx)
+}
+
+// reselection marks an object as unmanaged once the update has passed it, and then as managed again.
+// Each change starts another rollout, and for a Job it moves every later stage.
+type reselection struct {
+	object release.ID
+	// restart has the operator killed between the two.
+	restart bool
+}
+
+func (s reselection) String() string {
+	if s.restart {
+		return "override-" + s.object.Name + "-and-restart"
+	}
+	return "override-" + s.object.Name
+}
+
+// arrange keeps the update from ending before the changes.
+func (reselection) arrange(ctx context.Context, r *run) error {
+	return r.SetBehavior(ctx, "logging", standin.Stall)
+}
+
+func (s reselection) play(ctx context.Context, r *run) error {
+	override := func(overrides string, shown bool) error {
+		patch := []byte(`{"spec":{"overrides":` + overrides + `}}`)
+		if _, err := r.Config.ConfigV1().ClusterVersions().Patch(ctx, sandbox.Name, types.MergePatchType, patch, metav1.PatchOptions{}); err != nil {
+			return err
+		}
+		return r.statusShows(ctx, "status to follow the overrides", func(cv *configv1.ClusterVersion) bool {
+			return strings.Contains(sandbox.Condition(cv, configv1.OperatorUpgradeable).Message, "spec.overrides") == shown
+		})
+	}
+	err := r.statusShows(ctx, "the update to wait on logging", func(cv *configv1.ClusterVersion) bool {
+		return strings.Contains(sandbox.Condition(cv, configv1.OperatorProgressing).Message, "waiting on logging")
+	})
+	if id := s.object; err == nil {
+		err = override(fmt.Sprintf(`[{"group":%q,"kind":%q,"namespace":%q,"name":%q,"unmanaged":true}]`, id.Group, id.Kind, id.Namespace, id.Name), true)
+	}
+	if err == nil && s.restart {
+		err = r.restart(ctx)
+	}
+	if err == nil {
+		err = override("null", false)
+	}
+	return errors.Join(err, r.SetBehavior(ctx, "logging", standin.Healthy))
 }

@@ -39,9 +39,11 @@ type ControlPlane struct {
 	// Services is how the API server reaches webhooks.
 	Services *Services
 
-	plane  envtest.ControlPlane
-	tokens map[User]string
-	logs   []*os.File
+	plane envtest.ControlPlane
+	// etcdProgram has etcdctl beside it.
+	etcdProgram string
+	tokens      map[User]string
+	logs        []*os.File
 }
 
 // Start starts a control plane and waits until every User can use it.
@@ -50,7 +52,7 @@ func Start(ctx context.Context, opts Options) (*ControlPlane, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &ControlPlane{Group: group}
+	c := &ControlPlane{Group: group, etcdProgram: opts.Tools.Etcd}
 	if err := c.start(ctx, opts); err != nil {
 		return nil, errors.Join(err, c.Stop())
 	}
