@@ -1,0 +1,119 @@
+package clusterconfig
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
+)
+
+const configAPI = "/apis/config.openshift.io/v1/"
+
+// list returns a list that holds one object, whose metadata begins with a name.
+func list(name, fields string) string {
+	return fmt.Sprintf("{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: Object, metadata: {name: %s}, %s}]}", name, fields)
+}
+
+func hubFor(t *testing.T, documents map[string]string) *watch.Hub {
+	client, err := kube.New(testenv.StaticServer(t, documents))
+	testenv.Must(t, err)
+	hub := watch.NewHub(t.Context(), client, func(string) {})
+	t.Cleanup(hub.Wait)
+	return hub
+}
+
+func awaitSync(t *testing.T, state func() SyncState) {
+	t.Helper()
+	testenv.Eventually(t, func() error {
+		if s := state(); !s.HasSynced {
+			return errors.Join(errors.New("not synced"), s.Err)
+		}
+		return nil
+	})
+}
+
+func TestAnAPIThatIsNotServedCountsAsEmpty(t *testing.T) {
+	w := Watch(hubFor(t, map[string]string{
+		configAPI + "clusterversions": list("version", "spec: {channel: stable}"),
+		"/apis/apiextensions.k8s.io/v1/customresourcedefinitions": list("clusterversions.config.openshift.io", `spec: {versions: [{name: v1, schema: {openAPIV3Schema:
+  {properties: {status: {properties: {capabilities: {properties: {knownCapabilities: {items: {enum: [Console]}}}}}}}}}}]}`),
+	}), "version", func() {})
+	awaitSync(t, w.syncState)
+	if s := w.Snapshot(); s.Version.Spec.Channel != "stable" || s.FeatureGate != nil || s.Infrastructure != nil || !reflect.DeepEqual(s.Capabilities, []capability.Name{"Console"}) {
+		t.Errorf("the snapshot is %+v", s)
+	}
+}
+
+func TestAListThatFailsDoesNotCountAsEmpty(t *testing.T) {
+	w := Watch(hubFor(t, map[string]string{configAPI + "featuregates": "not a list"}), "version", func() {})
+	testenv.Eventually(t, func() error {
+		if s := w.Snapshot(); s.HasSynced || !strings.Contains(fmt.Sprint(s.Err), "cannot list featuregates.config.openshift.io") {
+			return fmt.Errorf("the state is %+v", s.SyncState)
+		}
+		return nil
+	})
+}
+
+// egressConfig returns the configuration once it has synced.
+func egressConfig(t *testing.T, w *EgressWatches, snapshot Snapshot, flags pull.Config) (config EgressConfig) {
+	awaitSync(t, func() SyncState {
+		config = w.Config(snapshot, flags)
+		return config.SyncState
+	})
+	return config
+}
+
+func TestTheClusterAddsToTheFlags(t *testing.T) {
+	w := WatchEgress(hubFor(t, map[string]string{
+		configAPI + "imagedigestmirrorsets":              list("a", "spec: {imageDigestMirrors: [{source: one.test, mirrors: [m.test], mirrorSourcePolicy: NeverContactSource}, {mirrors: [all.test]}]}"),
+		configAPI + "imagetagmirrorsets":                 list("b", "spec: {imageTagMirrors: [{source: two.test, mirrors: [m.test]}]}"),
+		configAPI + "images":                             list("cluster", "spec: {additionalTrustedCA: {name: cas}, registrySources: {insecureRegistries: [theirs.test]}}"),
+		"/api/v1/namespaces/openshift-config/configmaps": list("cas, namespace: openshift-config", "data: {m.test..5000: bundle}"),
+	}), func() {})
+	snapshot := Snapshot{Version: &configv1.ClusterVersion{}, Proxy: configv1.ProxyStatus{HTTPSProxy: "http://theirs.test", NoProxy: ".svc"}}
+	flags := pull.Config{Mirrors: []pull.MirrorRule{{Mirrors: []string{"ours.test"}}}, Insecure: []string{"ours.test"}}
+	flags.Egress.NoProxy = ".local"
+
+	want := pull.Config{
+		Mirrors: []pull.MirrorRule{
+			flags.Mirrors[0],
+			{Source: "one.test", Mirrors: []string{"m.test"}, Use: pull.DigestPulls, NeverContactSource: true},
+			{Source: "two.test", Mirrors: []string{"m.test"}, Use: pull.TagPulls},
+		},
+		Insecure: []string{"ours.test", "theirs.test"}, RegistryCAs: map[string]string{"m.test:5000": "bundle"},
+	}
+	want.Egress.HTTPSProxy, want.Egress.NoProxy = "http://theirs.test", ".local,.svc"
+	if got := egressConfig(t, w, snapshot, flags).Pull; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+
+	flags.Egress.HTTPProxy = "http://ours.test"
+	if got := egressConfig(t, w, snapshot, flags).Pull.Egress; got != flags.Egress {
+		t.Errorf("a proxy given by flag became %+v", got)
+	}
+}
+
+func TestASignatureStoreWithoutItsCAIsBroken(t *testing.T) {
+	ca := testenv.NewCertificate(t, "ca", nil).PEM
+	cv := &configv1.ClusterVersion{}
+	cv.Spec.SignatureStores = []configv1.SignatureStore{{URL: "https://store.test", CA: configv1.ConfigMapNameReference{Name: "ca"}}}
+	for key, want := range map[string]signature.Store{
+		"ca.crt":  {URL: "https://store.test", CA: ca},
+		"tls.crt": {URL: "https://store.test", Broken: "configmap openshift-config/ca has no certificate under ca.crt"},
+	} {
+		w := WatchEgress(hubFor(t, map[string]string{"/api/v1/namespaces/openshift-config/configmaps": list("ca, namespace: openshift-config", fmt.Sprintf("data: {%s: %q}", key, ca))}), func() {})
+		if got := egressConfig(t, w, Snapshot{Version: cv}, pull.Config{}).Stores; !reflect.DeepEqual(got, []signature.Store{want}) {
+			t.Errorf("with the key %s, got %+v", key, got)
+		}
+	}
+}
