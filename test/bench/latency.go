@@ -2,16 +2,9 @@ package main
 
 import (
 	"context"
-	"encoding/pem"
 	"errors"
-	"io"
-	"log"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
+	"net/http"
 	"time"
-
-	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
@@ -26,26 +19,20 @@ func (r slowRun) measure(ctx context.Context, s *sandbox.Sandbox) error {
 	if _, err := timeMove(ctx, s, sandbox.OperatorOptions{Release: s.Releases[0]}); err != nil {
 		return err
 	}
-	config := s.Plane.Config(controlplane.Operator)
-	target, urlErr := url.Parse(config.Host)
-	transport, transportErr := rest.TransportFor(config)
-	if err := errors.Join(urlErr, transportErr, sleep(ctx, settle), s.StopOperator()); err != nil {
+	if err := errors.Join(sleep(ctx, settle), s.StopOperator()); err != nil {
 		return err
 	}
-	server := httptest.NewUnstartedServer(&httputil.ReverseProxy{
-		Transport: transport, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
-		Rewrite: func(request *httputil.ProxyRequest) {
+	kubeconfig := s.Path("slow.kubeconfig")
+	stop, err := s.Plane.StartProxy(controlplane.Operator, kubeconfig, func(forward http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			time.Sleep(addedLatency)
-			request.SetURL(target)
-		},
+			forward.ServeHTTP(w, r)
+		})
 	})
-	server.EnableHTTP2 = true
-	server.StartTLS()
-	defer server.Close()
-	ca, kubeconfig := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), s.Path("slow.kubeconfig")
-	if err := controlplane.WriteKubeconfig(kubeconfig, &rest.Config{Host: server.URL, BearerToken: config.BearerToken, TLSClientConfig: rest.TLSClientConfig{CAData: ca}}); err != nil {
+	if err != nil {
 		return err
 	}
+	defer stop()
 	took, err := timeMove(ctx, s, sandbox.OperatorOptions{Release: s.Releases[1], Kubeconfig: kubeconfig})
 	r.figures.add(slowUpdateTime, took.Seconds())
 	s.Operator.Kill()

@@ -2,20 +2,13 @@ package faults
 
 import (
 	"context"
-	"encoding/pem"
 	"fmt"
-	"io"
-	"log"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
-
-	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/sandboxtest"
@@ -44,7 +37,7 @@ type proxy struct {
 	kills chan chan struct{}
 	// refuseLeases makes renewals fail.
 	refuseLeases atomic.Bool
-	forward      *httputil.ReverseProxy
+	forward      http.Handler
 
 	mu            sync.Mutex
 	schedule      schedule
@@ -56,24 +49,16 @@ type proxy struct {
 }
 
 func newProxy(t *testing.T, c *sandboxtest.Cluster, s schedule) *proxy {
-	config := c.Plane.Config(controlplane.Operator)
-	target, err := url.Parse(config.Host)
-	testenv.Must(t, err)
-	transport, err := rest.TransportFor(config)
-	testenv.Must(t, err)
-	quiet := log.New(io.Discard, "", 0)
 	p := &proxy{schedule: s, kills: make(chan chan struct{}), cut: make(chan struct{}), kubeconfig: c.Path("proxy.kubeconfig")}
-	p.forward = &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: transport, FlushInterval: -1, ErrorLog: quiet}
-	server := httptest.NewUnstartedServer(p)
-	server.EnableHTTP2, server.Config.ErrorLog = true, quiet
-	server.StartTLS()
+	stop, err := c.Plane.StartProxy(controlplane.Operator, p.kubeconfig, func(forward http.Handler) http.Handler {
+		p.forward = forward
+		return p
+	})
+	testenv.Must(t, err)
 	t.Cleanup(func() {
 		c.Operator.Kill()
-		server.CloseClientConnections()
-		server.Close()
+		stop()
 	})
-	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
-	testenv.Must(t, controlplane.WriteKubeconfig(p.kubeconfig, &rest.Config{Host: server.URL, BearerToken: config.BearerToken, TLSClientConfig: rest.TLSClientConfig{CAData: ca}}))
 	return p
 }
 
