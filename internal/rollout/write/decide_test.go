@@ -44,28 +44,27 @@ func inPlace(m *payload.Manifest) Facts {
 }
 
 func TestDecide(t *testing.T) {
-	type change = func(*Facts)
 	var (
-		absent       change = func(f *Facts) { f.Live = nil }
-		unrecorded   change = func(f *Facts) { f.Entry = inventory.Entry{} }
-		changed      change = func(f *Facts) { f.Digest = "other" }
-		drifted      change = func(f *Facts) { f.Live.Digest = "edited" }
-		recreated    change = func(f *Facts) { f.Live.UID = "another" }
-		addedTo      change = func(f *Facts) { f.Live.NeedsCleanup = true }
-		wasDeleted   change = func(f *Facts) { f.Entry.Deleting = true }
-		paused       change = func(f *Facts) { f.Paused = true }
-		reconciling  change = func(f *Facts) { f.Mode = order.Reconcile }
-		installing   change = func(f *Facts) { f.Mode = order.Install }
-		stopped      change = func(f *Facts) { f.Live.Stopped = true }
-		noAutoscaler change = func(f *Facts) { f.NoAutoscaler = true }
-		unmet        change = func(f *Facts) { f.Entry.Unmet = "spec.x" }
-		unnamedUnmet change = func(f *Facts) { f.Entry.Schema = "crd/1" }
-		takesMore    change = func(f *Facts) { f.ServerTakesMore = true }
-		finished     change = func(f *Facts) { f.Entry.Finished = true }
-		hadTTL       change = func(f *Facts) { f.Entry.Expires = true }
-		startedHere  change = func(f *Facts) { f.Entry.StartedBy = f.Image }
-		failed       change = func(f *Facts) { f.Live.Health = &workload.Health{Job: &workload.JobState{Failed: true}} }
-		expiring     change = func(f *Facts) {
+		absent       = func(f *Facts) { f.Live = nil }
+		unrecorded   = func(f *Facts) { f.Entry = inventory.Entry{} }
+		changed      = func(f *Facts) { f.Digest = "other" }
+		drifted      = func(f *Facts) { f.Live.Digest = "edited" }
+		recreated    = func(f *Facts) { f.Live.UID = "another" }
+		addedTo      = func(f *Facts) { f.Live.NeedsCleanup = true }
+		wasDeleted   = func(f *Facts) { f.Entry.Deleting = true }
+		paused       = func(f *Facts) { f.Paused = true }
+		reconciling  = func(f *Facts) { f.Mode = order.Reconcile }
+		installing   = func(f *Facts) { f.Mode = order.Install }
+		stopped      = func(f *Facts) { f.Live.Stopped = true }
+		noAutoscaler = func(f *Facts) { f.NoAutoscaler = true }
+		unmet        = func(f *Facts) { f.Entry.Unmet = "spec.x" }
+		unnamedUnmet = func(f *Facts) { f.Entry.Schema = "crd/1" }
+		takesMore    = func(f *Facts) { f.ServerTakesMore = true }
+		finished     = func(f *Facts) { f.Entry.Finished = true }
+		hadTTL       = func(f *Facts) { f.Entry.Expires = true }
+		startedHere  = func(f *Facts) { f.Entry.StartedBy = f.Image }
+		failed       = func(f *Facts) { f.Live.Health = &workload.Health{Job: &workload.JobState{Failed: true}} }
+		expiring     = func(f *Facts) {
 			f.Live.Health = &workload.Health{Job: &workload.JobState{Succeeded: true, TTL: new(int32(5))}}
 		}
 
@@ -76,7 +75,7 @@ func TestDecide(t *testing.T) {
 		job, shortJob    = manifest(t, kinds.Job, "", ""), manifest(t, kinds.Job, "", "ttlSecondsAfterFinished: 0")
 		once, gone, self = manifest(t, kinds.Job, createOnly, ""), manifest(t, kinds.ConfigMap, deleted, ""), ownDeployment(t)
 	)
-	with := func(m *payload.Manifest, changes ...change) Facts {
+	with := func(m *payload.Manifest, changes ...func(*Facts)) Facts {
 		f := inPlace(m)
 		for _, change := range changes {
 			change(&f)

@@ -130,7 +130,7 @@ func (p *Prometheus) call(ctx context.Context, request func(context.Context, pro
 	case transport.status == 0:
 		return fmt.Errorf("asking %s: %w", p.URL.Host, egress.Cause(err))
 	}
-	return fmt.Errorf("reading the reply of %s: %.500v", p.URL.Host, err)
+	return fmt.Errorf("reading the reply of %s: %.500s", p.URL.Host, err.Error())
 }
 
 // serverMessage returns Prometheus's own words, and never the page of a proxy in front of it.
