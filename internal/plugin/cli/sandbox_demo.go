@@ -15,9 +15,9 @@ import (
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/ask"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 )
 
 type demoFlags struct {
@@ -84,10 +84,10 @@ func (f *demoFlags) demo(ctx context.Context, out io.Writer, s *sandbox.Sandbox)
 
 // request asks for the update as an administrator would.
 func (f *demoFlags) request(ctx context.Context, out io.Writer, s *sandbox.Sandbox, to *release.Release) error {
-	update := updateFlags{cluster: clusterFlags{kubeconfig: s.Kubeconfig()}, ask: request.Ask{Version: to.Version}}
+	update := updateFlags{cluster: clusterFlags{kubeconfig: s.Kubeconfig()}, ask: ask.Options{Version: to.Version}}
 	if len(f.Releases) > 0 {
 		// Other payloads are in no channel of the sandbox, and do not trust its key.
-		update.ask = request.Ask{Image: to.Image, AllowExplicit: true, Force: true}
+		update.ask = ask.Options{Image: to.Image, AllowExplicit: true, Force: true}
 		fmt.Fprintf(out, "$ kubectl cvo update --allow-explicit-upgrade --force --to-image %s\n", to.Image)
 		return update.run(ctx, io.Discard, out)
 	}

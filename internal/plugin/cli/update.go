@@ -15,6 +15,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/ask"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 )
@@ -27,7 +28,7 @@ const (
 
 type updateFlags struct {
 	cluster     clusterFlags
-	ask         request.Ask
+	ask         ask.Options
 	clear, wait bool
 	timeout     time.Duration
 }
@@ -141,7 +142,7 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 		return nil
 	case answer.Current:
 		fmt.Fprintf(out, "The cluster is already on its way to %s.\n", target)
-	case answer.Standing:
+	case answer.AlreadyRequested:
 		fmt.Fprintf(out, "The update to %s is already requested.\n", target)
 	default:
 		if cv, err = sendUpdate(ctx, cluster, cv, answer.Target); err != nil {
@@ -169,7 +170,7 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 }
 
 func sendUpdate(ctx context.Context, cluster *view.Cluster, cv *configv1.ClusterVersion, target request.Target) (*configv1.ClusterVersion, error) {
-	patch, err := request.Patch(cv, target)
+	patch, err := ask.Patch(cv, target)
 	if err != nil {
 		return nil, err
 	}
