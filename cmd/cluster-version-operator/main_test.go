@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/pflag"
-
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 	"github.com/clusterversionoperator/cluster-version-operator/manifests"
 )
@@ -57,16 +55,5 @@ func TestCommands(t *testing.T) {
 	}
 	if _, err := os.Stat(out); err == nil {
 		t.Error("a render that failed has written something")
-	}
-}
-
-func TestFlagsDirBeatsTheCommandLine(t *testing.T) {
-	var f startFlags
-	flags := pflag.NewFlagSet("start", pflag.ContinueOnError)
-	f.register(flags)
-	testenv.Must(t, flags.Parse([]string{"--mirrors=old.test", "--always-enable-capabilities=Ingress"}))
-	testenv.Must(t, readFlagsDir(flags, dirWith(t, map[string]string{"mirrors": "\ufeffnew.test\r\n", "always-enable-capabilities": "Console", "..data": ""})))
-	if f.Outside.Mirrors != "new.test" || strings.Join(f.AlwaysEnableCapabilities, ",") != "Ingress,Console" {
-		t.Errorf("the options are %+v", f.Options)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/bootstrap"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/startflags"
 )
 
 func renderCommand() *cobra.Command {
@@ -20,7 +21,7 @@ func renderCommand() *cobra.Command {
 			if output == "" || options.ReleaseImage == "" {
 				return errors.New("--output-dir and --release-image are required")
 			}
-			options.Profile = clusterProfile()
+			options.Profile = startflags.ReadEnvironment(os.LookupEnv).Profile
 			files, err := bootstrap.Files(os.DirFS(root), options)
 			if err == nil {
 				err = bootstrap.Write(output, files)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strings"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -15,6 +14,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/startflags"
 )
 
 // Options configure the operator. Each matches a flag or variable of the start command, whose name
@@ -118,28 +118,15 @@ func (o Options) parse() (configuration, error) {
 }
 
 func (o Outside) parse() (pull.Config, error) {
-	var config pull.Config
+	config, err := startflags.Outside(o).Registries()
+	if err != nil {
+		return config, err
+	}
 	config.Egress.HTTPProxy, config.Egress.HTTPSProxy, config.Egress.NoProxy, config.Egress.UserAgent = o.HTTPProxy, o.HTTPSProxy, o.NoProxy, o.UserAgent
 	for flag, proxy := range map[string]string{"--http-proxy": o.HTTPProxy, "--https-proxy": o.HTTPSProxy} {
 		if parsed, err := url.Parse(proxy); proxy != "" && (err != nil || parsed.Host == "") {
 			return config, fmt.Errorf("%s: %q is not a URL such as http://proxy.example.com:3128", flag, graph.Redact(proxy))
 		}
-	}
-	for _, scope := range o.InsecureRegistries {
-		if scope = strings.TrimSpace(scope); scope != "" {
-			config.Insecure = append(config.Insecure, scope)
-		}
-	}
-	// No image name can hold a comma, so every comma separates.
-	for item := range strings.SplitSeq(o.Mirrors, ",") {
-		if strings.TrimSpace(item) == "" {
-			continue
-		}
-		rule, insecure, err := pull.ParseMirror(item)
-		if err != nil {
-			return config, fmt.Errorf("--mirrors: %w", err)
-		}
-		config.Mirrors, config.Insecure = append(config.Mirrors, rule), append(config.Insecure, insecure...)
 	}
 	return config, nil
 }
