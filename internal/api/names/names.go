@@ -10,6 +10,12 @@ const (
 	Operator = "cluster-version-operator"
 	// ServingCertSecret holds the certificate with which metrics are served.
 	ServingCertSecret = "cluster-version-operator-serving-cert"
+	// FlagsConfigMap holds the flags that an administrator adds, and is mounted at --flags-dir.
+	FlagsConfigMap = "cluster-version-operator-flags"
+	// PullSecret holds registry logins: the kubelet's in Namespace, and the operator's in ConfigNamespace.
+	PullSecret = "pull-secret"
+	// ConfigNamespace holds the Secrets and ConfigMaps that administrators configure a cluster with.
+	ConfigNamespace = "openshift-config"
 	// ClusterVersion names the one ClusterVersion, and the Lease.
 	ClusterVersion = "version"
 )

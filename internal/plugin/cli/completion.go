@@ -2,16 +2,14 @@ package cli
 
 import (
 	"context"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 )
 
 // completionTimeout keeps a cluster that does not answer from freezing the shell.
@@ -48,8 +46,7 @@ program, named kubectl_complete-cvo or oc_complete-cvo, on PATH.`
 }
 
 func completeCommon(cmd *cobra.Command) {
-	// Registering fails for a flag that is absent or has a function of its own, and both are fine.
-	_ = cmd.RegisterFlagCompletionFunc("context", completeContexts)
+	// Registering fails for a flag that has a function of its own, which is fine.
 	if output := cmd.Flags().Lookup("output"); output != nil && strings.HasPrefix(output.Usage, "Output format") {
 		formats := slices.DeleteFunc([]string{"json", "wide"}, func(format string) bool { return !strings.Contains(output.Usage, format) })
 		_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
@@ -62,22 +59,17 @@ func completeCommon(cmd *cobra.Command) {
 	}
 }
 
-func completeContexts(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath, _ = cmd.Flags().GetString("kubeconfig")
-	config, err := rules.Load()
-	if err != nil {
-		return nil, cobra.ShellCompDirectiveNoFileComp
-	}
-	return slices.Sorted(maps.Keys(config.Contexts)), cobra.ShellCompDirectiveNoFileComp
+func (f *clusterFlags) completeContexts(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	contexts, _ := f.Contexts() // A kubeconfig that cannot be read offers none.
+	return contexts, cobra.ShellCompDirectiveNoFileComp
 }
 
 // complete offers words from the cluster, or none if it cannot be read.
-func (f *clusterFlags) complete(words func(context.Context, *view.Cluster) []string) cobra.CompletionFunc {
+func (f *clusterFlags) complete(words func(context.Context, *client.Client) []string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) (matches []string, _ cobra.ShellCompDirective) {
 		ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
 		defer cancel()
-		if cluster, err := f.follow(); err == nil {
+		if cluster, err := f.Connect(); err == nil {
 			for _, word := range words(ctx, cluster) {
 				if strings.HasPrefix(word, typed) {
 					matches = append(matches, printable(word))
@@ -88,7 +80,7 @@ func (f *clusterFlags) complete(words func(context.Context, *view.Cluster) []str
 	}
 }
 
-func updateVersions(ctx context.Context, cluster *view.Cluster) (versions []string) {
+func updateVersions(ctx context.Context, cluster *client.Client) (versions []string) {
 	if cv, err := cluster.Version(ctx); err == nil {
 		for _, release := range cv.Status.AvailableUpdates {
 			versions = append(versions, release.Version)
@@ -97,7 +89,7 @@ func updateVersions(ctx context.Context, cluster *view.Cluster) (versions []stri
 	return versions
 }
 
-func recordedVersions(ctx context.Context, cluster *view.Cluster) (versions []string) {
+func recordedVersions(ctx context.Context, cluster *client.Client) (versions []string) {
 	record, _ := cluster.Record(ctx)
 	for _, update := range record.Updates {
 		versions = append(versions, update.Version)
@@ -105,7 +97,7 @@ func recordedVersions(ctx context.Context, cluster *view.Cluster) (versions []st
 	return versions
 }
 
-func operatorNames(ctx context.Context, cluster *view.Cluster) (names []string) {
+func operatorNames(ctx context.Context, cluster *client.Client) (names []string) {
 	operators, _ := cluster.Operators(ctx)
 	for _, co := range operators {
 		names = append(names, co.Name)

@@ -44,8 +44,6 @@ The command is safe to interrupt and to repeat, and never moves a cluster to ano
 		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), cmd.OutOrStdout(), args[0]) },
 	}
-	f.cluster.bind(cmd)
-	f.registry.bind(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.channel, "channel", "", "Channel in which to look for updates")
 	flags.StringVar(&f.upstream, "upstream", "", "URL of the update service")
@@ -54,6 +52,8 @@ The command is safe to interrupt and to repeat, and never moves a cluster to ano
 	flags.StringSliceVar(&f.capabilities, "capabilities", nil, "Optional components to add to the baseline")
 	flags.BoolVar(&f.wait, "wait", true, "Wait until the release is installed")
 	flags.DurationVar(&f.timeout, "timeout", 30*time.Minute, "How long to wait; 0 is for ever")
+	f.registry.bind(cmd)
+	f.cluster.bind(cmd)
 	return cmd
 }
 
@@ -65,7 +65,7 @@ func (f *installFlags) run(ctx context.Context, out io.Writer, source string) er
 	if info, err := os.Stat(source); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a directory, but the cluster must pull the release: push it with `kubectl cvo release new --to-image`", source)
 	}
-	config, err := f.cluster.config()
+	cluster, err := f.cluster.Connect()
 	if err != nil {
 		return err
 	}
@@ -77,12 +77,9 @@ func (f *installFlags) run(ctx context.Context, out io.Writer, source string) er
 	if err != nil {
 		return fmt.Errorf("%s is not a valid release: %w", source, err)
 	}
-	cluster, err := installer.Connect(config, out)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(out, "Installing %s (%s) in %s\n", release.Version, image, config.Host)
-	err = cluster.Install(ctx, release, options)
+	in := installer.Installer{Cluster: cluster, Out: out}
+	fmt.Fprintf(out, "Installing %s (%s) in %s\n", release.Version, image, cluster.Host())
+	err = in.Install(ctx, release, options)
 	if errors.Is(err, installer.ErrSuperseded) {
 		fmt.Fprintf(out, "Nothing to do: %v.\n", err)
 		return nil
@@ -90,7 +87,7 @@ func (f *installFlags) run(ctx context.Context, out io.Writer, source string) er
 	if err != nil || !f.wait {
 		return err
 	}
-	return awaitInstall(ctx, out, cluster, release, f.timeout)
+	return awaitInstall(ctx, out, in, release, f.timeout)
 }
 
 func (f *installFlags) options() (installer.Options, error) {
@@ -128,7 +125,7 @@ func (f *installFlags) options() (installer.Options, error) {
 	return options, nil
 }
 
-func awaitInstall(ctx context.Context, out io.Writer, cluster *installer.Cluster, release *payload.Release, timeout time.Duration) error {
+func awaitInstall(ctx context.Context, out io.Writer, in installer.Installer, release *payload.Release, timeout time.Duration) error {
 	if timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s has passed", timeout))
@@ -136,7 +133,7 @@ func awaitInstall(ctx context.Context, out io.Writer, cluster *installer.Cluster
 	}
 	p := newProgress(out)
 	var said string
-	err := cluster.Wait(ctx, release.Image, func(s installer.State, err error) {
+	err := in.Wait(ctx, release.Image, func(s installer.State, err error) {
 		var news string
 		switch trouble := s.Trouble(); {
 		case err != nil:

@@ -11,9 +11,7 @@ import (
 	"text/tabwriter"
 
 	configv1 "github.com/openshift/api/config/v1"
-	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
 	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
@@ -55,21 +53,17 @@ func (f *operandsFlags) run(cmd *cobra.Command, only []string) error {
 	if !slices.Contains([]string{"", "json", "wide"}, f.output) {
 		return fmt.Errorf("--output is %q, but the formats are json and wide", f.output)
 	}
-	config, err := f.cluster.config()
+	cluster, err := f.cluster.Connect()
 	if err != nil {
 		return err
 	}
-	client, err := configclient.NewForConfig(config)
+	cv, err := cluster.Version(cmd.Context())
 	if err != nil {
 		return err
 	}
-	cv, err := client.ClusterVersions().Get(cmd.Context(), "version", metav1.GetOptions{})
+	operators, err := cluster.Operators(cmd.Context())
 	if err != nil {
-		return fmt.Errorf("reading ClusterVersion version: %w", err)
-	}
-	operators, err := client.ClusterOperators().List(cmd.Context(), metav1.ListOptions{})
-	if err != nil {
-		return fmt.Errorf("listing ClusterOperators: %w", err)
+		return err
 	}
 	wanted, image, err := f.load(cmd.Context(), cmp.Or(f.release, cv.Status.Desired.Image))
 	if err != nil && f.release != "" {
@@ -82,7 +76,7 @@ func (f *operandsFlags) run(cmd *cobra.Command, only []string) error {
 	if err == nil {
 		earlier = f.earlier(cmd.Context(), cv, image)
 	}
-	rows := operand.Table(operators.Items, wantedOperators(wanted, cv, operators.Items), wanted.Images, earlier)
+	rows := operand.Table(operators, wantedOperators(wanted, cv, operators), wanted.Images, earlier)
 	for _, name := range only {
 		if !slices.ContainsFunc(rows, func(r operand.Row) bool { return r.Operator == name }) {
 			return fmt.Errorf("no ClusterOperator named %q has or is to have a version", name)

@@ -14,8 +14,6 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
 )
 
@@ -55,40 +53,36 @@ func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
 	case f.yes && !f.prune:
 		return errors.New("--yes needs --prune")
 	}
-	config, err := f.cluster.config()
+	cluster, err := f.cluster.Connect()
 	if err != nil {
 		return err
 	}
-	client, err := kube.New(config)
-	if err != nil {
-		return err
-	}
-	installed, err := installation.Read(cmd.Context(), client)
+	installed, err := cluster.Installation(cmd.Context())
 	if err != nil {
 		return err
 	}
 	if installed.Inventory == nil {
 		return errors.Join(append(installed.Unreadable, errors.New("the cluster has no current inventory, so its orphans are not known; upstream's operator keeps none"))...)
 	}
-	for _, doubt := range append(installed.Unreadable, orphans.Settled(installed.Version)) {
-		if doubt != nil && f.prune {
-			return fmt.Errorf("nothing was pruned: %w", doubt)
-		} else if doubt != nil {
-			cmd.PrintErrln("Warning: the list may be out of date: " + text.Line(doubt.Error(), 500))
+	for _, problem := range append(installed.Unreadable, orphans.Settled(installed.Version)) {
+		if problem != nil && f.prune {
+			return fmt.Errorf("nothing was pruned: %w", problem)
+		} else if problem != nil {
+			cmd.PrintErrln("Warning: the list may be out of date: " + text.Line(problem.Error(), 500))
 		}
 	}
-	found, err := orphans.Find(cmd.Context(), client, installed.Version, installed.Inventory.All())
+	found, err := orphans.Find(cmd.Context(), cluster, installed.Version, installed.Inventory.All())
 	if err == nil && len(names) > 0 {
-		found, err = orphans.Named(found, names, orphans.Aliases(config))
+		found, err = orphans.Named(found, names, cluster.KindAliases())
 	}
 	if err != nil {
 		return err
 	}
 	if count := countOrphans(found, func(o orphans.Orphan) bool { return o.Kept == "" }); f.prune && count > 0 {
-		if !f.yes && !confirmPrune(cmd, found, count, config.Host) {
+		if !f.yes && !confirmPrune(cmd, found, count, cluster.Host()) {
 			return errors.New("nothing was pruned: answer yes, or give --yes")
 		}
-		if err = orphans.Prune(cmd.Context(), client, installed.Version, found); err != nil {
+		if err = orphans.Prune(cmd.Context(), cluster, installed.Version, found); err != nil {
 			err = fmt.Errorf("pruning stopped: %w", err)
 		} else if refused := countOrphans(found, func(o orphans.Orphan) bool { return o.Error != "" }); refused > 0 {
 			err = fmt.Errorf("%d of %d could not be deleted", refused, count)

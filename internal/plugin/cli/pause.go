@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 )
 
 type pauseFlags struct {
@@ -62,7 +63,7 @@ func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
 	if f.timeout < 0 {
 		return fmt.Errorf("--timeout is %s, but must not be negative", f.timeout)
 	}
-	cluster, err := f.cluster.follow()
+	cluster, err := f.cluster.Connect()
 	if err != nil {
 		return err
 	}
@@ -82,9 +83,9 @@ func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
 		defer cancel()
 		// A condition that was there before may have been left by an operator that has since stopped.
 		unchanged := isPaused(cv) == pause
-		if err := cluster.Await(confirming, p.trouble, func(latest *configv1.ClusterVersion) (bool, error) {
+		if err := cluster.WaitForVersion(confirming, p.trouble, func(latest *configv1.ClusterVersion, lease client.Lease) (client.Outcome, error) {
 			cv = latest
-			return isPaused(cv) == pause && (!unchanged || !cluster.Leaderless(ctx)), nil
+			return client.Outcome{Done: isPaused(cv) == pause && (!unchanged || !lease.Vacant)}, nil
 		}); err != nil {
 			return fmt.Errorf("the setting is saved, but the operator has not confirmed it; it may be down, or be upstream's, which has no pause: %w", err)
 		}
@@ -94,23 +95,24 @@ func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
 		return nil
 	}
 	confirmed := f.timeout > 0
-	return cluster.Await(ctx, p.trouble, func(cv *configv1.ClusterVersion) (bool, error) {
+	return cluster.WaitForVersion(ctx, p.trouble, func(cv *configv1.ClusterVersion, _ client.Lease) (client.Outcome, error) {
 		if p.show(cv); confirmed && !isPaused(cv) {
-			return false, errors.New("someone has resumed the cluster")
+			return client.Outcome{}, errors.New("someone has resumed the cluster")
 		}
 		confirmed = isPaused(cv)
 		progressing := cvstatus.Find(cv.Status, configv1.OperatorProgressing)
-		return confirmed && (progressing.Status == configv1.ConditionFalse || progressing.Reason == string(cvstatus.Paused)), nil
+		held := progressing.Status == configv1.ConditionFalse || progressing.Reason == string(cvstatus.Paused)
+		return client.Outcome{Done: confirmed && held}, nil
 	})
 }
 
 func isPaused(cv *configv1.ClusterVersion) bool {
-	return cvstatus.Find(cv.Status, cvstatus.Paused).Status == configv1.ConditionTrue
+	return cvstatus.IsTrue(cv.Status, cvstatus.Paused)
 }
 
 func pauseEffect(cv *configv1.ClusterVersion) string {
 	_, installed := cvstatus.LastCompleted(cv.Status.History)
-	busy := cvstatus.Find(cv.Status, configv1.OperatorProgressing).Status == configv1.ConditionTrue
+	busy := cvstatus.IsTrue(cv.Status, configv1.OperatorProgressing)
 	update := "The update to " + printable(cv.Status.Desired.Version)
 	switch paused := isPaused(cv); {
 	case paused && !installed:

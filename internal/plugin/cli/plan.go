@@ -68,9 +68,8 @@ whose CRD is new, does not count as failing.`,
 	flags.StringVar(&f.options.Profile, "profile", "", "Cluster profile (default: the operator's, or "+payload.DefaultProfile+")")
 	flags.StringVar(&f.options.Exclude, "exclude", "", "ID of the exclude annotation to obey (default: the operator's)")
 	flags.StringVar(&f.featureSet, "feature-set", "", "With --from, the feature set to select for")
-	f.cluster.bind(cmd)
 	f.registry.bind(cmd)
-	for _, name := range []string{"force", "current", "as", "kubeconfig", "context"} {
+	for _, name := range append(f.cluster.bind(cmd), "force", "current", "as") {
 		cmd.MarkFlagsMutuallyExclusive("from", name)
 	}
 	return cmd
@@ -111,15 +110,16 @@ func (f *planFlags) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (f *planFlags) plan(ctx context.Context, target string) (_ *plan.Plan, err error) {
+func (f *planFlags) plan(ctx context.Context, target string) (*plan.Plan, error) {
 	if f.from != "" {
 		return f.compare(ctx, target)
 	}
 	f.options.Target, f.options.Registry = target, f.registry.Client
-	if f.options.Config, err = f.cluster.config(); err != nil {
+	cluster, err := f.cluster.Connect()
+	if err != nil {
 		return nil, err
 	}
-	return plan.Make(ctx, f.options)
+	return plan.Make(ctx, cluster, f.options)
 }
 
 func (f *planFlags) compare(ctx context.Context, target string) (*plan.Plan, error) {

@@ -7,10 +7,9 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/version"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 )
 
 // New returns the root command.
@@ -56,21 +55,13 @@ func exactArgs(n int) cobra.PositionalArgs {
 }
 
 // clusterFlags say which cluster a command talks to, as kubectl's do.
-type clusterFlags struct{ kubeconfig, context string }
+type clusterFlags struct{ client.Flags }
 
-func (f *clusterFlags) bind(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.kubeconfig, "kubeconfig", "", "Path of the kubeconfig file (default $KUBECONFIG, then ~/.kube/config)")
-	cmd.Flags().StringVar(&f.context, "context", "", "Name of the kubeconfig context to use")
-}
-
-func (f *clusterFlags) config() (*rest.Config, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = f.kubeconfig
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: f.context}).ClientConfig()
-	if err != nil {
-		return nil, fmt.Errorf("finding the cluster (set KUBECONFIG or --kubeconfig): %w", err)
-	}
-	return config, nil
+// bind adds the flags after a command's own, and returns their names.
+func (f *clusterFlags) bind(cmd *cobra.Command) []string {
+	added := f.Bind(cmd.Flags())
+	_ = cmd.RegisterFlagCompletionFunc("context", f.completeContexts) // Fails only for a flag that does not exist.
+	return added
 }
 
 // printable keeps text from the cluster on one line, and from acting on the terminal.

@@ -15,11 +15,10 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/process"
 )
-
-const operatorProgram = "cluster-version-operator"
 
 func newSandboxCommand() *cobra.Command {
 	var flags sandboxFlags
@@ -53,7 +52,7 @@ func (f *sandboxFlags) bind(cmd *cobra.Command, delay time.Duration) {
 	flags.StringArrayVar(&f.Releases, "release", nil, "Payload directory to load; repeat it for more. The first is installed (default: three samples)")
 	flags.DurationVar(&f.Delay, "delay", delay, "How long a stand-in operator takes to report, and a Job to finish")
 	flags.StringVar(&f.FeatureSet, "feature-set", "", "Feature set of the cluster, such as TechPreviewNoUpgrade")
-	flags.StringVar(&f.Operator, "operator", "", "Path of "+operatorProgram+" (default: beside this program, then on PATH)")
+	flags.StringVar(&f.Operator, "operator", "", "Path of "+names.Operator+" (default: beside this program, then on PATH)")
 }
 
 // run starts a sandbox and its operator, calls use, and removes the sandbox.
@@ -95,13 +94,13 @@ func findOperator(flag string) (string, error) {
 		return path, nil
 	}
 	if self, err := os.Executable(); err == nil {
-		if path, err := exec.LookPath(filepath.Join(filepath.Dir(self), operatorProgram)); err == nil {
+		if path, err := exec.LookPath(filepath.Join(filepath.Dir(self), names.Operator)); err == nil {
 			return path, nil
 		}
 	}
-	path, err := exec.LookPath(operatorProgram)
+	path, err := exec.LookPath(names.Operator)
 	if err != nil {
-		return "", fmt.Errorf("%s is neither beside this program nor on PATH; give its path with --operator", operatorProgram)
+		return "", fmt.Errorf("%s is neither beside this program nor on PATH; give its path with --operator", names.Operator)
 	}
 	return path, nil
 }

@@ -15,7 +15,9 @@ import (
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/ask"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
 )
@@ -69,7 +71,7 @@ func (f *demoFlags) demo(ctx context.Context, out io.Writer, s *sandbox.Sandbox)
 		return err
 	}
 	if f.timeline != "" {
-		chart := timelineFlags{cluster: clusterFlags{kubeconfig: s.Kubeconfig()}, output: f.timeline}
+		chart := timelineFlags{cluster: clusterFlags{client.Flags{Kubeconfig: s.Kubeconfig()}}, output: f.timeline}
 		if err := chart.run(ctx, out, to.Version); err != nil {
 			return err
 		}
@@ -84,7 +86,7 @@ func (f *demoFlags) demo(ctx context.Context, out io.Writer, s *sandbox.Sandbox)
 
 // request asks for the update as an administrator would.
 func (f *demoFlags) request(ctx context.Context, out io.Writer, s *sandbox.Sandbox, to *release.Release) error {
-	update := updateFlags{cluster: clusterFlags{kubeconfig: s.Kubeconfig()}, ask: ask.Options{Version: to.Version}}
+	update := updateFlags{cluster: clusterFlags{client.Flags{Kubeconfig: s.Kubeconfig()}}, ask: ask.Options{Version: to.Version}}
 	if len(f.Releases) > 0 {
 		// Other payloads are in no channel of the sandbox, and do not trust its key.
 		update.ask = ask.Options{Image: to.Image, AllowExplicit: true, Force: true}
@@ -124,11 +126,8 @@ func printOperands(out io.Writer, operators []configv1.ClusterOperator) error {
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "CLUSTER OPERATOR\tAVAILABLE\tDEGRADED\tOPERAND\tVERSION")
 	for _, co := range operators {
-		status := map[configv1.ClusterStatusConditionType]configv1.ConditionStatus{}
-		for _, c := range co.Status.Conditions {
-			status[c.Type] = c.Status
-		}
-		left := fmt.Sprintf("%s\t%s\t%s", co.Name, status[configv1.OperatorAvailable], status[configv1.OperatorDegraded])
+		available, degraded := cvstatus.FindIn(co.Status.Conditions, configv1.OperatorAvailable), cvstatus.FindIn(co.Status.Conditions, configv1.OperatorDegraded)
+		left := fmt.Sprintf("%s\t%s\t%s", co.Name, available.Status, degraded.Status)
 		for _, v := range co.Status.Versions {
 			fmt.Fprintf(table, "%s\t%s\t%s\n", left, printable(v.Name), printable(v.Version))
 			left = "\t\t"

@@ -3,18 +3,17 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 
-	configclient "github.com/openshift/client-go/config/clientset/versioned"
+	configv1 "github.com/openshift/api/config/v1"
 	"github.com/spf13/cobra"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
 )
 
 func newSandboxOperatorCommand() *cobra.Command {
-	var cluster clusterFlags
+	var flags clusterFlags
 	var operand string
 	cmd := &cobra.Command{
 		Use:   "operator NAME stall|degrade|unavailable|manual|recover",
@@ -31,7 +30,7 @@ func newSandboxOperatorCommand() *cobra.Command {
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			switch len(args) {
 			case 0:
-				return cluster.complete(operatorNames)(cmd, args, typed)
+				return flags.complete(operatorNames)(cmd, args, typed)
 			case 1:
 				return []string{"stall", "degrade", "unavailable", "manual", "recover"}, cobra.ShellCompDirectiveNoFileComp
 			}
@@ -43,30 +42,26 @@ func newSandboxOperatorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			config, err := cluster.config()
+			cluster, err := flags.Connect()
 			if err != nil {
 				return err
 			}
-			kube, err := kubernetes.NewForConfig(config)
-			if err != nil {
-				return err
-			}
-			openshift, err := configclient.NewForConfig(config)
+			kube, err := kubernetes.NewForConfig(cluster.Config())
 			if err != nil {
 				return err
 			}
 			if err := standin.SetBehavior(cmd.Context(), kube, name, behavior); err != nil {
 				return err
 			}
-			if _, err := openshift.ConfigV1().ClusterOperators().Get(cmd.Context(), name, metav1.GetOptions{}); apierrors.IsNotFound(err) {
+			if known, err := cluster.Operators(cmd.Context()); err == nil && !slices.ContainsFunc(known, func(co configv1.ClusterOperator) bool { return co.Name == name }) {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Warning: there is no ClusterOperator %q; this takes effect if one appears.\n", name)
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", name, args[1])
 			return nil
 		},
 	}
-	cluster.bind(cmd)
 	cmd.Flags().StringVar(&operand, "operand", "", "With stall: hold back only this operand")
+	flags.bind(cmd)
 	return cmd
 }
 

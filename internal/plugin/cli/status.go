@@ -3,20 +3,20 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view"
 )
 
-const statusPeriod = time.Second
+// redrawPeriod keeps the clocks in a report running. A redraw makes no request.
+const redrawPeriod = time.Second
 
 type statusFlags struct {
 	cluster clusterFlags
@@ -45,47 +45,38 @@ With --watch, a terminal is redrawn each second, and a pipe gets a new report at
 	return cmd
 }
 
-// follow connects to the cluster.
-func (f *clusterFlags) follow() (*view.Cluster, error) {
-	config, err := f.config()
-	if err != nil {
-		return nil, err
-	}
-	return view.Connect(config)
-}
-
 func (f *statusFlags) run(cmd *cobra.Command) error {
 	if f.output != "" && f.output != "json" {
 		return fmt.Errorf("--output is %q, but the only format is json", f.output)
 	}
-	cluster, err := f.cluster.follow()
+	cluster, err := f.cluster.Connect()
 	if err != nil {
 		return err
 	}
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
-	state, err := cluster.Read(ctx)
-	if err != nil {
-		return err
-	}
 	screen := newScreen(out)
 	switch {
 	case !f.watch:
+		state, err := cluster.State(ctx)
+		if err != nil {
+			return err
+		}
 		return f.print(out, screen, view.Summarize(state))
 	case f.output == "" && screen.interactive:
 		var last view.Report
 		screen.enter()
-		err := watchStatus(ctx, cluster, state, func(report view.Report) error {
+		err := watchStatus(ctx, cluster, func(report view.Report) error {
 			last = report
 			return screen.draw(report.Lines(screen.style(), time.Local))
 		})
 		screen.leave()
-		if err != nil {
+		if err != nil || last.Time.IsZero() {
 			return err
 		}
 		return f.print(out, screen, last) // So that it stays on the terminal.
 	}
 	var printed view.Report
-	return watchStatus(ctx, cluster, state, func(report view.Report) error {
+	return watchStatus(ctx, cluster, func(report view.Report) error {
 		if sameNews(printed, report) {
 			return nil
 		}
@@ -114,30 +105,37 @@ func (f *statusFlags) print(out io.Writer, screen screen, report view.Report) er
 	return nil
 }
 
-// watchStatus shows a report each period until ctx ends. While the cluster cannot be read, which
-// is to be expected in an update, the last state stays up under a warning.
-func watchStatus(ctx context.Context, cluster *view.Cluster, state view.State, show func(view.Report) error) error {
-	for good := state; ctx.Err() == nil; {
-		if err := show(view.Summarize(state)); err != nil {
-			return err
+// watchStatus shows a report after each change until ctx ends, and in between as its times move on.
+func watchStatus(ctx context.Context, cluster *client.Client, show func(view.Report) error) error {
+	states := make(chan client.State)
+	group, running := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		return cluster.FollowState(running, func(state client.State) {
+			select {
+			case states <- state:
+			case <-running.Done():
+			}
+		})
+	})
+	group.Go(func() error {
+		var state client.State
+		for redraw := (<-chan time.Time)(nil); ; redraw = time.After(redrawPeriod) {
+			select {
+			case <-running.Done():
+				return nil
+			case state = <-states:
+			case <-redraw:
+			}
+			state.Time = time.Now()
+			if err := show(view.Summarize(state)); err != nil {
+				return err
+			}
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(statusPeriod):
-		}
-		var err error
-		if state, err = cluster.Read(ctx); err == nil {
-			good = state
-			continue
-		}
-		if request, ok := errors.AsType[*url.Error](err); ok {
-			err = request.Err // The URL would push the cause off the screen.
-		}
-		state = good
-		state.Time = time.Now()
-		state.Missing = append(slices.Clip(good.Missing), fmt.Errorf("the cluster cannot be read, so this is from %s: %w", good.Time.Format("15:04:05 MST"), err))
+	})
+	if err := group.Wait(); ctx.Err() == nil {
+		return err
 	}
-	return nil
+	return nil // An interrupt is how a watch ends.
 }
 
 // sameNews reports whether only the passing of time tells two reports apart.

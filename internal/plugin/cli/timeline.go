@@ -54,7 +54,7 @@ func (f *timelineFlags) run(ctx context.Context, out io.Writer, version string) 
 	if err := checkTimelineFile("--output", f.output); err != nil {
 		return err
 	}
-	cluster, err := f.cluster.follow()
+	cluster, err := f.cluster.Connect()
 	if err != nil {
 		return err
 	}

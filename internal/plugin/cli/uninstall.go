@@ -24,30 +24,27 @@ so that installing the same release again goes on from there.`,
 		Example: "  kubectl cvo uninstall",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			config, err := flags.config()
+			cluster, err := flags.Connect()
 			if err != nil {
 				return err
 			}
 			out := cmd.OutOrStdout()
-			cluster, err := installer.Connect(config, out)
-			if err != nil {
-				return err
-			}
 			ctx, cancel := context.WithTimeout(cmd.Context(), timeout)
 			defer cancel()
-			removed, err := cluster.Uninstall(ctx, force)
+			p := newProgress(out)
+			removed, err := installer.Installer{Cluster: cluster, Out: out}.Uninstall(ctx, force, func(_ installer.State, err error) { p.trouble(err) })
 			switch {
 			case err != nil:
 			case removed:
 				fmt.Fprintln(out, "The operator is gone. The release's workloads and the ClusterVersion remain.")
 			default:
-				fmt.Fprintf(out, "The operator is not installed in %s.\n", config.Host)
+				fmt.Fprintf(out, "The operator is not installed in %s.\n", cluster.Host())
 			}
 			return err
 		},
 	}
-	flags.bind(cmd)
 	cmd.Flags().BoolVar(&force, "force", false, "Uninstall even in the middle of an update")
 	cmd.Flags().DurationVar(&timeout, "timeout", 5*time.Minute, "How long to wait for the operator to stop")
+	flags.bind(cmd)
 	return cmd
 }

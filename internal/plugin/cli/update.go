@@ -16,6 +16,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/ask"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 )
@@ -105,11 +106,11 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 	if err := f.validate(); err != nil {
 		return err
 	}
-	cluster, err := f.cluster.follow()
+	cluster, err := f.cluster.Connect()
 	if err != nil {
 		return err
 	}
-	state, err := cluster.Read(ctx)
+	state, err := cluster.State(ctx)
 	if err != nil {
 		return err
 	}
@@ -156,7 +157,7 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 		fmt.Fprintf(out, "It waits for the maintenance window that opens %s.\n", settings.Clock(w.Opens))
 	}
 	if !f.wait {
-		if state.Leaderless {
+		if state.Lease.Vacant {
 			fmt.Fprintln(errOut, "Warning:", noOperator)
 		}
 		fmt.Fprintln(out, "Follow it with: kubectl cvo status --watch")
@@ -169,7 +170,7 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 	return awaitUpdate(ctx, out, cluster, answer.Target, cv.Generation, f.timeout, grace)
 }
 
-func sendUpdate(ctx context.Context, cluster *view.Cluster, cv *configv1.ClusterVersion, target request.Target) (*configv1.ClusterVersion, error) {
+func sendUpdate(ctx context.Context, cluster *client.Client, cv *configv1.ClusterVersion, target request.Target) (*configv1.ClusterVersion, error) {
 	patch, err := ask.Patch(cv, target)
 	if err != nil {
 		return nil, err
@@ -178,33 +179,35 @@ func sendUpdate(ctx context.Context, cluster *view.Cluster, cv *configv1.Cluster
 }
 
 // awaitUpdate believes a refusal only once grace has passed.
-func awaitUpdate(ctx context.Context, out io.Writer, cluster *view.Cluster, target request.Target, generation int64, timeout, grace time.Duration) error {
+func awaitUpdate(ctx context.Context, out io.Writer, cluster *client.Client, target request.Target, generation int64, timeout, grace time.Duration) error {
 	if timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s has passed", timeout))
 		defer cancel()
 	}
 	p := newProgress(out)
-	var leaderless bool
+	var wasVacant bool
 	var refusal error
-	err := cluster.Await(ctx, p.trouble, func(cv *configv1.ClusterVersion) (done bool, _ error) {
-		was := leaderless
-		if leaderless = cluster.Leaderless(ctx); leaderless && !was {
+	graceEnds := p.began.Add(grace)
+	err := cluster.WaitForVersion(ctx, p.trouble, func(cv *configv1.ClusterVersion, lease client.Lease) (outcome client.Outcome, _ error) {
+		if lease.Vacant && !wasVacant {
 			p.line(noOperator)
 		}
-		if cv.Status.ObservedGeneration < generation {
-			return false, nil // Its status is about an earlier request.
+		if wasVacant = lease.Vacant; cv.Status.ObservedGeneration < generation {
+			return outcome, nil // Its status is about an earlier request.
 		}
 		earlier := refusal
-		switch done, refusal = updateOutcome(cv, target); {
-		case refusal == nil:
+		if outcome.Done, refusal = updateOutcome(cv, target); refusal == nil {
 			p.show(cv)
-		case time.Since(p.began) >= grace:
-			return false, refusal
-		case earlier == nil:
+			return outcome, nil
+		}
+		if !time.Now().Before(graceEnds) {
+			return outcome, refusal
+		}
+		if earlier == nil {
 			p.line("It was refused earlier. Waiting to see whether that still stands.")
 		}
-		return done, nil
+		return client.Outcome{RecheckAt: graceEnds}, nil
 	})
 	if err != nil && ctx.Err() != nil {
 		return cmp.Or(refusal, fmt.Errorf("the update to %s is not complete (%w), but the request stands. Follow it with: kubectl cvo status --watch", cmp.Or(target.Version, target.Image), err))

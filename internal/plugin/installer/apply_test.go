@@ -9,16 +9,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 func TestInstallWritesAsTheOperatorDoes(t *testing.T) {
 	var out strings.Builder
-	c, err := Connect(testenv.ControlPlane(t).Config(controlplane.Admin), &out)
+	cluster, err := client.New(testenv.ControlPlane(t).Config(controlplane.Admin))
 	testenv.Must(t, err)
+	in := Installer{Cluster: cluster, Out: &out}
 	install := func(t *testing.T, format string, args ...any) error {
-		return c.apply(t.Context(), testenv.Manifest(t, fmt.Sprintf(format, args...)))
+		return in.apply(t.Context(), testenv.Manifest(t, fmt.Sprintf(format, args...)))
 	}
 
 	t.Run("a field that the server does not know is left out", func(t *testing.T) {
@@ -36,7 +38,7 @@ func TestInstallWritesAsTheOperatorDoes(t *testing.T) {
 		for _, value := range []string{"first", "second"} {
 			testenv.Must(t, install(t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: b, namespace: default, annotations: {%s: 'true'}}, data: {key: %s}}", names.CreateOnlyAnnotation, value))
 		}
-		live, err := c.objects.Core.ConfigMaps("default").Get(t.Context(), "b", metav1.GetOptions{})
+		live, err := cluster.Core.ConfigMaps("default").Get(t.Context(), "b", metav1.GetOptions{})
 		if err != nil || live.Data["key"] != "first" {
 			t.Errorf("got %v, %v", live.Data, err)
 		}

@@ -6,18 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
-	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/uuid"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
@@ -25,6 +19,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -42,7 +37,7 @@ var ErrSuperseded = errors.New("the cluster has been updated since this release 
 
 // Install creates what the operator of a release needs in order to start, and the ClusterVersion.
 // The release must have been loaded for payload.KubernetesProfile.
-func (c *Cluster) Install(ctx context.Context, release *payload.Release, options Options) error {
+func (in Installer) Install(ctx context.Context, release *payload.Release, options Options) error {
 	first, deployment, err := bootstrapManifests(release)
 	if err != nil {
 		return err
@@ -50,30 +45,36 @@ func (c *Cluster) Install(ctx context.Context, release *payload.Release, options
 	if err := accept.CheckNotEmpty(release, release.Select(payload.Filter{Profile: payload.KubernetesProfile}), payload.KubernetesProfile, true); err != nil {
 		return err
 	}
-	state, err := c.survey(ctx)
-	if errors.Is(err, errOpenShift) {
-		return fmt.Errorf("%w, which has an operator already: update it to a release that holds this one", err)
-	} else if err != nil {
+	if err := in.refuseOpenShift(ctx, "which has an operator already: update it to a release that holds this one"); err != nil {
+		return err
+	}
+	state, err := in.state(ctx)
+	if err != nil {
 		return err
 	}
 	if err := mayInstall(state, release.Image); err != nil {
 		return err
 	}
 	for _, m := range first {
-		if err := c.apply(ctx, m); err != nil {
+		if err := in.apply(ctx, m); err != nil {
 			return err
 		}
 	}
-	if err := c.ensureServingCert(ctx); err != nil {
-		return fmt.Errorf("creating Secret %s/%s: %w", namespace, names.ServingCertSecret, err)
+	if err := in.ensureServingCert(ctx); err != nil {
+		return fmt.Errorf("creating Secret %s/%s: %w", names.Namespace, names.ServingCertSecret, err)
 	}
-	if err := c.savePullSecret(ctx, options.PullSecret); err != nil {
+	if err := in.savePullSecret(ctx, options.PullSecret); err != nil {
 		return fmt.Errorf("saving the pull secret: %w", err)
 	}
-	if err := c.ensureClusterVersion(ctx, state.ClusterVersion != nil, options); err != nil {
-		return fmt.Errorf("writing the ClusterVersion: %w", err)
+	if state.ClusterVersion == nil {
+		err = in.createVersion(ctx, options)
+	} else {
+		err = in.changeVersion(ctx, options)
 	}
-	return c.apply(ctx, deployment)
+	if err != nil {
+		return err
+	}
+	return in.apply(ctx, deployment)
 }
 
 // bootstrapManifests returns the operator's own objects of run level 00, and its Deployment apart.
@@ -95,28 +96,30 @@ func bootstrapManifests(release *payload.Release) (first []*payload.Manifest, de
 	return first, deployment, nil
 }
 
-// mayInstall refuses whatever would be an update without its checks.
+// mayInstall allows a release if an operator that started from it would run it, unless that would be
+// an update without its checks.
 func mayInstall(s State, image string) error {
 	history := s.history()
-	known := slices.ContainsFunc(history, func(h configv1.UpdateHistory) bool { return h.Image == image })
-	installed := slices.ContainsFunc(history, func(h configv1.UpdateHistory) bool { return h.State == configv1.CompletedUpdate })
+	choice := accept.Choose(history, request.Target{}, request.Target{Image: image}, false)
+	wouldMove := choice.Candidate.Image == image
+	_, installed := cvstatus.LastCompleted(history)
 	switch {
-	case !installed && !known:
-		return nil // A first attempt that never finished may be corrected.
-	case history[0].Image == image:
+	case choice.Current.Image == image:
 		return nil
+	case wouldMove && !installed:
+		return nil // A first attempt that never finished may be corrected.
 	case s.Deployment == nil:
 		return fmt.Errorf("this cluster is at release %s: install %s again, and then update", text.Line(history[0].Version, 100), text.Line(history[0].Image, 400))
-	case installed && known:
+	case installed && !wouldMove:
 		return fmt.Errorf("%w, to %s", ErrSuperseded, text.Line(history[0].Version, 100))
 	}
 	return fmt.Errorf("this cluster is at release %s already; to move it to another, request an update", text.Line(history[0].Version, 100))
 }
 
 // apply writes an object as the operator will, so that the operator finds nothing to change.
-func (c *Cluster) apply(ctx context.Context, m *payload.Manifest) error {
-	err := onceServed(ctx, func() error {
-		return retry.RetryOnConflict(retry.DefaultBackoff, func() error { return c.tryApply(ctx, m) })
+func (in Installer) apply(ctx context.Context, m *payload.Manifest) error {
+	err := in.onceServed(ctx, func() error {
+		return retry.RetryOnConflict(retry.DefaultBackoff, func() error { return in.tryApply(ctx, m) })
 	})
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", m.ID, err)
@@ -124,8 +127,8 @@ func (c *Cluster) apply(ctx context.Context, m *payload.Manifest) error {
 	return nil
 }
 
-func (c *Cluster) tryApply(ctx context.Context, m *payload.Manifest) error {
-	object, err := write.Locate(ctx, c.objects, m)
+func (in Installer) tryApply(ctx context.Context, m *payload.Manifest) error {
+	object, err := write.Locate(ctx, in.Cluster.Client, m)
 	if err != nil {
 		return err
 	}
@@ -150,55 +153,42 @@ func (c *Cluster) tryApply(ctx context.Context, m *payload.Manifest) error {
 	switch {
 	case err != nil:
 	case before == nil:
-		fmt.Fprintf(c.out, "Created %s\n", m.ID)
+		fmt.Fprintf(in.Out, "Created %s\n", m.ID)
 	case written.Recreated || before.GetGeneration() != written.Object.GetGeneration():
-		fmt.Fprintf(c.out, "Changed %s\n", m.ID)
+		fmt.Fprintf(in.Out, "Changed %s\n", m.ID)
 	}
 	return err
 }
 
-// onceServed repeats a write for as long as a new CRD may take to be served.
-func onceServed(ctx context.Context, try func() error) error {
-	var last error
-	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, 30*time.Second, true, func(context.Context) (bool, error) {
-		last = try()
-		return !meta.IsNoMatchError(last) && !apierrors.IsNotFound(last), nil
-	})
-	if last != nil {
-		return last
+// changeVersion sets those of the channel and the update service that are given.
+func (in Installer) changeVersion(ctx context.Context, options Options) error {
+	if options.Channel == "" && options.Upstream == "" {
+		return nil
+	}
+	type spec struct {
+		Channel  string `json:"channel,omitempty"`
+		Upstream string `json:"upstream,omitempty"`
+	}
+	patch, err := json.Marshal(map[string]spec{"spec": {options.Channel, options.Upstream}})
+	if err == nil {
+		_, err = in.Cluster.PatchVersion(ctx, patch)
+	}
+	if err == nil && options.Channel != "" {
+		fmt.Fprintf(in.Out, "Set the cluster's channel to %q\n", options.Channel)
+	}
+	if err == nil && options.Upstream != "" {
+		fmt.Fprintln(in.Out, "Set the cluster's update service to that of --upstream") // The URL may hold a password.
 	}
 	return err
 }
 
-func (c *Cluster) ensureClusterVersion(ctx context.Context, exists bool, options Options) error {
-	client := c.config.ClusterVersions()
-	if exists {
-		if options.Channel == "" && options.Upstream == "" {
-			return nil
-		}
-		type spec struct {
-			Channel  string `json:"channel,omitempty"`
-			Upstream string `json:"upstream,omitempty"`
-		}
-		patch, err := json.Marshal(map[string]spec{"spec": {options.Channel, options.Upstream}})
-		if err == nil {
-			_, err = client.Patch(ctx, clusterVersion, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
-		}
-		if err == nil && options.Channel != "" {
-			fmt.Fprintf(c.out, "Set the cluster's channel to %q\n", options.Channel)
-		}
-		if err == nil && options.Upstream != "" {
-			fmt.Fprintln(c.out, "Set the cluster's update service to that of --upstream") // The URL may hold a password.
-		}
-		return err
+func (in Installer) createVersion(ctx context.Context, options Options) error {
+	spec := configv1.ClusterVersionSpec{
+		ClusterID: configv1.ClusterID(uuid.NewUUID()), Channel: options.Channel, Upstream: configv1.URL(options.Upstream), Capabilities: options.Capabilities,
 	}
-	return onceServed(ctx, func() error {
-		_, err := client.Create(ctx, &configv1.ClusterVersion{ObjectMeta: metav1.ObjectMeta{Name: clusterVersion}, Spec: configv1.ClusterVersionSpec{
-			ClusterID: configv1.ClusterID(uuid.NewUUID()), Channel: options.Channel, Upstream: configv1.URL(options.Upstream), Capabilities: options.Capabilities,
-		}}, metav1.CreateOptions{FieldManager: fieldManager})
-		if err == nil {
-			fmt.Fprintf(c.out, "Created clusterversion %q\n", clusterVersion)
-		}
-		return err
-	})
+	if err := in.onceServed(ctx, func() error { return in.Cluster.CreateVersion(ctx, spec) }); err != nil {
+		return fmt.Errorf("creating the ClusterVersion: %w", err)
+	}
+	fmt.Fprintf(in.Out, "Created clusterversion %q\n", names.ClusterVersion)
+	return nil
 }

@@ -2,80 +2,73 @@ package installer
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 // Uninstall stops the operator, and removes what served it alone. It leaves the release's objects,
 // and the ClusterVersion and records from which a later Install goes on. It reports whether there
-// was anything to remove.
-func (c *Cluster) Uninstall(ctx context.Context, midUpdate bool) (bool, error) {
-	state, err := c.survey(ctx)
-	if errors.Is(err, errOpenShift) {
-		return false, fmt.Errorf("%w, which needs its operator; to stop it for a while, scale Deployment %s/%s to zero", err, namespace, operator)
-	} else if err != nil {
+// was anything to remove. show is as for Wait, while the operator stops.
+func (in Installer) Uninstall(ctx context.Context, force bool, show func(State, error)) (bool, error) {
+	if err := in.refuseOpenShift(ctx, "which needs its operator; to stop it for a while, scale Deployment "+names.Namespace+"/"+names.Operator+" to zero"); err != nil {
+		return false, err
+	}
+	state, err := in.state(ctx)
+	if err != nil {
 		return false, err
 	}
 	if state.Deployment != nil {
 		history := state.history()
-		if !midUpdate && len(history) > 1 && history[0].State == configv1.PartialUpdate {
+		if !force && len(history) > 1 && history[0].State == configv1.PartialUpdate {
 			return false, fmt.Errorf("the update to %s is not finished, and would be left half done; pass --force to accept that", text.Line(history[0].Version, 100))
 		}
+		deployments := in.Cluster.Dynamic.Resource(client.DeploymentSpec().Resource).Namespace(names.Namespace)
 		stop := []byte(`{"spec":{"replicas":0}}`)
-		if _, err := c.kube.AppsV1().Deployments(namespace).Patch(ctx, operator, types.MergePatchType, stop, metav1.PatchOptions{FieldManager: fieldManager}); err != nil {
+		if _, err := deployments.Patch(ctx, names.Operator, types.MergePatchType, stop, metav1.PatchOptions{FieldManager: names.PluginFieldManager}); err != nil {
 			return false, fmt.Errorf("stopping the operator: %w", err)
 		}
 	}
 	// While it runs, the operator would put back whatever is deleted.
-	if err := wait.PollUntilContextCancel(ctx, pollPeriod, true, c.stopped); err != nil {
+	if err := in.waitForState(ctx, show, func(s State) (bool, error) { return s.hasStopped(), nil }); err != nil {
 		return false, fmt.Errorf("waiting for the operator's pods to end; run this again to go on: %w", err)
 	}
-	return c.remove(ctx)
+	return in.remove(ctx)
 }
 
-func (c *Cluster) stopped(ctx context.Context) (bool, error) {
-	s, err := c.state(ctx)
-	if err != nil || s.Deployment != nil && s.Deployment.Status.ObservedGeneration < s.Deployment.Generation {
-		return false, err
-	}
-	return !slices.ContainsFunc(s.Pods, func(pod corev1.Pod) bool {
-		return pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded
-	}), nil
-}
-
-func (c *Cluster) remove(ctx context.Context) (removed bool, err error) {
-	core, rbac, policies := c.kube.CoreV1(), c.kube.RbacV1(), c.kube.NetworkingV1().NetworkPolicies(namespace)
+func (in Installer) remove(ctx context.Context) (removed bool, err error) {
+	core, rbac, policies := corev1.SchemeGroupVersion, rbacv1.SchemeGroupVersion, networkingv1.SchemeGroupVersion.WithResource("networkpolicies")
 	for _, object := range []struct {
+		resource              schema.GroupVersionResource
 		kind, namespace, name string
-		delete                func(context.Context, string, metav1.DeleteOptions) error
 	}{
-		{"Deployment", namespace, operator, c.kube.AppsV1().Deployments(namespace).Delete},
-		{"ClusterRoleBinding", "", operator, rbac.ClusterRoleBindings().Delete},
-		{"ClusterRole", "", operator + "-metrics-reader", rbac.ClusterRoles().Delete},
-		{"ServiceAccount", namespace, operator, core.ServiceAccounts(namespace).Delete},
-		{"Service", namespace, operator, core.Services(namespace).Delete},
-		{"NetworkPolicy", namespace, "default-deny", policies.Delete},
-		{"NetworkPolicy", namespace, operator, policies.Delete},
-		{"Secret", namespace, names.ServingCertSecret, core.Secrets(namespace).Delete},
-		{"Secret", namespace, pullSecret, core.Secrets(namespace).Delete},
-		{"Lease", namespace, clusterVersion, c.kube.CoordinationV1().Leases(namespace).Delete},
+		{client.DeploymentSpec().Resource, "Deployment", names.Namespace, names.Operator},
+		{rbac.WithResource("clusterrolebindings"), "ClusterRoleBinding", "", names.Operator},
+		{rbac.WithResource("clusterroles"), "ClusterRole", "", names.Operator + "-metrics-reader"},
+		{core.WithResource("serviceaccounts"), "ServiceAccount", names.Namespace, names.Operator},
+		{core.WithResource("services"), "Service", names.Namespace, names.Operator},
+		{policies, "NetworkPolicy", names.Namespace, "default-deny"},
+		{policies, "NetworkPolicy", names.Namespace, names.Operator},
+		{core.WithResource("secrets"), "Secret", names.Namespace, names.ServingCertSecret},
+		{core.WithResource("secrets"), "Secret", names.Namespace, names.PullSecret},
+		{client.LeaseSpec().Resource, "Lease", names.Namespace, names.ClusterVersion},
 	} {
 		id := payload.ID{Kind: object.kind, Namespace: object.namespace, Name: object.name}
-		if err := object.delete(ctx, object.name, metav1.DeleteOptions{}); err == nil {
+		if err := in.Cluster.Dynamic.Resource(object.resource).Namespace(object.namespace).Delete(ctx, object.name, metav1.DeleteOptions{}); err == nil {
 			removed = true
-			fmt.Fprintf(c.out, "Deleted %s\n", id)
+			fmt.Fprintf(in.Out, "Deleted %s\n", id)
 		} else if !apierrors.IsNotFound(err) {
 			return removed, fmt.Errorf("deleting %s; run this again to go on: %w", id, err)
 		}

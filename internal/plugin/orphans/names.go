@@ -6,28 +6,9 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
-
-// Aliases returns the plural and the short names of each kind, as far as the cluster tells them.
-func Aliases(config *rest.Config) map[schema.GroupKind][]string {
-	client, err := discovery.NewDiscoveryClientForConfig(config)
-	if err != nil {
-		return nil
-	}
-	lists, _ := client.ServerPreferredResources() // One group that is down leaves the others usable.
-	aliases := map[schema.GroupKind][]string{}
-	for _, list := range lists {
-		for _, resource := range list.APIResources {
-			kind := schema.FromAPIVersionAndKind(list.GroupVersion, resource.Kind).GroupKind()
-			aliases[kind] = append(append(aliases[kind], resource.Name), resource.ShortNames...)
-		}
-	}
-	return aliases
-}
 
 // Named returns the orphans that are named as KIND, KIND/NAME or KIND/NAMESPACE/NAME. A name that
 // matches none is an error, and so is one that means one object and matches several.

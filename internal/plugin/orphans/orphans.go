@@ -17,7 +17,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -51,7 +51,7 @@ func (o Orphan) ID() payload.ID {
 }
 
 // Find looks at each entry that was dropped, and returns those whose object still exists.
-func Find(ctx context.Context, client *kube.Client, cv *configv1.ClusterVersion, entries []inventory.Entry) ([]Orphan, error) {
+func Find(ctx context.Context, cluster *client.Client, cv *configv1.ClusterVersion, entries []inventory.Entry) ([]Orphan, error) {
 	found := make([]*Orphan, len(entries))
 	var group errgroup.Group
 	group.SetLimit(8)
@@ -61,7 +61,7 @@ func Find(ctx context.Context, client *kube.Client, cv *configv1.ClusterVersion,
 		}
 		group.Go(func() error {
 			orphan := For(entry)
-			switch _, live, err := read(ctx, client, entry); {
+			switch _, live, err := read(ctx, cluster, entry); {
 			case err != nil:
 				orphan.Kept = "it cannot be read: " + apply.Classify(err, nil).Message
 			case live == nil:
@@ -84,26 +84,26 @@ func Find(ctx context.Context, client *kube.Client, cv *configv1.ClusterVersion,
 }
 
 // read returns nil for an object that is absent, or whose kind is.
-func read(ctx context.Context, client *kube.Client, entry inventory.Entry) (apply.Writer, *unstructured.Unstructured, error) {
-	resource, err := client.AnyVersion(ctx, entry.ID().GroupKind().WithVersion(entry.Version))
+func read(ctx context.Context, cluster *client.Client, entry inventory.Entry) (apply.Writer, *unstructured.Unstructured, error) {
+	resource, err := cluster.AnyVersion(ctx, entry.ID().GroupKind().WithVersion(entry.Version))
 	if meta.IsNoMatchError(err) {
 		return apply.Writer{}, nil, nil
 	} else if err != nil {
 		return apply.Writer{}, nil, err
 	}
-	writer := apply.Writer{Client: client.In(resource, entry.Namespace)}
+	writer := apply.Writer{Client: cluster.In(resource, entry.Namespace)}
 	live, err := writer.Get(ctx, entry.Name)
 	return writer, live, err
 }
 
 // Prune deletes the orphans that are not kept, and notes in each what became of it. A person may
 // have taken long to agree, so the cluster and each object are judged again just before.
-func Prune(ctx context.Context, client *kube.Client, listed *configv1.ClusterVersion, orphans []Orphan) error {
+func Prune(ctx context.Context, cluster *client.Client, listed *configv1.ClusterVersion, orphans []Orphan) error {
 	for i := range orphans {
 		if orphans[i].Kept != "" {
 			continue
 		}
-		cv, err := installation.Version(ctx, client)
+		cv, err := cluster.Version(ctx)
 		if err != nil {
 			return err
 		}
@@ -113,18 +113,18 @@ func Prune(ctx context.Context, client *kube.Client, listed *configv1.ClusterVer
 		if !slices.EqualFunc(cv.Status.History, listed.Status.History, func(a, b configv1.UpdateHistory) bool { return a.Image == b.Image }) {
 			return fmt.Errorf("the cluster has moved to %s since the list was made", cv.Status.History[0].Version)
 		}
-		if err := orphans[i].prune(ctx, client, cv); err != nil {
+		if err := orphans[i].prune(ctx, cluster, cv); err != nil {
 			orphans[i].Error = apply.Classify(err, nil).Message
 		}
 	}
 	return nil
 }
 
-func (o *Orphan) prune(ctx context.Context, client *kube.Client, cv *configv1.ClusterVersion) error {
+func (o *Orphan) prune(ctx context.Context, cluster *client.Client, cv *configv1.ClusterVersion) error {
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
 	for tries := 5; ; tries-- {
-		writer, live, err := read(ctx, client, o.entry)
+		writer, live, err := read(ctx, cluster, o.entry)
 		if err == nil && live != nil {
 			if o.Kept = keep(o.entry, live, cv); o.Kept != "" {
 				return nil

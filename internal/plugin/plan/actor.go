@@ -8,27 +8,26 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 )
 
 // actor is who the dry runs are sent as. Its user is empty if that is whoever asked for the plan.
 type actor struct {
-	user   string
-	client *kube.Client
+	user    string
+	cluster *client.Client
 }
 
 func (p *planner) impersonate(ctx context.Context, user string) (actor, error) {
-	config := rest.CopyConfig(p.Config)
-	if config.Impersonate.UserName != "" && p.As == "" {
+	if p.cluster.Config().Impersonate.UserName != "" && p.As == "" {
 		return actor{}, errors.New("your kubeconfig impersonates someone already")
 	}
-	config.Impersonate = rest.ImpersonationConfig{UserName: user, Groups: p.AsGroups}
-	client, err := kube.New(config)
+	cluster, err := p.cluster.With(func(config *rest.Config) {
+		config.Impersonate = rest.ImpersonationConfig{UserName: user, Groups: p.AsGroups}
+	})
 	if err == nil {
-		_, err = installation.Version(ctx, client)
+		_, err = cluster.Version(ctx)
 	}
-	return actor{user, client}, err
+	return actor{user, cluster}, err
 }
 
 // actors returns who writes up to the operator's own Deployment, and who after it. Admission may
@@ -43,7 +42,7 @@ func (p *planner) actors(ctx context.Context) (first, successor actor, err error
 	unchecked := func(format string, args ...any) {
 		p.plan.Checks = append(p.plan.Checks, Check{Name: "Identity", Verdict: Unchecked, Message: fmt.Sprintf(format, args...)})
 	}
-	first = actor{client: p.client}
+	first = actor{cluster: p.cluster}
 	if p.installed.User == "" {
 		unchecked("the operator has no Deployment, so the dry runs were sent as you; name its user with --as")
 		return first, first, nil

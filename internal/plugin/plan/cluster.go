@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
@@ -23,17 +20,15 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// Options say which update of which cluster to plan.
+// Options say which update to plan.
 type Options struct {
-	Config   *rest.Config
 	Registry registryclient.Client
 	// Target is a version, an image or a directory. Current, if set, is a copy of the cluster's release.
 	Target, Current string
@@ -49,8 +44,8 @@ type Options struct {
 type planner struct {
 	Options
 	plan      *Plan
-	client    *kube.Client
-	installed installation.Installation
+	cluster   *client.Client
+	installed client.Installation
 	snapshot  clusterconfig.Snapshot
 	egress    clusterconfig.EgressConfig
 	policy    clusterconfig.Policy
@@ -72,11 +67,15 @@ type planner struct {
 }
 
 // Make plans an update of a cluster. It changes nothing.
-func Make(ctx context.Context, options Options) (*Plan, error) {
-	p := &planner{Options: options}
-	p.Config = rest.CopyConfig(p.Config)
-	p.Config.Wrap(func(next http.RoundTripper) http.RoundTripper { return markDryRuns{next} })
-	for _, stage := range []func(context.Context) error{p.read, p.load, p.choose, p.checkSignature, p.rehearse, p.check, p.operands, p.leftBehind} {
+func Make(ctx context.Context, cluster *client.Client, options Options) (*Plan, error) {
+	cluster, err := cluster.With(func(config *rest.Config) {
+		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return markDryRuns{next} })
+	})
+	if err != nil {
+		return nil, err
+	}
+	p := &planner{Options: options, cluster: cluster}
+	for _, stage := range []func(context.Context) error{p.readPolicy, p.readInputs, p.load, p.choose, p.checkSignature, p.rehearse, p.check, p.operands, p.leftBehind} {
 		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -89,44 +88,42 @@ func (p *planner) warn(format string, args ...any) {
 	p.plan.Warnings = append(p.plan.Warnings, fmt.Sprintf(format, args...))
 }
 
-// read gathers the operator's inputs, through the watches that it uses itself.
-func (p *planner) read(ctx context.Context) (err error) {
-	if p.client, err = kube.New(p.Config); err != nil {
+// readPolicy finds how the operator is set up, and so how it selects manifests.
+func (p *planner) readPolicy(ctx context.Context) (err error) {
+	if p.installed, err = p.cluster.Installation(ctx); err != nil {
 		return err
 	}
-	if p.installed, err = installation.Read(ctx, p.client); err != nil {
-		return err
-	}
-	flags, env := p.installed.Flags, p.installed.Env
-	p.policy = clusterconfig.Policy{Profile: cmp.Or(p.Profile, env["CLUSTER_PROFILE"], payload.DefaultProfile), Exclude: cmp.Or(p.Exclude, env["EXCLUDE_MANIFESTS"])}
+	env := p.installed.Env
 	if p.profileGuessed = p.Profile == "" && p.installed.User == ""; p.profileGuessed {
-		onlyOpenShift := schema.GroupVersionKind{Group: "security.openshift.io", Version: "v1", Kind: "SecurityContextConstraints"}
-		if _, err := p.client.Resource(ctx, onlyOpenShift); meta.IsNoMatchError(err) {
-			p.policy.Profile = payload.KubernetesProfile
+		isOpenShift, err := p.cluster.IsOpenShift(ctx)
+		if err != nil {
+			return err
+		}
+		if env.Profile = payload.KubernetesProfile; isOpenShift {
+			env.Profile = payload.DefaultProfile
 		}
 	}
-	if p.policy.AlwaysEnabled, err = capability.Parse(strings.Split(flags["always-enable-capabilities"], ",")); err != nil {
+	p.policy = clusterconfig.Policy{Profile: cmp.Or(p.Profile, env.Profile), Exclude: cmp.Or(p.Exclude, env.Exclude)}
+	if p.policy.AlwaysEnabled, err = capability.Parse(p.installed.Flags.AlwaysEnableCapabilities); err != nil {
 		return fmt.Errorf("the operator's --always-enable-capabilities: %w", err)
 	}
-	given := pull.Config{Insecure: strings.FieldsFunc(flags["insecure-registries"], func(r rune) bool { return r == ',' || r == ' ' })}
-	for item := range strings.SplitSeq(flags["mirrors"], ",") {
-		if rule, insecure, err := pull.ParseMirror(item); err == nil && strings.TrimSpace(item) != "" {
-			given.Mirrors, given.Insecure = append(given.Mirrors, rule), append(given.Insecure, insecure...)
-		}
-	}
+	return nil
+}
+
+// readInputs gathers the operator's inputs, through the watches that it uses itself.
+func (p *planner) readInputs(ctx context.Context) error {
+	registries, err := p.installed.Flags.Outside.Registries()
+	p.installed.FlagsErr = errors.Join(p.installed.FlagsErr, err)
 
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
-	hub, changed := watch.NewHub(ctx, p.client, func(string) {}), make(chan struct{}, 1)
-	defer hub.Wait()
 	defer cancel()
-	notify := func() {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
+	watcher, err := p.cluster.Watch(ctx)
+	if err != nil {
+		return err
 	}
-	watches, egress := clusterconfig.Watch(hub, names.ClusterVersion, notify), clusterconfig.WatchEgress(hub, notify)
-	for {
+	defer watcher.Stop()
+	watches, egress := clusterconfig.Watch(watcher.Hub, names.ClusterVersion, watcher.Notify), clusterconfig.WatchEgress(watcher.Hub, watcher.Notify)
+	for ; ctx.Err() == nil; watcher.Next(ctx, time.Time{}) {
 		switch p.snapshot = watches.Snapshot(); {
 		case p.snapshot.Err != nil:
 			return p.snapshot.Err
@@ -137,16 +134,12 @@ func (p *planner) read(ctx context.Context) (err error) {
 			// The cluster's proxy is for its own network, and not for this machine's.
 			unproxied := p.snapshot
 			unproxied.Proxy = configv1.ProxyStatus{}
-			if p.egress = egress.Config(unproxied, given); p.egress.HasSynced || p.egress.Err != nil {
+			if p.egress = egress.Config(unproxied, registries); p.egress.HasSynced || p.egress.Err != nil {
 				return nil
 			}
 		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return fmt.Errorf("reading the cluster's configuration: %w", ctx.Err())
-		}
 	}
+	return fmt.Errorf("reading the cluster's configuration: %w", ctx.Err())
 }
 
 // load gets the target, and the cluster's release, which holds the keys that the target must be signed with.
@@ -175,7 +168,10 @@ func (p *planner) load(ctx context.Context) error {
 	}
 	p.plan = newPlan(ReleaseRef{Version: from.Version, Image: from.Image}, p.target.name())
 	if p.profileGuessed {
-		p.warn("The operator has no Deployment, so the profile %q is assumed from the cluster's APIs; --profile names another.", p.policy.Profile)
+		p.warn("The operator has no Deployment, so the profile %q is assumed; --profile names another.", p.policy.Profile)
+	}
+	if err := p.installed.FlagsErr; err != nil {
+		p.warn("Some of the operator's flags cannot be read, and are left out of this plan: %v.", err)
 	}
 	if version != "" && version != p.target.Version {
 		p.plan.Checks = append(p.plan.Checks, Check{Name: "Version", Verdict: Fails, Message: "the image on offer as " + version + " holds " + p.target.Version})
@@ -224,15 +220,9 @@ func (p *planner) choose(context.Context) error {
 }
 
 func (p *planner) operands(ctx context.Context) error {
-	listing, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
-	defer cancel()
-	list, err := p.client.Dynamic.Resource(clusterconfig.Resource("clusteroperators")).List(listing, metav1.ListOptions{})
+	operators, err := p.cluster.Operators(ctx)
 	if err != nil {
-		return fmt.Errorf("listing ClusterOperators: %w", err)
-	}
-	var operators []configv1.ClusterOperator
-	for i := range list.Items {
-		operators = append(operators, *watch.Typed[configv1.ClusterOperator](&list.Items[i]))
+		return err
 	}
 	var earlier payload.Images
 	if p.currentErr == nil {
@@ -251,7 +241,7 @@ func (p *planner) leftBehind(ctx context.Context) (err error) {
 		inventory.MarkDropped(p.target.Version, p.selection.Selected) // This copy is never saved.
 		entries = inventory.All()
 	}
-	p.plan.LeftBehind, err = orphans.Find(ctx, p.client, p.snapshot.Version, entries)
+	p.plan.LeftBehind, err = orphans.Find(ctx, p.cluster, p.snapshot.Version, entries)
 	for i := range p.plan.LeftBehind {
 		if inventory == nil {
 			p.plan.LeftBehind[i].Kept = "it is in no inventory"

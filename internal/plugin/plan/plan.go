@@ -12,7 +12,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installation"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
@@ -191,14 +191,14 @@ func without(names, others []capability.Name) []capability.Name {
 }
 
 // shippedOperator describes the operator that some manifests deploy, if they deploy one.
-func shippedOperator(manifests []*payload.Manifest) (installation.Operator, bool) {
+func shippedOperator(manifests []*payload.Manifest) (client.Operator, bool) {
 	for _, m := range slices.Backward(manifests) {
 		var deployment appsv1.Deployment
 		if m.ID == desiredstate.OperatorID && !write.Deletes(m) && json.Unmarshal(m.JSON(), &deployment) == nil {
-			return installation.Describe(&deployment), true
+			return client.Describe(&deployment, nil), true
 		}
 	}
-	return installation.Operator{}, false
+	return client.Operator{}, false
 }
 
 // operatorAfter says whose operator runs once some manifests are applied.

@@ -85,7 +85,7 @@ func (p *planner) rehearse(ctx context.Context) error {
 		return err
 	}
 	p.noteStoredVersions(all)
-	j := newJudge(all, p.target.Images, &admission{client: p.client}, first.user != "")
+	j := newJudge(all, p.target.Images, &admission{client: p.cluster.Client}, first.user != "")
 	for _, r := range all {
 		if r.Verdict, r.Message = j.verdict(ctx, r); r.Verdict != Passes && r.asked != nil {
 			r.Fields = r.asked

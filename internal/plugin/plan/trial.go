@@ -67,7 +67,7 @@ func (t *trial) redactable() *unstructured.Unstructured {
 
 // try gathers the facts, asks for the operator's decision, and carries that out as a dry run.
 func (t *trial) try(ctx context.Context) error {
-	object, err := write.Locate(ctx, t.client, t.manifest)
+	object, err := write.Locate(ctx, t.cluster.Client, t.manifest)
 	switch {
 	case meta.IsNoMatchError(err) && write.Deletes(t.manifest):
 		return nil
@@ -80,7 +80,7 @@ func (t *trial) try(ctx context.Context) error {
 		return err
 	}
 	// It is read as whoever asked for the plan, and written as the operator.
-	object.Writer = apply.Writer{Client: t.actor.client.In(object.Resource, object.ID.Namespace), DryRun: true}
+	object.Writer = apply.Writer{Client: t.actor.cluster.In(object.Resource, object.ID.Namespace), DryRun: true}
 	facts, err := t.gather(ctx, object)
 	if err != nil {
 		return err
@@ -134,7 +134,7 @@ func (t *trial) gather(ctx context.Context, object write.Object) (facts write.Fa
 	}
 	t.summaries.Store(object.ID, facts.Live)
 	if write.ScaledToZero(t.manifest, facts.Live) {
-		autoscaled, err := livestate.ReadAutoscaled(ctx, t.client, object.ID)
+		autoscaled, err := livestate.ReadAutoscaled(ctx, t.cluster.Client, object.ID)
 		if err != nil {
 			return facts, err
 		}
@@ -196,8 +196,8 @@ func (t *trial) noteAsked() {
 
 // tryUnserved finds what would be done to an object whose API version is not served. It may exist in another.
 func (t *trial) tryUnserved(ctx context.Context, object write.Object) error {
-	if resource, err := t.client.AnyVersion(ctx, t.manifest.GVK()); err == nil {
-		if object, err = write.At(t.client, resource, t.manifest); err != nil {
+	if resource, err := t.cluster.AnyVersion(ctx, t.manifest.GVK()); err == nil {
+		if object, err = write.At(t.cluster.Client, resource, t.manifest); err != nil {
 			return err
 		}
 		_ = t.read(ctx, object) // The version is what the step reports.

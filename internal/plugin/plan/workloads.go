@@ -109,12 +109,12 @@ func (p *planner) predict(ctx context.Context, release step.Manifests, id payloa
 	if live != nil && live.Stopped && !w.Stopped {
 		// One that the update writes is either scaled up, or left to its autoscaler.
 		if w.Stopped = w.Exempt == ""; !w.Stopped {
-			w.Stopped, err = livestate.ReadAutoscaled(ctx, p.client, id)
+			w.Stopped, err = livestate.ReadAutoscaled(ctx, p.cluster.Client, id)
 			return w, err
 		}
 	}
 	if w.Health != nil && w.Health.Behind != "" {
-		if w.Pods, err = livestate.ReadSurvey(ctx, p.client, id, live); err != nil {
+		if w.Pods, err = livestate.ReadSurvey(ctx, p.cluster.Client, id, live); err != nil {
 			return w, err
 		}
 	}
@@ -142,7 +142,7 @@ func (p *planner) readWorkload(ctx context.Context, id payload.ID) (*livestate.S
 	if live, read := p.summaries.Load(id); read {
 		return live.(*livestate.Summary), nil
 	}
-	live, err := apply.Writer{Client: p.client.In(livestate.WorkloadResource(id), id.Namespace)}.Get(ctx, id.Name)
+	live, err := apply.Writer{Client: p.cluster.Client.In(livestate.WorkloadResource(id), id.Namespace)}.Get(ctx, id.Name)
 	if live == nil || err != nil {
 		return nil, err
 	}

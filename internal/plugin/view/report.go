@@ -1,3 +1,4 @@
+// Package view puts into words how a cluster's update stands.
 package view
 
 import (
@@ -13,6 +14,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 )
@@ -129,7 +131,7 @@ func note(c cvstatus.Condition, when configv1.ConditionStatus) *Note {
 
 // Summarize makes the report of a state. The ClusterVersion has the last word: the record, which
 // may be stale or absent, only adds detail.
-func Summarize(s State) Report {
+func Summarize(s client.State) Report {
 	cv := s.Version.Status
 	progressing := cvstatus.Find(cv, configv1.OperatorProgressing)
 	r := Report{
@@ -179,7 +181,7 @@ func Summarize(s State) Report {
 	if invalid := note(cvstatus.Find(cv, cvstatus.Invalid), configv1.ConditionTrue); invalid != nil {
 		r.Warnings = append(r.Warnings, invalid.Message)
 	}
-	if s.Leaderless {
+	if s.Lease.Vacant {
 		r.Warnings = append(r.Warnings, "No operator is running, so this may be out of date.")
 	}
 	for _, err := range s.Missing {
@@ -188,7 +190,7 @@ func Summarize(s State) Report {
 	return r
 }
 
-func (r *Report) readSettings(s State) {
+func (r *Report) readSettings(s client.State) {
 	if s.Settings.Paused && r.Paused == nil {
 		r.Warnings = append(r.Warnings, "A pause has been asked for, and the operator has not taken it up.")
 	}
@@ -273,11 +275,11 @@ func runLevels(groups []progress.Group) []RunLevel {
 func (r *Report) operators(live []configv1.ClusterOperator) []Operator {
 	operators := []Operator{}
 	for _, co := range live {
-		conditions := configv1.ClusterVersionStatus{Conditions: co.Status.Conditions}
+		conditions := co.Status.Conditions
 		o := Operator{
 			Name: co.Name, State: Pending, Operands: append([]configv1.OperandVersion{}, co.Status.Versions...),
-			Unavailable: note(cvstatus.Find(conditions, configv1.OperatorAvailable), configv1.ConditionFalse),
-			Degraded:    note(cvstatus.Find(conditions, configv1.OperatorDegraded), configv1.ConditionTrue),
+			Unavailable: note(cvstatus.FindIn(conditions, configv1.OperatorAvailable), configv1.ConditionFalse),
+			Degraded:    note(cvstatus.FindIn(conditions, configv1.OperatorDegraded), configv1.ConditionTrue),
 		}
 		awaited := slices.ContainsFunc(r.Blocking, func(w progress.Wait) bool { return w.ID().GroupKind() == kinds.ClusterOperator && w.Name == co.Name })
 		switch {
@@ -285,7 +287,7 @@ func (r *Report) operators(live []configv1.ClusterOperator) []Operator {
 			o.State = Updating
 		case r.State == Complete, slices.Contains(co.Status.Versions, configv1.OperandVersion{Name: operand.Operator, Version: r.Version}):
 			o.State = Complete
-		case cvstatus.Find(conditions, configv1.OperatorProgressing).Status == configv1.ConditionTrue:
+		case cvstatus.FindIn(conditions, configv1.OperatorProgressing).Status == configv1.ConditionTrue:
 			o.State = Updating
 		}
 		operators = append(operators, o)

@@ -7,15 +7,16 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 )
 
 // progress prints what a ClusterVersion says, each time that changes.
 type progress struct {
 	out   io.Writer
 	began time.Time
-	blind bool
-	said  map[configv1.ClusterStatusConditionType]string
+	// unreadable is set while the cluster cannot be read.
+	unreadable bool
+	said       map[configv1.ClusterStatusConditionType]string
 }
 
 func newProgress(out io.Writer) *progress {
@@ -23,13 +24,13 @@ func newProgress(out io.Writer) *progress {
 }
 
 func (p *progress) show(cv *configv1.ClusterVersion) {
-	p.blind = false
+	p.unreadable = false
 	for _, c := range []struct {
 		name configv1.ClusterStatusConditionType
 		// quiet is the status in which the condition is not worth a line.
 		quiet configv1.ConditionStatus
-	}{{"ReleaseAccepted", configv1.ConditionTrue}, {"Failing", configv1.ConditionFalse}, {configv1.OperatorProgressing, ""}} {
-		got := sandbox.Condition(cv, c.name)
+	}{{cvstatus.ReleaseAccepted, configv1.ConditionTrue}, {cvstatus.Failing, configv1.ConditionFalse}, {configv1.OperatorProgressing, ""}} {
+		got := cvstatus.Find(cv.Status, c.name)
 		text := got.Message
 		if got.Status == c.quiet {
 			text = ""
@@ -43,12 +44,12 @@ func (p *progress) show(cv *configv1.ClusterVersion) {
 	}
 }
 
-// trouble says that the cluster cannot be read, once for each outage.
+// trouble says that the cluster cannot be read, once for each outage. A nil error ends the outage.
 func (p *progress) trouble(err error) {
-	if !p.blind {
+	if err != nil && !p.unreadable {
 		p.line("Still trying: " + err.Error())
 	}
-	p.blind = true
+	p.unreadable = err != nil
 }
 
 func (p *progress) line(text string) {

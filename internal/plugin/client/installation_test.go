@@ -1,6 +1,7 @@
-package installation
+package client
 
 import (
+	"strings"
 	"testing"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -17,23 +18,25 @@ func TestDescribe(t *testing.T) {
 		Name: names.Operator, Env: []corev1.EnvVar{{Name: "CLUSTER_PROFILE", Value: "kubernetes"}},
 		Args: []string{"start", "--hypershift", "--always-enable-capabilities=Ingress", "--always-enable-capabilities", "Console", "--flags-dir", "/flags"},
 	}}}
-	o := Describe(&d)
-	if o.Upstream || o.User != "system:serviceaccount:openshift-cluster-version:cvo" || o.Env["CLUSTER_PROFILE"] != "kubernetes" || o.Flags["always-enable-capabilities"] != "Ingress,Console" {
+	o := Describe(&d, nil)
+	if o.Upstream || o.User != "system:serviceaccount:openshift-cluster-version:cvo" || o.Env.Profile != "kubernetes" || strings.Join(o.Flags.AlwaysEnableCapabilities, ",") != "Ingress,Console" {
 		t.Errorf("got %+v", o)
 	}
 }
 
 func TestHandedBack(t *testing.T) {
-	const finished = `"finished": "2026-01-01T00:00:00Z"`
+	const started = `"started": "2026-01-01T00:00:00Z"`
+	const finished = started + `, "finished": "2026-01-01T00:00:00Z"`
 	for _, c := range []struct {
 		name, recorded string
 		state          configv1.UpdateState
 		want           bool
 	}{
 		{"we finished it", `{"image": "new", ` + finished + `}`, configv1.CompletedUpdate, false},
-		{"we are at it", `{"image": "new"}`, configv1.PartialUpdate, false},
+		{"we are at it", `{"image": "new", ` + started + `}`, configv1.PartialUpdate, false},
 		{"we took over since", ``, configv1.CompletedUpdate, false},
-		{"upstream finished it", `{"image": "new"}`, configv1.CompletedUpdate, true},
+		{"a damaged record proves nothing", `{}`, configv1.CompletedUpdate, false},
+		{"upstream finished it", `{"image": "new", ` + started + `}`, configv1.CompletedUpdate, true},
 		{"upstream ran it", `{"image": "old", ` + finished + `}`, configv1.CompletedUpdate, true},
 	} {
 		cv := &configv1.ClusterVersion{}

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
@@ -23,11 +24,11 @@ func operator(name, version string) configv1.ClusterOperator {
 }
 
 // stalled is an update that waits on its database, after one of which only the history knows.
-func stalled(why string) State {
+func stalled(why string) client.State {
 	entry := func(version string, state configv1.UpdateState, from, to int) configv1.UpdateHistory {
 		return configv1.UpdateHistory{Version: version, State: state, StartedTime: metav1.NewTime(minute(from)), CompletionTime: new(metav1.NewTime(minute(to)))}
 	}
-	return State{
+	return client.State{
 		Time: minute(10),
 		Version: &configv1.ClusterVersion{Status: configv1.ClusterVersionStatus{
 			Desired:    configv1.Release{Version: "3.0.0", Image: "three"},

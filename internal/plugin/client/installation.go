@@ -1,0 +1,114 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/startflags"
+)
+
+// Operator is how an operator is set up.
+type Operator struct {
+	// Upstream is set if it is not this project's.
+	Upstream bool
+	// User is the name of its service account, as the API server knows it.
+	User  string
+	Flags startflags.Flags
+	Env   startflags.Environment
+	// FlagsErr lists the flags whose values cannot be used.
+	FlagsErr error
+}
+
+// Describe reads the operator's Deployment, and the ConfigMap with an administrator's flags, which may be nil.
+func Describe(deployment *appsv1.Deployment, flags *corev1.ConfigMap) Operator {
+	pod := deployment.Spec.Template.Spec
+	o := Operator{User: "system:serviceaccount:" + names.Namespace + ":" + cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, "default")}
+	var container corev1.Container
+	if i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == names.Operator }); i >= 0 {
+		container = pod.Containers[i]
+	}
+	o.Flags, o.Env, o.FlagsErr = startflags.FromContainer(container, flags)
+	o.Upstream = o.Flags.FlagsDir == "" // Upstream's has no such flag.
+	return o
+}
+
+// Installation is how a cluster's operator is set up and what it has recorded, for commands that
+// must see the cluster as the operator does.
+type Installation struct {
+	Version *configv1.ClusterVersion
+	// Operator is zero if there is no Deployment.
+	Operator
+	// Inventory is nil unless this project's operator keeps it current.
+	Inventory *inventory.Inventory
+	// Unreadable has an error for each part of the inventory that is left out.
+	Unreadable []error
+}
+
+// Installation reads the installation.
+func (c *Client) Installation(ctx context.Context) (in Installation, err error) {
+	if in.Version, err = c.Version(ctx); err != nil {
+		return in, err
+	}
+	if in.Operator, err = c.operator(ctx); err != nil {
+		return in, err
+	}
+	store := recordstore.NewStore(c.Core, names.Namespace)
+	records, err := store.List(ctx)
+	if err != nil {
+		return in, err
+	}
+	in.Inventory, in.Unreadable = inventory.Open(store, records)
+	if len(in.Inventory.All()) == 0 || in.Upstream && handedBack(in.Version, records) {
+		in.Inventory = nil
+	}
+	return in, nil
+}
+
+func (c *Client) operator(ctx context.Context) (Operator, error) {
+	deployment, err := Find[appsv1.Deployment](ctx, c, DeploymentSpec())
+	if deployment == nil {
+		return Operator{}, err
+	}
+	if operator := Describe(deployment, nil); operator.Upstream {
+		return operator, nil
+	}
+	flags, err := Find[corev1.ConfigMap](ctx, c, configMapSpec(names.FlagsConfigMap))
+	return Describe(deployment, flags), err
+}
+
+// IsOpenShift gives the operator's answer to that question, as far as it does not depend on a release.
+func (c *Client) IsOpenShift(ctx context.Context) (bool, error) {
+	var snapshot clusterconfig.Snapshot
+	infrastructure, err := Find[configv1.Infrastructure](ctx, c, watch.Spec{Resource: clusterconfig.Resource("infrastructures"), Name: "cluster"})
+	if infrastructure != nil {
+		snapshot.Infrastructure = &infrastructure.Status
+	}
+	return snapshot.IsOpenShift(clusterconfig.Selection{}), err
+}
+
+// handedBack reports whether the cluster has completed an update that this project's operator did
+// not see through. The Deployment alone cannot tell, as the operator may run outside the cluster.
+func handedBack(cv *configv1.ClusterVersion, records []corev1.ConfigMap) bool {
+	history := cv.Status.History
+	i := slices.IndexFunc(records, func(c corev1.ConfigMap) bool { return c.Name == progress.Name })
+	if i < 0 || len(history) == 0 {
+		return false
+	}
+	record, err := progress.Decode(&records[i])
+	if err != nil || len(record.Updates) == 0 || !cvstatus.Completed(history[0]) {
+		return false
+	}
+	return record.Updates[0].Image != history[0].Image || record.Updates[0].Finished.IsZero()
+}

@@ -1,0 +1,205 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+
+	"github.com/clusterversionoperator/cluster-version-operator/install"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+)
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+// follower is a wait in the background, which ends at the channel "done".
+type follower struct {
+	// said is what it last found.
+	said  atomic.Value
+	ended chan error
+}
+
+func follow(t *testing.T, c *Client) *follower {
+	f := &follower{ended: make(chan error, 1)}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*testenv.Timeout)
+	go func() {
+		defer cancel()
+		f.ended <- c.WaitForVersion(ctx, func(err error) { f.said.Store("trouble: " + err.Error()) }, func(cv *configv1.ClusterVersion, lease Lease) (Outcome, error) {
+			f.said.Store(fmt.Sprintf("channel=%s vacant=%t", cv.Spec.Channel, lease.Vacant))
+			return Outcome{Done: cv.Spec.Channel == "done"}, nil
+		})
+	}()
+	return f
+}
+
+func says(t *testing.T, said *atomic.Value, want string) {
+	t.Helper()
+	testenv.Eventually(t, func() error {
+		if got := fmt.Sprint(said.Load()); !strings.Contains(got, want) {
+			return fmt.Errorf("it last said %q, not %q", got, want)
+		}
+		return nil
+	})
+}
+
+func TestWait(t *testing.T) {
+	plane := testenv.ControlPlane(t)
+	admin, err := New(plane.Config(controlplane.Admin))
+	testenv.Must(t, err)
+	create := func(t *testing.T, resource schema.GroupVersionResource, document string) {
+		_, err := admin.Dynamic.Resource(resource).Create(t.Context(), testenv.Object(t, document), metav1.CreateOptions{})
+		testenv.Must(t, err)
+	}
+	setChannel := func(t *testing.T, channel string) {
+		testenv.Eventually(t, func() error {
+			_, err := admin.PatchVersion(t.Context(), fmt.Appendf(nil, `{"spec":{"channel":%q}}`, channel))
+			return err
+		})
+	}
+	finish := func(t *testing.T, f *follower) {
+		setChannel(t, "done")
+		testenv.Must(t, <-f.ended)
+		setChannel(t, "first")
+	}
+
+	if !t.Run("for an object whose CRD does not exist yet", func(t *testing.T) {
+		var said atomic.Value
+		ended, checks := make(chan error, 1), 0
+		ctx, cancel := context.WithTimeout(t.Context(), testenv.Timeout)
+		defer cancel()
+		go func() {
+			ended <- admin.Wait(ctx, []watch.Spec{VersionSpec()}, func(ctx context.Context) (Outcome, error) {
+				cv, err := Find[configv1.ClusterVersion](ctx, admin, VersionSpec())
+				checks++
+				said.Store(fmt.Sprint("check ", checks))
+				return Outcome{Done: cv != nil}, err
+			})
+		}()
+		says(t, &said, "check 2") // The watch has found that the kind is not served.
+		crd, err := fs.ReadFile(install.FS(), "0000_00_cluster-version-operator_01_clusterversions-Default.crd.yaml")
+		testenv.Must(t, err)
+		create(t, clusterconfig.CRDs(), string(crd))
+		testenv.Eventually(t, func() error {
+			return admin.CreateVersion(t.Context(), configv1.ClusterVersionSpec{ClusterID: "id", Channel: "first"})
+		})
+		testenv.Must(t, <-ended)
+	}) {
+		return
+	}
+
+	t.Run("makes no request while nothing changes, however short the request timeout", func(t *testing.T) {
+		var requests atomic.Int64
+		counted, err := admin.With(func(config *rest.Config) {
+			config.Timeout = 2 * time.Second
+			config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+				return roundTripper(func(r *http.Request) (*http.Response, error) {
+					requests.Add(1)
+					return next.RoundTrip(r)
+				})
+			})
+		})
+		testenv.Must(t, err)
+		f := follow(t, counted)
+		says(t, &f.said, "first")
+		var last int64
+		var since time.Time
+		testenv.Eventually(t, func() error {
+			if n := requests.Load(); n != last {
+				last, since = n, time.Now()
+			}
+			if time.Since(since) < 3*time.Second {
+				return fmt.Errorf("it has made %d requests, and goes on", last)
+			}
+			return nil
+		})
+		finish(t, f)
+	})
+
+	t.Run("notices a Lease that expires", func(t *testing.T) {
+		create(t, schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}, "{apiVersion: v1, kind: Namespace, metadata: {name: "+names.Namespace+"}}")
+		leases := kubernetes.NewForConfigOrDie(admin.Config()).CoordinationV1().Leases(names.Namespace)
+		lease, err := leases.Create(t.Context(), &coordinationv1.Lease{
+			ObjectMeta: metav1.ObjectMeta{Name: names.ClusterVersion},
+			Spec:       coordinationv1.LeaseSpec{HolderIdentity: new("a"), RenewTime: new(metav1.NowMicro()), LeaseDurationSeconds: new(int32(1000))},
+		}, metav1.CreateOptions{})
+		testenv.Must(t, err)
+		f := follow(t, admin)
+		says(t, &f.said, "vacant=false")
+		lease.Spec.RenewTime, lease.Spec.LeaseDurationSeconds = new(metav1.NowMicro()), new(int32(2))
+		_, err = leases.Update(t.Context(), lease, metav1.UpdateOptions{})
+		testenv.Must(t, err)
+		says(t, &f.said, "vacant=true")
+		finish(t, f)
+	})
+
+	t.Run("for a user who may only get", func(t *testing.T) {
+		rbac := schema.GroupVersion{Group: "rbac.authorization.k8s.io", Version: "v1"}
+		create(t, rbac.WithResource("clusterroles"), `{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: getter},
+  rules: [{apiGroups: [config.openshift.io], resources: [clusterversions], verbs: [get]}]}`)
+		create(t, rbac.WithResource("clusterrolebindings"), `{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: getter},
+  roleRef: {kind: ClusterRole, name: getter}, subjects: [{kind: User, name: getter}]}`)
+		getter, err := admin.With(func(config *rest.Config) { config.Impersonate.UserName = "getter" })
+		testenv.Must(t, err)
+		f := follow(t, getter)
+		for _, channel := range []string{"second", "third"} {
+			setChannel(t, channel)
+			says(t, &f.said, channel)
+		}
+		finish(t, f)
+	})
+
+	t.Run("through an outage of the API server", func(t *testing.T) {
+		var warnings atomic.Value
+		go func() {
+			_ = admin.FollowState(t.Context(), func(s State) { warnings.Store(fmt.Sprint(s.Version.Spec.Channel, s.Missing)) }) // It ends with the test.
+		}()
+		f := follow(t, admin)
+		setChannel(t, "before")
+		says(t, &f.said, "before")
+		says(t, &warnings, "before")
+		plane.StopAPIServer()
+		says(t, &f.said, "trouble: ")
+		says(t, &warnings, "the cluster cannot be read, so this is from")
+		testenv.Must(t, plane.StartAPIServer(t.Context()))
+		setChannel(t, "after")
+		says(t, &f.said, "after")
+		says(t, &warnings, "after")
+		finish(t, f)
+	})
+
+	t.Run("ends with its context's cause", func(t *testing.T) {
+		cause := errors.New("enough")
+		ctx, cancel := context.WithCancelCause(t.Context())
+		defer cancel(nil)
+		if err := admin.Wait(ctx, nil, func(context.Context) (Outcome, error) { cancel(cause); return Outcome{}, nil }); !errors.Is(err, cause) {
+			t.Errorf("got %v", err)
+		}
+	})
+
+	t.Run("ends if the ClusterVersion is deleted", func(t *testing.T) {
+		f := follow(t, admin)
+		says(t, &f.said, "first")
+		testenv.Must(t, admin.resource(VersionSpec()).Delete(t.Context(), names.ClusterVersion, metav1.DeleteOptions{}))
+		if err := <-f.ended; !errors.Is(err, ErrNoVersion) {
+			t.Errorf("got %v", err)
+		}
+	})
+}

@@ -1,0 +1,106 @@
+package client
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/klog/v2"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+)
+
+// Watcher runs watches, and tells one goroutine that something may have changed.
+type Watcher struct {
+	// Hub takes further watches, which should call Notify.
+	Hub *watch.Hub
+
+	sources []*watch.Source[string]
+	changed chan struct{}
+	cancel  context.CancelFunc
+}
+
+// Watch starts a watcher, which runs until it is stopped or ctx ends.
+func (c *Client) Watch(ctx context.Context, specs ...watch.Spec) (*Watcher, error) {
+	w := &Watcher{changed: make(chan struct{}, 1)}
+	config := c.Config()
+	config.Timeout = 0 // It would cut each watch short.
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return cutNotifier{next, w.Notify} })
+	objects, err := kube.New(config)
+	if err != nil {
+		return nil, err
+	}
+	// Commands say in their own words what they cannot read.
+	ctx, w.cancel = context.WithCancel(klog.NewContext(ctx, logr.Discard()))
+	w.Hub = watch.NewHub(ctx, objects, func(string) {})
+	for _, spec := range specs {
+		spec.MetadataOnly = true
+		w.sources = append(w.sources, watch.Start(w.Hub, spec, (*unstructured.Unstructured).GetResourceVersion, func(watch.Key) { w.Notify() }))
+	}
+	return w, nil
+}
+
+// Notify makes Next return. It never blocks.
+func (w *Watcher) Notify() {
+	select {
+	case w.changed <- struct{}{}:
+	default:
+	}
+}
+
+// Next returns once something may have changed since it last did, ctx has ended, or a deadline
+// that is not zero has come.
+func (w *Watcher) Next(ctx context.Context, deadline time.Time) {
+	if slices.ContainsFunc(w.sources, func(s *watch.Source[string]) bool { return s.State().Phase == watch.Failed }) {
+		deadline = earliest(deadline, time.Now().Add(retryPeriod))
+	}
+	var due <-chan time.Time
+	if !deadline.IsZero() {
+		due = time.After(time.Until(deadline))
+	}
+	select {
+	case <-ctx.Done():
+	case <-w.changed:
+	case <-due:
+	}
+}
+
+// Stop ends the watches, and returns when they have. The watcher may be nil.
+func (w *Watcher) Stop() {
+	if w != nil {
+		w.cancel()
+		w.Hub.Wait()
+	}
+}
+
+// cutNotifier calls notify when a watch ends or cannot be opened. Sources reconnect in silence, but
+// a person who waits should hear that the API server has gone.
+type cutNotifier struct {
+	next   http.RoundTripper
+	notify func()
+}
+
+func (n cutNotifier) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := n.next.RoundTrip(request)
+	if err != nil {
+		n.notify()
+	} else if request.URL.Query().Get("watch") == "true" && response.StatusCode != http.StatusForbidden {
+		response.Body = notifyingBody{response.Body, n.notify}
+	}
+	return response, err
+}
+
+type notifyingBody struct {
+	io.ReadCloser
+	notify func()
+}
+
+func (b notifyingBody) Close() error {
+	defer b.notify()
+	return b.ReadCloser.Close()
+}

@@ -1,0 +1,64 @@
+package client
+
+import (
+	"context"
+	"fmt"
+
+	configv1 "github.com/openshift/api/config/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/retry"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+)
+
+// SetPaused changes spec.paused of the settings, and creates them if a pause needs that.
+func (c *Client) SetPaused(ctx context.Context, paused bool) error {
+	patch := fmt.Appendf(nil, `{"spec":{"paused":%t}}`, paused)
+	err := retry.OnError(retry.DefaultRetry, apierrors.IsAlreadyExists, func() error {
+		_, err := c.resource(settingsSpec()).Patch(ctx, settings.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: names.PluginFieldManager})
+		if !apierrors.IsNotFound(err) {
+			return err
+		} else if !paused {
+			return nil
+		}
+		object := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"paused": true}}}
+		object.SetGroupVersionKind(settings.Resource().GroupVersion().WithKind(settings.Kind))
+		object.SetName(settings.Name)
+		_, err = c.resource(settingsSpec()).Create(ctx, object, metav1.CreateOptions{FieldManager: names.PluginFieldManager})
+		return err
+	})
+	if apierrors.IsNotFound(err) {
+		return fmt.Errorf("this cluster does not serve %s, so its operator cannot be paused: upstream's operator has no pause", settings.Kind)
+	} else if err != nil {
+		return fmt.Errorf("writing %s %s: %w", settings.Kind, settings.Name, err)
+	}
+	return nil
+}
+
+// PatchVersion sends a merge patch to the ClusterVersion.
+func (c *Client) PatchVersion(ctx context.Context, patch []byte) (*configv1.ClusterVersion, error) {
+	object, err := c.resource(VersionSpec()).Patch(ctx, names.ClusterVersion, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: names.PluginFieldManager})
+	if err != nil {
+		return nil, fmt.Errorf("writing ClusterVersion %s: %w", names.ClusterVersion, err)
+	}
+	return watch.Typed[configv1.ClusterVersion](object), nil
+}
+
+// CreateVersion creates the ClusterVersion.
+func (c *Client) CreateVersion(ctx context.Context, spec configv1.ClusterVersionSpec) error {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&spec)
+	if err != nil {
+		return err
+	}
+	object := &unstructured.Unstructured{Object: map[string]any{"spec": fields}}
+	object.SetGroupVersionKind(configv1.GroupVersion.WithKind("ClusterVersion"))
+	object.SetName(names.ClusterVersion)
+	_, err = c.resource(VersionSpec()).Create(ctx, object, metav1.CreateOptions{FieldManager: names.PluginFieldManager})
+	return err
+}
