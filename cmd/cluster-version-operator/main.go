@@ -12,6 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/logoutput"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
 func main() {
@@ -21,6 +24,7 @@ func main() {
 		SilenceUsage:      true,
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		PersistentPreRunE: func(*cobra.Command, []string) error { return logoutput.Escape() },
 	}
 	logFlags := flag.NewFlagSet("klog", flag.ContinueOnError)
 	klog.InitFlags(logFlags)
@@ -31,7 +35,7 @@ func main() {
 	err := root.ExecuteContext(untilSignal())
 	klog.Flush()
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "Error:", err)
+		fmt.Fprintln(text.Escaper{Out: os.Stderr}, "Error:", err)
 		if errors.As(err, new(failed)) {
 			os.Exit(255)
 		}
@@ -39,7 +43,8 @@ func main() {
 	}
 }
 
-// failed is an error of render or image that is not one of usage. Upstream's callers know it by its status.
+// failed marks an error of render or image that is not a mistake in the command line. It exits with
+// status 255, as upstream's callers expect.
 type failed struct{ error }
 
 func failure(err error) error {

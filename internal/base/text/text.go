@@ -16,15 +16,23 @@ func Line(s string, limit int) string {
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\n' || r == '\t':
-			return r
 		case r == '\r':
 			return ' '
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+		case isControl(r):
 			return utf8.RuneError
 		}
 		return r
 	}, s)
+}
+
+// Inline is Printable for text that must stay on its line, or in its column.
+func Inline(s string) string {
+	return strings.NewReplacer("\n", " ", "\t", " ").Replace(Printable(s))
+}
+
+// isControl reports whether a terminal would act on a character, other than by starting a new line or column.
+func isControl(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
 }
 
 // Clip cuts s to at most limit bytes, on character boundaries, and marks the cut. Given room for a

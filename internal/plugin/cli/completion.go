@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 )
 
@@ -72,7 +73,7 @@ func (f *clusterFlags) complete(words func(context.Context, *client.Client) []st
 		if cluster, err := f.Connect(); err == nil {
 			for _, word := range words(ctx, cluster) {
 				if strings.HasPrefix(word, typed) {
-					matches = append(matches, printable(word))
+					matches = append(matches, text.Inline(word))
 				}
 			}
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -69,7 +70,7 @@ func (f *operandsFlags) run(cmd *cobra.Command, only []string) error {
 	if err != nil && f.release != "" {
 		return fmt.Errorf("--release: %w", err)
 	} else if err != nil {
-		cmd.PrintErrln(printable(fmt.Sprintf("Warning: wanted versions are not known; give a copy of the release with --release. %v", err)))
+		cmd.PrintErrln(text.Inline(fmt.Sprintf("Warning: wanted versions are not known; give a copy of the release with --release. %v", err)))
 		wanted = &payload.Release{}
 	}
 	var earlier payload.Images
@@ -167,7 +168,7 @@ func printOperandTable(out io.Writer, rows []operand.Row, wide bool) error {
 		}
 		cells := []string{r.Operator, r.Operand, version(r.Version, r.Image), version(r.WantedVersion, r.WantedImage), state, cmp.Or(short(r.Image), "-")}
 		for i := range cells {
-			cells[i] = printable(cells[i])
+			cells[i] = text.Inline(cells[i])
 		}
 		fmt.Fprintln(w, strings.Join(cells, "\t"))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 )
 
@@ -113,7 +114,7 @@ func isPaused(cv *configv1.ClusterVersion) bool {
 func pauseEffect(cv *configv1.ClusterVersion) string {
 	_, installed := cvstatus.LastCompleted(cv.Status.History)
 	busy := cvstatus.IsTrue(cv.Status, configv1.OperatorProgressing)
-	update := "The update to " + printable(cv.Status.Desired.Version)
+	update := "The update to " + text.Inline(cv.Status.Desired.Version)
 	switch paused := isPaused(cv); {
 	case paused && !installed:
 		return "Paused. An install is never held, but repairs will not start until: kubectl cvo resume"

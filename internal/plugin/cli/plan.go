@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -90,7 +89,7 @@ func (f *planFlags) run(cmd *cobra.Command, args []string) error {
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	p, err := f.plan(klog.NewContext(cmd.Context(), logr.Discard()), args[0])
 	if err != nil {
-		return errors.New(text.Printable(err.Error()))
+		return err
 	}
 	if f.output == "json" {
 		for i := range p.Objects {

@@ -8,6 +8,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
 // progress prints what a ClusterVersion says, each time that changes.
@@ -31,16 +32,16 @@ func (p *progress) show(cv *configv1.ClusterVersion) {
 		quiet configv1.ConditionStatus
 	}{{cvstatus.ReleaseAccepted, configv1.ConditionTrue}, {cvstatus.Failing, configv1.ConditionFalse}, {configv1.OperatorProgressing, ""}} {
 		got := cvstatus.Find(cv.Status, c.name)
-		text := got.Message
+		message := got.Message
 		if got.Status == c.quiet {
-			text = ""
-		} else if text != "" && c.name != configv1.OperatorProgressing {
-			text = fmt.Sprintf("%s=%s: %s", c.name, got.Status, text)
+			message = ""
+		} else if message != "" && c.name != configv1.OperatorProgressing {
+			message = fmt.Sprintf("%s=%s: %s", c.name, got.Status, message)
 		}
-		if text != "" && text != p.said[c.name] {
-			p.line(text)
+		if message != "" && message != p.said[c.name] {
+			p.line(message)
 		}
-		p.said[c.name] = text
+		p.said[c.name] = message
 	}
 }
 
@@ -52,6 +53,6 @@ func (p *progress) trouble(err error) {
 	p.unreadable = err != nil
 }
 
-func (p *progress) line(text string) {
-	fmt.Fprintf(p.out, "%6.1fs  %s\n", time.Since(p.began).Seconds(), printable(text))
+func (p *progress) line(message string) {
+	fmt.Fprintf(p.out, "%6.1fs  %s\n", time.Since(p.began).Seconds(), text.Inline(message))
 }

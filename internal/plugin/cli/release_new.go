@@ -56,12 +56,7 @@ to another digest gets a warning.`,
   kubectl cvo release new --from-release registry.example.com/ocp/release:4.20.2-x86_64 \
     --operator-image registry.example.com/cvo:1.0 --to-image registry.example.com/ocp/rebuilt`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := f.run(cmd, append(args, "")[0]); err != nil {
-				return errors.New(text.Printable(err.Error()))
-			}
-			return nil
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, append(args, "")[0]) },
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&f.file, "file", "f", "", "The release file (default DIR/release.yaml)")
@@ -90,7 +85,7 @@ func (f *releaseNewFlags) run(cmd *cobra.Command, dir string) error {
 		return err
 	}
 	for _, note := range release.Notes {
-		cmd.PrintErrln(printable(note))
+		cmd.PrintErrln(text.Inline(note))
 	}
 	findings := release.Lint(lint.Options{KubernetesMinor: int(f.kubernetes)})
 	for _, finding := range findings {

@@ -23,7 +23,6 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/install"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/operatorimage"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/cli"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/registry"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -32,13 +31,7 @@ import (
 // runRelease runs `kubectl cvo release` in this process.
 func runRelease(t *testing.T, args ...string) (stdout, stderr string, err error) {
 	t.Helper()
-	var out, errOut bytes.Buffer
-	cmd := cli.New()
-	cmd.SetArgs(append([]string{"release"}, args...))
-	cmd.SetOut(&out)
-	cmd.SetErr(&errOut)
-	err = cmd.ExecuteContext(t.Context())
-	return out.String(), errOut.String(), err
+	return run(t, append([]string{"release"}, args...)...)
 }
 
 func mustRelease(t *testing.T, args ...string) string {

@@ -2,18 +2,27 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/version"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 )
 
-// New returns the root command.
-func New() *cobra.Command {
+// Run runs one command, and has printed any error that it returns. Commands quote clusters,
+// registries and releases, so control characters are escaped in all that they print.
+func Run(ctx context.Context, args []string, out, errOut io.Writer) error {
+	root := newRootCommand(text.Escaper{Out: out}, text.Escaper{Out: errOut})
+	root.SetArgs(args)
+	return root.ExecuteContext(ctx)
+}
+
+func newRootCommand(out, errOut io.Writer) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "kubectl-cvo",
 		Short: "Work with the cluster-version operator and its releases",
@@ -24,6 +33,8 @@ func New() *cobra.Command {
 		Version:      version.String(),
 		SilenceUsage: true,
 	}
+	root.SetOut(out)
+	root.SetErr(errOut)
 	root.AddCommand(
 		newStatusCommand(),
 		newUpdateCommand(),
@@ -62,14 +73,4 @@ func (f *clusterFlags) bind(cmd *cobra.Command) []string {
 	added := f.Bind(cmd.Flags())
 	_ = cmd.RegisterFlagCompletionFunc("context", f.completeContexts) // Fails only for a flag that does not exist.
 	return added
-}
-
-// printable keeps text from the cluster on one line, and from acting on the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

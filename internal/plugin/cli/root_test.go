@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 			if end := strings.IndexAny(line, "|>#"); end >= 0 {
 				line = line[:end]
 			}
-			found, args, err := New().Find(strings.Fields(line))
+			found, args, err := newRootCommand(io.Discard, io.Discard).Find(strings.Fields(line))
 			if err == nil {
 				err = found.ParseFlags(args)
 			}
@@ -36,7 +37,7 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 			check(child)
 		}
 	}
-	check(New())
+	check(newRootCommand(io.Discard, io.Discard))
 }
 
 func TestWrongArgumentsGetAHint(t *testing.T) {
@@ -45,7 +46,7 @@ func TestWrongArgumentsGetAHint(t *testing.T) {
 		"update 1.1.0":          "--to 1.1.0",
 		"update example.com/re": "--to-image example.com/re",
 	} {
-		cmd, args, err := New().Find(strings.Fields(line))
+		cmd, args, err := newRootCommand(io.Discard, io.Discard).Find(strings.Fields(line))
 		if err == nil {
 			err = cmd.ValidateArgs(args)
 		}

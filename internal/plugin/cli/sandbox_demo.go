@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/ask"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
@@ -129,7 +130,7 @@ func printOperands(out io.Writer, operators []configv1.ClusterOperator) error {
 		available, degraded := cvstatus.FindIn(co.Status.Conditions, configv1.OperatorAvailable), cvstatus.FindIn(co.Status.Conditions, configv1.OperatorDegraded)
 		left := fmt.Sprintf("%s\t%s\t%s", co.Name, available.Status, degraded.Status)
 		for _, v := range co.Status.Versions {
-			fmt.Fprintf(table, "%s\t%s\t%s\n", left, printable(v.Name), printable(v.Version))
+			fmt.Fprintf(table, "%s\t%s\t%s\n", left, text.Inline(v.Name), text.Inline(v.Version))
 			left = "\t\t"
 		}
 	}

@@ -7,10 +7,12 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view"
 )
 
-// screen is an output that may be a terminal.
+// screen is an output that may be a terminal. It passes on escape sequences, so it takes only
+// lines from package view, which has removed all but its own colors.
 type screen struct {
 	out io.Writer
 	fd  int
@@ -19,6 +21,9 @@ type screen struct {
 }
 
 func newScreen(out io.Writer) screen {
+	if escaper, ok := out.(text.Escaper); ok {
+		out = escaper.Out
+	}
 	s := screen{out: out}
 	if file, ok := out.(*os.File); ok {
 		s.fd = int(file.Fd())

@@ -98,7 +98,7 @@ func (f *statusFlags) print(out io.Writer, screen screen, report view.Report) er
 	style := screen.style()
 	style.Height = 0
 	for _, line := range report.Lines(style, time.Local) {
-		if _, err := fmt.Fprintln(out, line); err != nil {
+		if _, err := fmt.Fprintln(screen.out, line); err != nil {
 			return err
 		}
 	}

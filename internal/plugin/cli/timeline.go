@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view/timeline"
 )
 
@@ -78,11 +79,11 @@ func (f *timelineFlags) run(ctx context.Context, out io.Writer, version string) 
 		if err := os.WriteFile(f.output, chart, 0o644); err != nil {
 			return fmt.Errorf("writing the timeline: %w", err)
 		}
-		fmt.Fprintf(out, "Wrote the timeline of %s to %s.\n", printable(update.Version), f.output)
+		fmt.Fprintf(out, "Wrote the timeline of %s to %s.\n", text.Inline(update.Version), f.output)
 		return nil
 	}
 	if len(versions) == 0 {
 		return errors.New("the operator has recorded no install or update in this cluster yet")
 	}
-	return fmt.Errorf("no update to %s is recorded, only to %s", version, printable(strings.Join(versions, ", ")))
+	return fmt.Errorf("no update to %s is recorded, only to %s", version, text.Inline(strings.Join(versions, ", ")))
 }

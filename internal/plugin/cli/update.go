@@ -57,13 +57,10 @@ by another request, or outlasts --timeout. Interrupting the wait does not stop t
 			if strings.ContainsAny(args[0], "/@") {
 				flag = "--to-image"
 			}
-			return fmt.Errorf("update takes its target as a flag, as in: kubectl cvo update %s %s", flag, printable(args[0]))
+			return fmt.Errorf("update takes its target as a flag, as in: kubectl cvo update %s %s", flag, text.Inline(args[0]))
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := f.run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr()); err != nil {
-				return errors.New(text.Printable(err.Error())) // It may quote the update service.
-			}
-			return nil
+			return f.run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
 	}
 	flags := cmd.Flags()
@@ -120,7 +117,7 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 			return err
 		}
 		if fmt.Fprintln(out, "No update is requested now."); report.State == view.Updating {
-			fmt.Fprintf(out, "The update to %s has started, and goes on. `kubectl cvo pause` holds it.\n", printable(report.Version))
+			fmt.Fprintf(out, "The update to %s has started, and goes on. `kubectl cvo pause` holds it.\n", text.Inline(report.Version))
 		}
 		return nil
 	}
@@ -129,11 +126,11 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 		return err
 	}
 	for _, warning := range answer.Warnings {
-		fmt.Fprintln(errOut, "Warning:", text.Printable(warning))
+		fmt.Fprintln(errOut, "Warning:", warning)
 	}
-	target := printable(cmp.Or(answer.Version, answer.Image))
+	target := text.Inline(cmp.Or(answer.Version, answer.Image))
 	if answer.Current && report.Requested != nil {
-		fmt.Fprintf(errOut, "Warning: the request for %s still stands; --clear withdraws it.\n", printable(cmp.Or(report.Requested.Version, report.Requested.Image)))
+		fmt.Fprintf(errOut, "Warning: the request for %s still stands; --clear withdraws it.\n", text.Inline(cmp.Or(report.Requested.Version, report.Requested.Image)))
 	}
 	switch {
 	case answer.Current && report.State == view.Complete:

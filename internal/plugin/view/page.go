@@ -36,7 +36,7 @@ type page struct {
 // add writes a label and then a body, which wraps under its own start. In a limited height, the
 // body gets at most limit lines.
 func (p *page) add(c color, label, body string, limit int) {
-	label = strings.NewReplacer("\n", " ", "\t", " ").Replace(text.Printable(label))
+	label = text.Inline(label)
 	indent := utf8.RuneCountInString(label)
 	room := 0
 	if p.Width > 0 {
