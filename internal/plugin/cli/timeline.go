@@ -71,7 +71,10 @@ func (f *timelineFlags) run(ctx context.Context, out io.Writer, version string) 
 			versions, end = append(versions, update.Version), update.Started
 			continue
 		}
-		chart := timeline.SVG(update, end, f.all)
+		chart, err := timeline.SVG(update, end, f.all)
+		if err != nil {
+			return fmt.Errorf("the record of the update to %q is damaged: %w", update.Version, err)
+		}
 		if f.output == "-" {
 			_, err := out.Write(chart)
 			return err

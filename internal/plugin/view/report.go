@@ -143,7 +143,7 @@ func Summarize(s client.State) Report {
 		Requested:        requested(s.Version), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
 	}
 	if update, _ := s.Record.Latest(r.Image); update.Count.Total > 0 && update.Finished.IsZero() {
-		r.Percent = update.Count.Percent
+		r.Percent = min(max(update.Count.Percent, 0), 100)
 	} else {
 		_, r.Percent = cvstatus.ProgressInMessage(cv)
 	}

@@ -3,6 +3,7 @@ package timeline
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -12,6 +13,15 @@ import (
 
 // crowded is the number of rows beyond which quick components share one.
 const crowded = 40
+
+// Limits far beyond what an operator records. They keep a damaged record from making a drawing endless.
+const (
+	maxYears = 100
+	// maxWaits bounds the record's waits, and maxDrawnWaits their parts: a wait is drawn in every bar that it overlaps.
+	maxWaits, maxDrawnWaits = 5_000, 50_000
+)
+
+var errTooManyWaits = errors.New("it has too many waits")
 
 // chart is an update as rows of bars. Every span in it has both ends.
 type chart struct {
@@ -48,7 +58,7 @@ func (r row) critical() bool {
 }
 
 // arrange lays out an update, whose unfinished parts last until end.
-func arrange(u progress.Update, end time.Time, all bool) chart {
+func arrange(u progress.Update, end time.Time, all bool) (chart, error) {
 	end = cmp.Or(u.Finished, end)
 	c := chart{Span: progress.Span{Started: u.Started, Finished: later(end, u.Started.Add(time.Millisecond))}}
 	closed := func(s progress.Span) progress.Span {
@@ -64,6 +74,10 @@ func arrange(u progress.Update, end time.Time, all bool) chart {
 		}
 	}
 	waits := slices.Concat(u.Waited, u.Waits)
+	if len(waits) > maxWaits {
+		return c, errTooManyWaits
+	}
+	drawnWaits := 0
 	for i, g := range u.Groups {
 		name := cmp.Or(g.Component, "(no component)")
 		j := slices.IndexFunc(c.rows, func(r row) bool { return r.level == g.Level && r.name == name })
@@ -82,13 +96,19 @@ func arrange(u progress.Update, end time.Time, all bool) chart {
 				b.waits = append(b.waits, w)
 			}
 		}
+		if drawnWaits += len(b.waits); drawnWaits > maxDrawnWaits {
+			return c, errTooManyWaits
+		}
 		c.Finished = later(c.Finished, b.Finished)
 		c.rows[j].bars = append(c.rows[j].bars, b)
+	}
+	if c.Finished.After(c.Started.AddDate(maxYears, 0, 0)) {
+		return c, fmt.Errorf("it lasts more than %d years", maxYears)
 	}
 	if !all && len(c.rows) > crowded {
 		c.fold()
 	}
-	return c
+	return c, nil
 }
 
 // fold keeps the critical path and the slowest rows, and gives the rest of each level one row.

@@ -29,8 +29,13 @@ const (
 )
 
 // SVG draws an update. If it is unfinished, it is drawn up to end. all gives every component a row.
-func SVG(u progress.Update, end time.Time, all bool) []byte {
-	d := &drawing{chart: arrange(u, end, all)}
+// It refuses an update that no operator could have recorded.
+func SVG(u progress.Update, end time.Time, all bool) ([]byte, error) {
+	c, err := arrange(u, end, all)
+	if err != nil {
+		return nil, err
+	}
+	d := &drawing{chart: c}
 	bottom := top + len(d.rows)*rowHeight
 	title := "Install of " + u.Version
 	if u.Mode == order.Update {
@@ -52,7 +57,7 @@ func SVG(u progress.Update, end time.Time, all bool) []byte {
 		d.row(r, float64(top+i*rowHeight))
 	}
 	d.WriteString("</svg>\n")
-	return d.Bytes()
+	return d.Bytes(), nil
 }
 
 type drawing struct {

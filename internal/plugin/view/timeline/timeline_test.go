@@ -9,6 +9,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 func at(second int) time.Time { return time.Date(2026, 1, 1, 0, 0, second, 0, time.UTC) }
@@ -24,7 +25,8 @@ func TestTheCriticalPathSurvivesFolding(t *testing.T) {
 	}
 	u.Groups = append(u.Groups, group(1, "last", 100, 101))
 	for all, rows := range map[bool]int{true: 62, false: 2 + crowded/3 + 1} {
-		c := arrange(u, time.Time{}, all)
+		c, err := arrange(u, time.Time{}, all)
+		testenv.Must(t, err)
 		var path []string
 		for _, r := range c.rows {
 			if r.critical() {
@@ -48,7 +50,9 @@ func TestAnUnfinishedUpdateWithOddNames(t *testing.T) {
 	var svg struct {
 		Texts []string `xml:"text"`
 	}
-	if err := xml.Unmarshal(SVG(u, at(120), false), &svg); err != nil {
+	drawn, err := SVG(u, at(120), false)
+	testenv.Must(t, err)
+	if err := xml.Unmarshal(drawn, &svg); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{odd, "on Job " + odd, "over 1m30s", "not started", "2m", "Unfinished after 2m, of which 20.0s paused. 0 manifests. Started 2026-01-01 00:00:00 UTC."} {
@@ -56,7 +60,9 @@ func TestAnUnfinishedUpdateWithOddNames(t *testing.T) {
 			t.Errorf("%q is not among %q", want, svg.Texts)
 		}
 	}
-	if err := xml.Unmarshal(SVG(progress.Update{Started: at(5)}, at(0), false), &svg); err != nil {
+	drawn, err = SVG(progress.Update{Started: at(5)}, at(0), false)
+	testenv.Must(t, err)
+	if err := xml.Unmarshal(drawn, &svg); err != nil {
 		t.Errorf("an update with no groups, by a clock that is behind: %v", err)
 	}
 }
