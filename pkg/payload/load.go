@@ -9,7 +9,9 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 	"text/template"
 	"time"
@@ -132,10 +134,10 @@ func loadFile(fsys fs.FS, name string, values templateValues) loadedFile {
 	for _, doc := range docs {
 		m, err := newManifest(doc.JSON, name, doc.Line)
 		if err != nil {
-			return loadedFile{err: fmt.Errorf("%s:%d: %w", name, doc.Line, err)}
+			return loadedFile{err: manifestfile.Errorf(name, doc.Line, "%w", err)}
 		}
 		if first, ok := seen[m.ID]; ok {
-			return loadedFile{err: fmt.Errorf("%s:%d: %s is already defined at line %d", name, doc.Line, m.ID, first)}
+			return loadedFile{err: manifestfile.Errorf(name, doc.Line, "%s is %w at line %d", m.ID, manifestfile.ErrDuplicate, first)}
 		}
 		seen[m.ID] = doc.Line
 		loaded.manifests = append(loaded.manifests, m)
@@ -163,17 +165,10 @@ func readFile(fsys fs.FS, name string) ([]byte, error) {
 }
 
 func fileError(name string, err error) error {
-	var problem *manifestfile.Problem
-	var pathErr *fs.PathError
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%s: %w", name, fs.ErrNotExist)
-	case errors.As(err, &problem) && problem.Line != 0:
-		return fmt.Errorf("%s:%d: %s", name, problem.Line, problem.Message)
-	case errors.As(err, &pathErr):
-		err = pathErr.Err
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fs.ErrNotExist // It reads the same for a directory and for an image.
 	}
-	return fmt.Errorf("%s: %w", name, err)
+	return manifestfile.InFile(name, err)
 }
 
 // templateValues is shared with every other cluster-version operator, because the outgoing one
@@ -197,10 +192,27 @@ func expand(name string, data []byte, values templateValues) ([]byte, error) {
 	case errors.Is(err, manifestfile.ErrTooLarge):
 		return nil, fileError(name, err)
 	case err != nil:
-		// The library's text is "template: <name>:<line>: <cause>".
-		return nil, fmt.Errorf("%s (in a Go template)", strings.TrimPrefix(err.Error(), "template: "))
+		return nil, templateError(name, data, err)
 	}
 	return out.data, nil
+}
+
+var (
+	// text/template gives the place of an error only in its text, after the template's name.
+	templatePlace = regexp.MustCompile(`(?s)^:(\d+)(?::\d+)?: (.*)`)
+	secretKind    = regexp.MustCompile(`(?i)kind["']?:\s*["']?secret\b`)
+)
+
+func templateError(name string, source []byte, err error) error {
+	line, cause := 0, strings.TrimPrefix(err.Error(), "template: "+name)
+	if match := templatePlace.FindStringSubmatch(cause); match != nil {
+		line, _ = strconv.Atoi(match[1])
+		cause = match[2]
+	}
+	if !errors.As(err, new(template.ExecError)) && secretKind.Match(source) {
+		cause = "what follows {{ cannot be parsed" // The library's words quote it, and it may be part of a value.
+	}
+	return manifestfile.Errorf(name, line, "%s (in a Go template)", strings.TrimPrefix(cause, ": "))
 }
 
 type limitedBuffer struct{ data []byte }

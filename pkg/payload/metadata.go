@@ -53,10 +53,10 @@ func (r *Release) readMetadata(fsys fs.FS) error {
 		return err
 	}
 	if want := "cincinnati-metadata-v0"; file.Kind != want {
-		return fmt.Errorf("%s: kind is %q, not %q", metadataFile, file.Kind, want)
+		return manifestfile.Errorf(metadataFile, 0, "kind is %q, not %q", file.Kind, want)
 	}
 	if _, err := semver.Parse(file.Version); err != nil {
-		return fmt.Errorf("%s: version %q is not a semantic version: %w", metadataFile, file.Version, err)
+		return manifestfile.Errorf(metadataFile, 0, "version %q is not a semantic version: %w", file.Version, err)
 	}
 	text := func(key string) (value string) {
 		if raw, ok := file.Metadata[key]; ok && json.Unmarshal(raw, &value) != nil {
@@ -92,10 +92,10 @@ func (r *Release) readReferences(fsys fs.FS) error {
 		return err
 	}
 	if file.Kind != "ImageStream" || file.APIVersion != "image.openshift.io/v1" {
-		return fmt.Errorf("%s: found kind %q of %q, not an ImageStream of image.openshift.io/v1", referencesFile, file.Kind, file.APIVersion)
+		return manifestfile.Errorf(referencesFile, 0, "found kind %q of %q, not an ImageStream of image.openshift.io/v1", file.Kind, file.APIVersion)
 	}
 	if file.Metadata.Name != r.Version {
-		return fmt.Errorf("%s: metadata.name is %q, but release-metadata gives version %q", referencesFile, file.Metadata.Name, r.Version)
+		return manifestfile.Errorf(referencesFile, 0, "metadata.name is %q, but release-metadata gives version %q", file.Metadata.Name, r.Version)
 	}
 	r.Created = file.Metadata.CreationTimestamp.Time
 	for _, tag := range file.Spec.Tags {
@@ -117,7 +117,7 @@ func readDocument(fsys fs.FS, name string, into any) error {
 		return fileError(name, err)
 	}
 	if len(docs) != 1 {
-		return fmt.Errorf("%s: found %d documents, not one", name, len(docs))
+		return manifestfile.Errorf(name, 0, "found %d documents, not one", len(docs))
 	}
 	if err := json.Unmarshal(docs[0].JSON, into); err != nil {
 		return fileError(name, err)

@@ -40,6 +40,8 @@ var (
 	ValidatingWebhook = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "ValidatingWebhookConfiguration"}
 
 	ClusterOperator = schema.GroupKind{Group: "config.openshift.io", Kind: "ClusterOperator"}
+	OAuthClient     = schema.GroupKind{Group: "oauth.openshift.io", Kind: "OAuthClient"}
+	Route           = schema.GroupKind{Group: "route.openshift.io", Kind: "Route"}
 	SCC             = schema.GroupKind{Group: "security.openshift.io", Kind: "SecurityContextConstraints"}
 )
 
@@ -69,6 +71,8 @@ type Rules struct {
 	// DeletesContents is set if deleting the object deletes what it holds, which a plan warns of.
 	DeletesContents bool
 
+	// Confidential names the fields that are never shown. Package redact has stricter rules for a Secret.
+	Confidential []Path
 	// CABundles are left to their injector where the manifest has only a placeholder. "*" is allowed.
 	CABundles []Path
 	// Fields says which fields others may change.

@@ -40,6 +40,8 @@ var table = map[schema.GroupKind]Rules{
 	CRD:               {NeverPruned: true, DeletesContents: true, CABundles: []Path{{"spec", "conversion", "webhook", "clientConfig", "caBundle"}}},
 
 	ClusterOperator: {AlwaysEnforced: true, Fields: customFields},
+	OAuthClient:     {Confidential: top("secret", "additionalSecrets"), Fields: customFields},
+	Route:           {Confidential: []Path{{"spec", "tls", "key"}}, Fields: customFields},
 }
 
 var (

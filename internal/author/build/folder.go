@@ -34,24 +34,24 @@ func (f folder) read(name string, depth int) ([]document, error) {
 	info, err := fs.Stat(f.files, name)
 	switch {
 	case err != nil:
-		return nil, fileError(shown, err)
+		return nil, manifestfile.InFile(shown, err)
 	case depth > maxDepth:
 		return nil, fmt.Errorf("%s: folders nest more than %d deep", shown, maxDepth)
 	case info.IsDir():
 	case depth > 0 && !manifestfile.IsManifest(strings.ToLower(name)):
 		return nil, nil
 	case info.Size() > manifestfile.MaxFileBytes:
-		return nil, fileError(shown, manifestfile.ErrTooLarge)
+		return nil, manifestfile.InFile(shown, manifestfile.ErrTooLarge)
 	default:
 		content, err := fs.ReadFile(f.files, name)
 		if err != nil {
-			return nil, fileError(shown, err)
+			return nil, manifestfile.InFile(shown, err)
 		}
 		return []document{{name: shown, content: content}}, nil
 	}
 	entries, err := fs.ReadDir(f.files, name)
 	if err != nil {
-		return nil, fileError(shown, err)
+		return nil, manifestfile.InFile(shown, err)
 	}
 	for _, entry := range entries {
 		if command := renderCommands[entry.Name()]; command != "" {

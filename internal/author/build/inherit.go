@@ -131,7 +131,7 @@ func readJSON(fsys fs.FS, name string, into any) error {
 		err = json.Unmarshal(docs[0].JSON, into)
 	}
 	if err != nil {
-		return fileError(name, err)
+		return manifestfile.InFile(name, err)
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/sign"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 )
@@ -114,7 +115,7 @@ func (b *builder) addVerification() error {
 			warnings, err = sign.CheckPublicKey(string(key))
 		}
 		if err != nil {
-			return b.Spec.errorAt(at.Key("keys").Index(i), "%w", fileError(b.sourceName(name), err))
+			return b.Spec.errorAt(at.Key("keys").Index(i), "%w", manifestfile.InFile(b.sourceName(name), err))
 		}
 		for _, warning := range warnings {
 			b.note("Warning: %s: %s. Run by one of those operators, this release could verify no update.", b.sourceName(name), warning)

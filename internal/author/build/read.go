@@ -41,7 +41,7 @@ func (b *builder) sourcePath(at yamlpath.Path, name string) (string, error) {
 		return "", b.Spec.errorAt(at, "%s is outside the directory that the release is built from", name)
 	}
 	if _, err := fs.Stat(b.Sources, name); err != nil {
-		return "", b.Spec.errorAt(at, "%w", fileError(b.sourceName(name), err))
+		return "", b.Spec.errorAt(at, "%w", manifestfile.InFile(b.sourceName(name), err))
 	}
 	return name, nil
 }
@@ -99,7 +99,7 @@ func (b *builder) readSource(c *component, from source) error {
 func (b *builder) readDocument(c *component, d document) error {
 	docs, err := manifestfile.Decode(d.content)
 	if err != nil {
-		return fileError(d.name, err)
+		return manifestfile.InFile(d.name, err)
 	}
 	for _, doc := range docs {
 		o := object{source: d.name, doc: doc}

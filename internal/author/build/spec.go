@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"regexp"
 	"slices"
@@ -93,14 +92,14 @@ type Image struct {
 func ParseSpec(name string, data []byte) (*Spec, error) {
 	docs, err := manifestfile.Decode(data)
 	if err != nil {
-		return nil, fileError(name, err)
+		return nil, manifestfile.InFile(name, err)
 	}
 	if len(docs) != 1 {
 		return nil, fmt.Errorf("%s: found %d documents, but a release file has one", name, len(docs))
 	}
 	s := &Spec{file: name, doc: docs[0]}
 	if len(s.doc.Repeated) > 0 {
-		return nil, fileError(name, &s.doc.Repeated[0])
+		return nil, manifestfile.InFile(name, &s.doc.Repeated[0])
 	}
 	unknown, err := kjson.UnmarshalStrict(s.doc.JSON, s, kjson.DisallowUnknownFields)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -108,7 +107,7 @@ func ParseSpec(name string, data []byte) (*Spec, error) {
 		want := map[string]string{"string": "text, in quotes if it looks like a number", "slice": "a list", "int": "a number", "bool": "true or false", "struct": "a mapping"}
 		return nil, s.errorAt(path, "want %s", want[mistyped.Type.Kind().String()])
 	} else if err != nil {
-		return nil, fileError(name, err)
+		return nil, manifestfile.InFile(name, err)
 	}
 	if s.APIVersion != names.APIVersion || s.Kind != specKind {
 		return nil, s.errorAt(nil, "a release file starts with apiVersion: %s and kind: %s", names.APIVersion, specKind)
@@ -135,16 +134,6 @@ func lineOf(doc manifestfile.Document, path yamlpath.Path) int {
 		return doc.SourceLine + line - 1
 	}
 	return doc.Line
-}
-
-func fileError(name string, err error) error {
-	if problem, ok := errors.AsType[*manifestfile.Problem](err); ok && problem.Line != 0 {
-		return fmt.Errorf("%s:%d: %s", name, problem.Line, problem.Message)
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
 }
 
 var (

@@ -1,13 +1,13 @@
 package lint
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -59,7 +59,7 @@ func (l *linter) load(fsys fs.FS) {
 	for _, dir := range []string{ownDir, releaseDir} {
 		entries, err := fs.ReadDir(fsys, dir)
 		if err != nil {
-			l.unreadable(fmt.Errorf("%s: the release needs this directory, even if empty", dir))
+			l.unreadable(manifestfile.Errorf(dir, 0, "the release needs this directory, even if empty"))
 		}
 		for _, entry := range entries {
 			if !entry.IsDir() && manifestfile.IsManifest(entry.Name()) {
@@ -79,7 +79,7 @@ func (l *linter) loadFile(fsys fs.FS, name string) error {
 	// The source gives the lines of fields. A template's may not be YAML until it is expanded.
 	source, err := fs.ReadFile(fsys, name)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return manifestfile.InFile(name, err)
 	}
 	if path.Dir(name) == ownDir {
 		source = templateAction.ReplaceAll(source, []byte("x"))
@@ -88,7 +88,7 @@ func (l *linter) loadFile(fsys fs.FS, name string) error {
 	for i, m := range manifests {
 		o := &object{manifest: m, id: m.ID, file: name, doc: manifestfile.Document{Line: m.Line}, position: len(l.objects)}
 		if o.Unstructured, err = m.Object(); err != nil {
-			return fmt.Errorf("%s:%d: %w", name, m.Line, err)
+			return manifestfile.Errorf(name, m.Line, "%w", err)
 		}
 		if len(docs) == len(manifests) {
 			o.doc = docs[i]
@@ -99,19 +99,15 @@ func (l *linter) loadFile(fsys fs.FS, name string) error {
 	return nil
 }
 
-var (
-	templateAction = regexp.MustCompile(`\{\{.*?\}\}`)
-	loaderError    = regexp.MustCompile(`(?s)^(.*?)(?::(\d+))?(?::\d+)?: (.*)$`)
-)
+var templateAction = regexp.MustCompile(`\{\{.*?\}\}`)
 
-// unreadable records an error of the loader, which reads "file:line: cause".
+// unreadable records an error of the loader.
 func (l *linter) unreadable(err error) {
 	f := Finding{Severity: Error, Check: "unreadable", Message: err.Error()}
-	if match := loaderError.FindStringSubmatch(err.Error()); match != nil {
-		f.File, f.Message = match[1], match[3]
-		f.Line, _ = strconv.Atoi(match[2])
+	if place, ok := errors.AsType[*manifestfile.FileError](err); ok {
+		f.File, f.Line, f.Message = place.File, place.Line, place.Err.Error()
 	}
-	if strings.Contains(f.Message, "is already defined") {
+	if errors.Is(err, manifestfile.ErrDuplicate) {
 		f.Check = "duplicate"
 	}
 	l.findings = append(l.findings, f)

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 )
 
@@ -22,6 +23,7 @@ var (
 func (l *linter) checkText(o *object) {
 	var embedded []string
 	var firstEmbedded yamlpath.Path
+	isSecret := redact.IsSecret(o.id.Kind)
 	yamlpath.Strings(o.Object, func(path yamlpath.Path, original string) string {
 		value := original
 		if o.id.GroupKind() == kinds.CRD && slices.Contains(path, "openAPIV3Schema") {
@@ -33,6 +35,9 @@ func (l *linter) checkText(o *object) {
 			}
 		}
 		if found := versionPlaceholder.FindString(value); found != "" {
+			if isSecret {
+				found = "0.0.1-snapshot"
+			}
 			severity := Error
 			if strings.HasPrefix(o.file, ownDir+"/") {
 				severity = Warning // oc leaves this directory alone, and operators expect that.
@@ -44,7 +49,11 @@ func (l *linter) checkText(o *object) {
 		}
 		for _, match := range variable.FindAllStringSubmatch(value, -1) {
 			reference := "${" + match[1] + "}" // A default may be a secret.
-			if match[0] == strings.TrimSpace(value) {
+			isWhole := match[0] == strings.TrimSpace(value)
+			if isSecret && (!isWhole || match[1] != strings.ToUpper(match[1])) {
+				reference = "${...}" // It may be a part of a password, and no variable at all.
+			}
+			if isWhole {
 				l.report(Error, "variable", o, path, "%s is the unexpanded variable %s", path, reference)
 			} else if !slices.Contains(embedded, reference) {
 				if embedded = append(embedded, reference); firstEmbedded == nil {

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 )
 
 // Path leads to a field. Each step is a key, or a list index made by Index.
@@ -96,7 +98,11 @@ func Strings(object map[string]any, change func(Path, string) string) {
 }
 
 // Containers calls visit for each container of each pod spec in object, wherever its kind keeps those.
+// A Secret has none, whatever its values look like.
 func Containers(object map[string]any, visit func(Path, map[string]any)) {
+	if kind, _ := object["kind"].(string); redact.IsSecret(kind) {
+		return
+	}
 	Maps(object, func(path Path, m map[string]any) {
 		if n := len(path); n >= 2 && strings.HasPrefix(path[n-1], "[") && (path[n-2] == "containers" || path[n-2] == "initContainers") {
 			visit(path, m)

@@ -3,13 +3,9 @@ package manifestfile
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -28,19 +24,6 @@ type Document struct {
 	Line int
 	// Repeated lists the keys that a mapping gives more than once. The last value counts.
 	Repeated []Problem
-}
-
-// Problem is something wrong at a line of a file. Line is 0 where it is not known.
-type Problem struct {
-	Line    int
-	Message string
-}
-
-func (p *Problem) Error() string {
-	if p.Line == 0 {
-		return p.Message
-	}
-	return fmt.Sprintf("line %d: %s", p.Line, p.Message)
 }
 
 // IsManifest reports whether a file's name is that of a manifest.
@@ -88,7 +71,7 @@ func decodeJSON(data []byte) ([]Document, error) {
 		case errors.Is(err, io.EOF):
 			return docs, nil
 		case errors.As(err, &syntax):
-			return nil, &Problem{Line: lineAt(int(syntax.Offset) - 1), Message: syntax.Error()}
+			return nil, jsonProblem(syntax, lineAt(int(syntax.Offset)-1))
 		case err != nil:
 			return nil, &Problem{Line: lineAt(len(data)), Message: "the JSON ends early"}
 		case string(raw) == "null":
@@ -121,9 +104,9 @@ func decodeYAML(data []byte) ([]Document, error) {
 			return nil, err
 		}
 		if doc.JSON, err = yaml.YAMLToJSONStrict(doc.Source); err != nil {
-			repeated := problems(err, doc)
+			repeated := yamlProblems(err, doc)
 			if doc.JSON, err = yaml.YAMLToJSON(doc.Source); err != nil {
-				return nil, &problems(err, doc)[0]
+				return nil, &yamlProblems(err, doc)[0]
 			}
 			doc.Repeated = repeated
 		}
@@ -178,27 +161,4 @@ func isMarker(line []byte) bool {
 		return false
 	}
 	return len(line) == 3 || strings.IndexByte(" \t\n#", line[3]) >= 0
-}
-
-var (
-	linePattern = regexp.MustCompile(`line (\d+): (.*)`)
-	// The parser quotes the scalar or key that it stumbled on, which may be a Secret's value.
-	quotedValue = regexp.MustCompile("(?s) `.*`|: (map|\\[\\])\\[?interface.*|, key: .*")
-)
-
-// problems turns a parser's error, whose lines count from the document, into at least one Problem.
-func problems(err error, doc Document) []Problem {
-	message := quotedValue.ReplaceAllString(err.Error(), "")
-	var found []Problem
-	for _, match := range linePattern.FindAllStringSubmatch(message, -1) {
-		line, _ := strconv.Atoi(match[1])
-		found = append(found, Problem{Line: doc.SourceLine + line - 1, Message: match[2]})
-	}
-	if found == nil {
-		found = append(found, Problem{Line: doc.Line, Message: strings.TrimPrefix(message, "yaml: ")})
-		if strings.Contains(message, "map key") {
-			found[0].Line = cmp.Or(nestedKeyLine(doc), doc.Line)
-		}
-	}
-	return found
 }

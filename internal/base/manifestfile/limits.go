@@ -52,7 +52,7 @@ func checkAliases(doc Document, budget int) error {
 	}
 	var value any
 	if err := yamlv2.Unmarshal(doc.Source, &value); err != nil {
-		return &problems(err, doc)[0]
+		return &yamlProblems(err, doc)[0]
 	}
 	if size(value) > budget {
 		return &Problem{Line: doc.Line, Message: fmt.Sprintf("YAML aliases expand the file past the limit of %d MiB", MaxFileBytes>>20)}

@@ -2,7 +2,6 @@ package apply
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"net"
 	"net/http"
@@ -13,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
@@ -40,9 +38,9 @@ type Refusal struct {
 }
 
 // Classify describes the error of a request about an object, which may be nil. The message is one
-// line, and holds none of a Secret's values.
-func Classify(err error, object *unstructured.Unstructured) Refusal {
-	refusal := Refusal{Reason: reason(err), Message: text.Line(redact(describe(err), object), 700)}
+// line, and holds no confidential value of the object, nor of the other states of it that are given.
+func Classify(err error, object *unstructured.Unstructured, others ...*unstructured.Unstructured) Refusal {
+	refusal := Refusal{Reason: reason(err), Message: text.Line(describe(err, newRedactor(append(others, object))), 700)}
 	if details := status(err).Details; apierrors.IsNotFound(err) && details != nil {
 		refusal.LacksNamespace = details.Kind == "namespaces"
 	}
@@ -79,42 +77,25 @@ func reason(err error) string {
 }
 
 // describe shortens each cause of a validation error, whose quoted value may be a whole pod template.
-func describe(err error) string {
+func describe(err error, hide redactor) string {
 	var parts []string
 	for _, cause := range causes(err) {
-		message := cause.Message
+		field, message := hide.cause(cause)
 		if end := strings.LastIndex(message, ": "); end > 200 {
 			message = strings.ToValidUTF8(message[:80], "") + "..." + message[end:]
 		}
-		if cause.Field != "" {
-			message = cause.Field + ": " + message
+		if field != "" {
+			message = field + ": " + message
 		}
 		parts = append(parts, message)
 	}
 	if isSchemaMismatch(err) {
-		return wrappedValue.ReplaceAllString(err.Error(), "$1, which needs quotes if it is text")
+		return wrappedValue.ReplaceAllString(hide.message(err), "$1, which needs quotes if it is text")
 	}
 	if !apierrors.IsInvalid(err) || len(parts) == 0 {
-		return err.Error()
+		return hide.message(err)
 	}
 	return strings.Join(parts, "; ")
-}
-
-// redact hides a Secret's values, which a webhook may quote.
-func redact(message string, object *unstructured.Unstructured) string {
-	if object == nil || object.GetKind() != kinds.Secret.Kind {
-		return message
-	}
-	data, _, _ := unstructured.NestedStringMap(object.Object, "data")
-	for _, encoded := range data {
-		decoded, _ := base64.StdEncoding.DecodeString(encoded)
-		for _, value := range append(strings.Split(string(decoded), "\n"), encoded) {
-			if value = strings.TrimSpace(value); len(value) >= 3 {
-				message = strings.ReplaceAll(message, value, "[hidden]")
-			}
-		}
-	}
-	return message
 }
 
 func status(err error) metav1.Status {

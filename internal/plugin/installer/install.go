@@ -13,7 +13,9 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
@@ -121,6 +123,10 @@ func (in Installer) apply(ctx context.Context, m *payload.Manifest) error {
 	err := in.onceServed(ctx, func() error {
 		return retry.RetryOnConflict(retry.DefaultBackoff, func() error { return in.tryApply(ctx, m) })
 	})
+	if err != nil && redact.IsSecret(m.ID.Kind) {
+		given, _ := m.Object() // It was decoded when the release was loaded.
+		err = errors.New(apply.Classify(err, given).Message)
+	}
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", m.ID, err)
 	}

@@ -12,11 +12,9 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
-
-// hidden stands for a secret value.
-const hidden = "(hidden)"
 
 // Field is a place in an object that changes. From is nil for an addition, and To for a removal.
 type Field struct {
@@ -33,15 +31,6 @@ var (
 // diff lists what differs between two states of an object, with secrets hidden. before is nil for a new one.
 func diff(before, after *unstructured.Unstructured) []Field {
 	d := differ{}
-	switch after.GroupVersionKind().GroupKind().String() {
-	case "Secret":
-		// Some tools copy the values into annotations.
-		d.secret = []string{"data", "stringData", "metadata.annotations"}
-	case "OAuthClient.oauth.openshift.io":
-		d.secret = []string{"secret", "additionalSecrets"}
-	case "Route.route.openshift.io":
-		d.secret = []string{"spec.tls.key"}
-	}
 	from, to := content(before), content(after)
 	if before == nil {
 		from["metadata"] = map[string]any{}
@@ -50,12 +39,13 @@ func diff(before, after *unstructured.Unstructured) []Field {
 	return d.fields
 }
 
-// content leaves out what the server keeps, and our label, without copying the rest.
+// content returns the fields to compare, with confidential values marked. It leaves out those that
+// the server sets, and our label.
 func content(object *unstructured.Unstructured) map[string]any {
 	if object == nil {
 		return map[string]any{}
 	}
-	fields := maps.Clone(object.Object)
+	fields := redact.Mark(object.Object)
 	metadata, _ := fields["metadata"].(map[string]any)
 	kept := map[string]any{}
 	for _, name := range []string{"labels", "annotations", "ownerReferences", "finalizers"} {
@@ -77,10 +67,7 @@ func content(object *unstructured.Unstructured) map[string]any {
 	return fields
 }
 
-type differ struct {
-	secret []string
-	fields []Field
-}
+type differ struct{ fields []Field }
 
 func within(path, parent string) bool {
 	rest, ok := strings.CutPrefix(path, parent)
@@ -91,11 +78,10 @@ func (d *differ) walk(path string, from, to any) {
 	if reflect.DeepEqual(from, to) {
 		return
 	}
-	isSecret := slices.ContainsFunc(d.secret, func(secret string) bool { return within(path, secret) })
-	open := isSecret || slices.ContainsFunc(d.secret, func(secret string) bool { return within(secret, path) })
 	fromMap, fromIsMap := from.(map[string]any)
 	toMap, toIsMap := to.(map[string]any)
-	if fromIsMap && toIsMap || open && (fromIsMap || toIsMap) {
+	// A map that comes or goes is shown whole, unless it has hidden values, whose keys get a line each.
+	if fromIsMap && toIsMap || from == nil && hasHidden(toMap) || to == nil && hasHidden(fromMap) {
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(fromMap)), maps.Keys(toMap))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
@@ -107,8 +93,8 @@ func (d *differ) walk(path string, from, to any) {
 		}
 		return
 	}
-	if isSecret || !d.walkNamed(path, from, to) {
-		d.fields = append(d.fields, Field{Path: path, From: conceal(from, isSecret), To: conceal(to, isSecret)})
+	if !d.walkNamed(path, from, to) {
+		d.fields = append(d.fields, Field{Path: path, From: conceal(from), To: conceal(to)})
 	}
 }
 
@@ -148,24 +134,33 @@ func named(value any) (names []string, byName map[string]any) {
 	return names, byName
 }
 
-// conceal hides a secret value, and in any other the password of a URL, as an injected proxy has.
-func conceal(value any, secret bool) any {
-	if secret && value != nil {
-		return hidden
+func hasHidden(fields map[string]any) bool {
+	for _, value := range fields {
+		_, isHidden := value.(redact.Hidden)
+		if child, _ := value.(map[string]any); isHidden || hasHidden(child) {
+			return true
+		}
 	}
+	return false
+}
+
+// conceal replaces marked values, and the password of any URL, such as that of an injected proxy.
+func conceal(value any) any {
 	switch v := value.(type) {
+	case redact.Hidden:
+		return redact.Placeholder
 	case string:
-		return urlPassword.ReplaceAllString(v, "${1}"+hidden+"@")
+		return urlPassword.ReplaceAllString(v, "${1}"+redact.Placeholder+"@")
 	case map[string]any:
 		copied := make(map[string]any, len(v))
 		for key, child := range v {
-			copied[key] = conceal(child, false)
+			copied[key] = conceal(child)
 		}
 		return copied
 	case []any:
 		copied := make([]any, len(v))
 		for i, child := range v {
-			copied[i] = conceal(child, false)
+			copied[i] = conceal(child)
 		}
 		return copied
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
@@ -144,7 +145,7 @@ func (f Field) print(w *page, indent string) {
 	from, to := lines(f.From), lines(f.To)
 	w.line("%s%s", indent, f.Path)
 	if strings.Join(from, "\n") == strings.Join(to, "\n") { // Only what is hidden differs.
-		w.line("%s  ~ %s", indent, hidden)
+		w.line("%s  ~ %s", indent, redact.Placeholder)
 		return
 	}
 	show := func(mark string, lines []string) {

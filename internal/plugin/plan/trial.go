@@ -3,7 +3,6 @@ package plan
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"slices"
 
@@ -44,25 +43,10 @@ func (t *trial) run(ctx context.Context) error {
 		return errors.Join(err, ctx.Err())
 	}
 	if err != nil {
-		t.refusal, t.invalidManifest = new(apply.Classify(err, t.redactable())), errors.As(err, &write.ManifestError{})
+		given, _ := t.manifest.Object() // It was decoded when the release was loaded.
+		t.refusal, t.invalidManifest = new(apply.Classify(err, given, t.desired, t.live)), errors.As(err, &write.ManifestError{})
 	}
 	return nil
-}
-
-// redactable returns an object with every value that a refusal must not quote, old and new.
-func (t *trial) redactable() *unstructured.Unstructured {
-	data := map[string]any{}
-	for i, object := range []*unstructured.Unstructured{t.live, t.desired} {
-		if object != nil {
-			values, _ := object.Object["data"].(map[string]any)
-			for key, value := range values {
-				data[fmt.Sprint(i, key)] = value
-			}
-		}
-	}
-	object := &unstructured.Unstructured{Object: map[string]any{"data": data}}
-	object.SetGroupVersionKind(t.manifest.GVK())
-	return object
 }
 
 // try gathers the facts, asks for the operator's decision, and carries that out as a dry run.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
 
@@ -155,12 +156,12 @@ func foldStringData(fields map[string]any) error {
 		for key, value := range entries {
 			content, ok := value.(string)
 			if !ok {
-				return fmt.Errorf("%s[%q] is not text", section, key)
+				return fmt.Errorf("%s[%q] is not text", section, redact.Key(key))
 			}
 			if section == "stringData" {
 				content = base64.StdEncoding.EncodeToString([]byte(content))
 			} else if _, err := base64.StdEncoding.DecodeString(content); err != nil {
-				return fmt.Errorf("data[%q] is not base64", key)
+				return fmt.Errorf("data[%q] is not base64", redact.Key(key))
 			}
 			data[key] = content
 		}

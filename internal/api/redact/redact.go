@@ -1,0 +1,164 @@
+// Package redact says which parts of an object must never be shown. Of a Secret, only what is known
+// to be safe may be, because a typo can put a value anywhere in it.
+package redact
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+)
+
+// Placeholder is shown in place of what is hidden.
+const Placeholder = "(hidden)"
+
+// Hidden wraps a value that may be compared, but not shown.
+type Hidden struct{ value any }
+
+// IsSecret reports whether a kind is Secret, in any group and any case, as a manifest may misspell either.
+func IsSecret(kind string) bool { return strings.EqualFold(kind, kinds.Secret.Kind) }
+
+// Key returns a key of a Secret's data or annotations as it may be shown. One that is not valid may
+// hold a value: to YAML, {password:abc} has a single key.
+func Key(key string) string {
+	if len(validation.IsConfigMapKey(key)) > 0 && len(validation.IsQualifiedName(key)) > 0 {
+		return Placeholder
+	}
+	return key
+}
+
+// Mark returns a copy of an object's fields in which each value that must not be shown is a Hidden.
+// That includes the values of Secrets that the object embeds.
+func Mark(object map[string]any) map[string]any {
+	kind, _ := object["kind"].(string)
+	if IsSecret(kind) {
+		return markSecret(object)
+	}
+	marked := markEmbedded(object).(map[string]any)
+	apiVersion, _ := object["apiVersion"].(string)
+	paths := kinds.Of(schema.FromAPIVersionAndKind(apiVersion, kind).GroupKind()).Confidential
+	for _, path := range paths {
+		hideAt(marked, path)
+	}
+	if len(paths) > 0 {
+		hideAt(marked, kinds.Path{"metadata", "annotations", corev1.LastAppliedConfigAnnotation})
+	}
+	return marked
+}
+
+func markEmbedded(value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		// A reference to a Secret has that kind too, but a name of its own and no metadata.
+		if kind, _ := v["kind"].(string); IsSecret(kind) && v["apiVersion"] != nil && v["name"] == nil {
+			return markSecret(v)
+		}
+		copied := make(map[string]any, len(v))
+		for key, child := range v {
+			copied[key] = markEmbedded(child)
+		}
+		return copied
+	case []any:
+		copied := make([]any, len(v))
+		for i, item := range v {
+			copied[i] = markEmbedded(item)
+		}
+		return copied
+	}
+	return value
+}
+
+func hideAt(fields map[string]any, path kinds.Path) {
+	if child, ok := fields[path[0]].(map[string]any); ok && len(path) > 1 {
+		hideAt(child, path[1:])
+	} else if value := fields[path[0]]; value != nil && len(path) == 1 {
+		fields[path[0]] = Hidden{value}
+	}
+}
+
+func markSecret(secret map[string]any) map[string]any {
+	marked := hideValues(secret)
+	for name, value := range secret {
+		entries, isMap := value.(map[string]any)
+		switch name {
+		case "apiVersion", "kind", "type", "immutable":
+			if _, isList := value.([]any); !isMap && !isList {
+				marked[name] = value
+			}
+		case "data", "stringData":
+			if isMap {
+				marked[name] = hideValues(entries)
+			}
+		case "metadata":
+			if isMap {
+				marked[name] = markMetadata(entries)
+			}
+		}
+	}
+	return marked
+}
+
+func markMetadata(metadata map[string]any) map[string]any {
+	marked := hideValues(metadata)
+	for name, value := range metadata {
+		switch name {
+		case "name", "namespace", "labels", "ownerReferences", "finalizers",
+			"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields":
+			marked[name] = value
+		case "annotations": // Some tools copy the values into these.
+			if annotations, ok := value.(map[string]any); ok {
+				marked[name] = hideValues(annotations)
+			}
+		}
+	}
+	return marked
+}
+
+// hideValues keeps only the valid keys of a map in view.
+func hideValues(entries map[string]any) map[string]any {
+	marked, invalid := map[string]any{}, invalidEntries{}
+	for key, value := range entries {
+		if Key(key) == Placeholder {
+			invalid[key] = value
+		} else if value != nil {
+			marked[key] = Hidden{value}
+		}
+	}
+	if len(invalid) > 0 {
+		marked[Placeholder] = Hidden{invalid}
+	}
+	return marked
+}
+
+// invalidEntries are those of a map whose keys are hidden as well.
+type invalidEntries map[string]any
+
+// Texts returns every string that is hidden in the result of Mark, or in a part of it.
+func Texts(marked any) []string { return appendTexts(nil, marked, false) }
+
+func appendTexts(texts []string, value any, isHidden bool) []string {
+	switch v := value.(type) {
+	case Hidden:
+		return appendTexts(texts, v.value, true)
+	case invalidEntries:
+		return appendTexts(slices.AppendSeq(texts, maps.Keys(v)), map[string]any(v), true)
+	case map[string]any:
+		for _, child := range v {
+			texts = appendTexts(texts, child, isHidden)
+		}
+	case []any:
+		for _, item := range v {
+			texts = appendTexts(texts, item, isHidden)
+		}
+	case string:
+		if isHidden {
+			texts = append(texts, v)
+		}
+	}
+	return texts
+}
