@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
@@ -35,13 +38,33 @@ type Operator struct {
 func Describe(deployment *appsv1.Deployment, flags *corev1.ConfigMap) Operator {
 	pod := deployment.Spec.Template.Spec
 	o := Operator{User: "system:serviceaccount:" + names.Namespace + ":" + cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, "default")}
-	var container corev1.Container
-	if i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == names.Operator }); i >= 0 {
-		container = pod.Containers[i]
-	}
-	o.Flags, o.Env, o.FlagsErr = startflags.FromContainer(container, flags)
+	o.Flags, o.Env, o.FlagsErr = startflags.FromContainer(operatorContainer(pod), flags)
 	o.Upstream = o.Flags.FlagsDir == "" // Upstream's has no such flag.
 	return o
+}
+
+func operatorContainer(pod corev1.PodSpec) corev1.Container {
+	if i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == names.Operator }); i >= 0 {
+		return pod.Containers[i]
+	}
+	return corev1.Container{}
+}
+
+// LeaderImage returns the release image that the pod which holds the Lease runs from. While its
+// successor cannot start, that is not the Deployment's. It is empty if no such pod can be read.
+func (c *Client) LeaderImage(ctx context.Context) string {
+	lease, _ := Find[coordinationv1.Lease](ctx, c, LeaseSpec())
+	if leaseAt(lease, time.Now()).Vacant {
+		return ""
+	}
+	pods, _ := List[corev1.Pod](ctx, c, PodsSpec())
+	for _, pod := range pods {
+		if strings.HasPrefix(*lease.Spec.HolderIdentity, pod.Name+"_") {
+			flags, _, _ := startflags.FromContainer(operatorContainer(pod.Spec), nil) // Other flags do not matter here.
+			return flags.ReleaseImage
+		}
+	}
+	return ""
 }
 
 // Installation is how a cluster's operator is set up and what it has recorded, for commands that

@@ -24,7 +24,7 @@ const verifyTimeout = 30 * time.Second
 
 // choice is how the operator would take a request for the target.
 func (p *planner) choice() accept.Choice {
-	own := request.Target{Image: p.installed.Flags.ReleaseImage}
+	own := request.Target{Image: p.operatorImage}
 	return accept.Choose(p.snapshot.Version.Status.History, request.Target{Image: p.target.Image}, own, false)
 }
 
@@ -95,7 +95,7 @@ func (p *planner) verify(ctx context.Context) (Verdict, string) {
 	if p.target.Directory {
 		return Unchecked, "a directory has no signature"
 	}
-	if p.target.Image == p.installed.Flags.ReleaseImage {
+	if p.target.Image == p.operatorImage {
 		return Passes, "the operator runs from this release, and needs no signature for it"
 	}
 	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)

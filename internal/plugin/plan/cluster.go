@@ -49,6 +49,8 @@ type planner struct {
 	snapshot  clusterconfig.Snapshot
 	egress    clusterconfig.EgressConfig
 	policy    clusterconfig.Policy
+	// operatorImage is the release that the operator which would judge the request runs from.
+	operatorImage string
 	// profileGuessed is set if neither the user nor a Deployment names the profile.
 	profileGuessed bool
 
@@ -93,6 +95,7 @@ func (p *planner) readPolicy(ctx context.Context) (err error) {
 	if p.installed, err = p.cluster.Installation(ctx); err != nil {
 		return err
 	}
+	p.operatorImage = cmp.Or(p.cluster.LeaderImage(ctx), p.installed.Flags.ReleaseImage)
 	env := p.installed.Env
 	if p.profileGuessed = p.Profile == "" && p.installed.User == ""; p.profileGuessed {
 		isOpenShift, err := p.cluster.IsOpenShift(ctx)
