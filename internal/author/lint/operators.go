@@ -59,7 +59,7 @@ func (l *linter) ownWorkloads(c cluster, o *object, co *configv1.ClusterOperator
 	// Which of a component's Deployments writes the status is not known, so any earlier one will do.
 	_, component := o.manifest.RunLevel()
 	for _, w := range c.objects {
-		if _, name := w.manifest.RunLevel(); name != component || w.removal || w.id.Group != "apps" || w.id.Kind != "Deployment" {
+		if _, name := w.manifest.RunLevel(); name != component || w.removal || w.id.GroupKind() != kinds.Deployment {
 			continue
 		}
 		if !w.waitsFor(o) {

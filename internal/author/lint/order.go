@@ -10,6 +10,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -60,7 +61,7 @@ func (l *linter) checkOrder(c cluster) {
 // orderSeverity is a warning if what an object needs exists before any update: for the operator's
 // own manifests, which precede all others by design, and in OpenShift, which has an installer.
 func (l *linter) orderSeverity(o *object) Severity {
-	openShift := slices.ContainsFunc(l.objects, func(o *object) bool { return o.id.Name == "infrastructures.config.openshift.io" })
+	openShift := slices.ContainsFunc(l.objects, func(o *object) bool { return clusterconfig.MarksOpenShift(o.id) })
 	if openShift && (strings.HasPrefix(o.id.Namespace, "openshift") || strings.HasSuffix(o.id.Group, ".openshift.io")) || strings.HasPrefix(o.file, ownDir+"/") {
 		return Warning
 	}

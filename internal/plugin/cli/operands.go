@@ -13,6 +13,8 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"github.com/spf13/cobra"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
@@ -121,7 +123,7 @@ func (f *operandsFlags) earlier(ctx context.Context, cv *configv1.ClusterVersion
 				}
 			}
 		}
-		if entry.State == configv1.CompletedUpdate {
+		if cvstatus.Completed(entry) {
 			break
 		}
 	}
@@ -135,7 +137,7 @@ func wantedOperators(release *payload.Release, cv *configv1.ClusterVersion, live
 		return !m.Enabled(cv.Status.Capabilities.EnabledCapabilities)
 	})
 	for _, m := range release.Manifests {
-		if m.ID.Kind == "ClusterOperator" && slices.ContainsFunc(live, func(co configv1.ClusterOperator) bool { return co.Name == m.ID.Name }) &&
+		if m.ID.GroupKind() == kinds.ClusterOperator && slices.ContainsFunc(live, func(co configv1.ClusterOperator) bool { return co.Name == m.ID.Name }) &&
 			!slices.ContainsFunc(selected, func(other *payload.Manifest) bool { return other.ID == m.ID }) {
 			selected = append(selected, m)
 		}

@@ -217,7 +217,7 @@ func awaitUpdate(ctx context.Context, out io.Writer, cluster *client.Client, tar
 func updateOutcome(cv *configv1.ClusterVersion, target request.Target) (bool, error) {
 	name := cmp.Or(target.Version, target.Image)
 	if history := cv.Status.History; len(history) > 0 && history[0].Image == target.Image {
-		return history[0].State == configv1.CompletedUpdate, nil
+		return cvstatus.Completed(history[0]), nil
 	}
 	asked := request.Read(cv, true)
 	accepted, invalid := cvstatus.Find(cv.Status, cvstatus.ReleaseAccepted), cvstatus.Find(cv.Status, cvstatus.Invalid)

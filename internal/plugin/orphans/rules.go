@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
@@ -24,7 +25,7 @@ func Settled(cv *configv1.ClusterVersion) error {
 		return errors.New("the cluster is being installed")
 	}
 	current := cv.Status.History[0]
-	if current.State != configv1.CompletedUpdate {
+	if !cvstatus.Completed(current) {
 		return fmt.Errorf("the update to %s is not complete", current.Version)
 	}
 	if u := cv.Spec.DesiredUpdate; u != nil && (u.Image != "" && u.Image != current.Image || u.Version != "" && u.Version != current.Version) {

@@ -153,7 +153,7 @@ func Summarize(s client.State) Report {
 		if from, installed := cvstatus.LastCompleted(cv.History[1:]); installed {
 			r.State, r.From = Updating, cmp.Or(from.Version, from.Image)
 		}
-		if entry.State == configv1.CompletedUpdate {
+		if cvstatus.Completed(entry) {
 			if r.State, r.Percent = Complete, 100; entry.CompletionTime != nil {
 				r.Finished = entry.CompletionTime.UTC()
 			}
@@ -230,7 +230,7 @@ func (r *Report) timeLeft(record progress.Record, history []configv1.UpdateHisto
 		// Upstream's operator kept no record, but the history has its updates' lengths.
 		var took []time.Duration
 		for i := 1; i < len(history)-1 && len(took) < 5; i++ {
-			if h := history[i]; h.State == configv1.CompletedUpdate && h.CompletionTime != nil && history[i+1].State == configv1.CompletedUpdate {
+			if h := history[i]; cvstatus.Completed(h) && h.CompletionTime != nil && cvstatus.Completed(history[i+1]) {
 				took = append(took, h.CompletionTime.Sub(h.StartedTime.Time))
 			}
 		}

@@ -48,14 +48,18 @@ func (s Snapshot) Select(release *payload.Release, policy Policy, carry CarryOve
 		in.Kept = append(in.Kept, capability.CarriedOver(selection.Selected, capability.Resolve(in).Enabled, carry.Holds)...)
 	}
 	selection.Capabilities = capability.Resolve(in)
-	infrastructureCRD := payload.ID{Group: kinds.CRD.Group, Kind: kinds.CRD.Kind, Name: "infrastructures." + configv1.GroupName}
 	for _, m := range selection.Selected {
-		selection.OpenShift = selection.OpenShift || m.ID == infrastructureCRD
+		selection.OpenShift = selection.OpenShift || MarksOpenShift(m.ID)
 		if m.Enabled(selection.Capabilities.Enabled) && !m.Unmanaged(s.Version.Spec.Overrides) {
 			selection.Applied = append(selection.Applied, m)
 		}
 	}
 	return selection
+}
+
+// MarksOpenShift reports whether a release that has an object is an OpenShift one.
+func MarksOpenShift(id payload.ID) bool {
+	return id == payload.ID{Group: kinds.CRD.Group, Kind: kinds.CRD.Kind, Name: "infrastructures." + configv1.GroupName}
 }
 
 // IsOpenShift reports whether the cluster is an OpenShift one, or is being installed as one.

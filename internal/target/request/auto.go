@@ -6,6 +6,7 @@ import (
 	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
 )
@@ -18,13 +19,11 @@ import (
 // replaces a refused request only with that version or a later one.
 func Automatic(cv *configv1.ClusterVersion) (configv1.Release, bool) {
 	is := func(conditionType configv1.ClusterStatusConditionType, status configv1.ConditionStatus) bool {
-		return slices.ContainsFunc(cv.Status.Conditions, func(c configv1.ClusterOperatorStatusCondition) bool {
-			return c.Type == conditionType && c.Status == status
-		})
+		return cvstatus.Find(cv.Status, conditionType).Status == status
 	}
 	current, err := semver.Parse(cv.Status.Desired.Version)
 	if err != nil || !is(configv1.OperatorAvailable, configv1.ConditionTrue) || !is(configv1.OperatorProgressing, configv1.ConditionFalse) ||
-		!is("Failing", configv1.ConditionFalse) || !is(configv1.RetrievedUpdates, configv1.ConditionTrue) || is(Invalid, configv1.ConditionTrue) {
+		!is(cvstatus.Failing, configv1.ConditionFalse) || !is(configv1.RetrievedUpdates, configv1.ConditionTrue) || is(cvstatus.Invalid, configv1.ConditionTrue) {
 		return configv1.Release{}, false
 	}
 	var asked configv1.Update
@@ -34,7 +33,7 @@ func Automatic(cv *configv1.ClusterVersion) (configv1.Release, bool) {
 	target := Read(cv, true).Target
 	pending := target.Image != "" && target.Image != cv.Status.Desired.Image
 	least, err := semver.Parse(target.Version)
-	if asked.Mode != "" || pending && (err != nil || !is("ReleaseAccepted", configv1.ConditionFalse)) {
+	if asked.Mode != "" || pending && (err != nil || !is(cvstatus.ReleaseAccepted, configv1.ConditionFalse)) {
 		return configv1.Release{}, false
 	}
 	highest := current

@@ -10,10 +10,9 @@ import (
 
 	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
-)
 
-// Invalid is the type of the condition that reports a faulty spec.
-const Invalid configv1.ClusterStatusConditionType = "Invalid"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+)
 
 var uuidV4 = regexp.MustCompile(`(?i)^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$`)
 
@@ -97,7 +96,7 @@ func (r Request) Condition() *configv1.ClusterOperatorStatusCondition {
 		return nil
 	}
 	return &configv1.ClusterOperatorStatusCondition{
-		Type: Invalid, Status: configv1.ConditionTrue, Reason: "InvalidClusterVersion",
+		Type: cvstatus.Invalid, Status: configv1.ConditionTrue, Reason: "InvalidClusterVersion",
 		Message: "The cluster version is invalid: " + strings.Join(r.Problems, "; "),
 	}
 }
