@@ -42,7 +42,7 @@ func (b *builder) addOperators() error {
 }
 
 // reportable reports whether an object is a workload that every cluster with its component gets,
-// and that updates rewrite. An update would wait for any other in vain.
+// and that updates rewrite. Listing any other would make an update wait for ever.
 func (b *builder) reportable(c *component, o *object) bool {
 	if kinds.Of(o.id().GroupKind()).WorkloadResource == "" || o.removal() || strings.EqualFold(o.annotation(names.CreateOnlyAnnotation), "true") ||
 		o.annotation(names.FeatureSetAnnotation) != "" || o.annotation(names.FeatureGateAnnotation) != "" ||

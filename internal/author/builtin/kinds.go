@@ -61,20 +61,20 @@ func New(gvk schema.GroupVersionKind) runtime.Object {
 	return object
 }
 
-// life is the span of Kubernetes minor versions that serve a kind at one API version.
-type life struct {
+// servedSpan is the span of Kubernetes minor versions that serve a kind at one API version.
+type servedSpan struct {
 	// removed is the first that does not, or 0.
 	introduced, removed int
 	// group is where the kind went on, if it moved.
 	group string
 }
 
-func (l life) serves(minor int) bool {
+func (l servedSpan) serves(minor int) bool {
 	return minor >= l.introduced && (l.removed == 0 || minor < l.removed)
 }
 
 // untyped holds the API versions that k8s.io/api has no types for.
-var untyped = map[string]life{
+var untyped = map[string]servedSpan{
 	"apiregistration.k8s.io/v1 APIService":                             {},
 	"apiregistration.k8s.io/v1beta1 APIService":                        {removed: 22},
 	"autoscaling/v2beta1 HorizontalPodAutoscaler":                      {removed: 25},
@@ -91,7 +91,7 @@ var untyped = map[string]life{
 	"scheduling.k8s.io/v1alpha1 PriorityClass":                         {removed: 23},
 }
 
-func lifeOf(gvk schema.GroupVersionKind) (life, bool) {
+func lifeOf(gvk schema.GroupVersionKind) (servedSpan, bool) {
 	l, known := untyped[gvk.GroupVersion().String()+" "+gvk.Kind]
 	object := New(gvk)
 	if known || object == nil {

@@ -45,7 +45,7 @@ func (l *linter) checkWebhooks(c cluster) {
 			continue
 		}
 		for i, hook := range config.Webhooks {
-			covered := vitalIn(hook.Rules)
+			covered := operatorResourcesIn(hook.Rules)
 			if len(covered) == 0 || hook.FailurePolicy != nil && *hook.FailurePolicy == admissionv1.Ignore ||
 				!selects(hook.NamespaceSelector, namespaceLabels) || !selects(hook.ObjectSelector, objectLabels...) {
 				continue
@@ -69,7 +69,7 @@ func selects(selector *metav1.LabelSelector, sets ...labels.Set) bool {
 	return err == nil && slices.ContainsFunc(sets, func(set labels.Set) bool { return parsed.Matches(set) })
 }
 
-func vitalIn(rules []admissionv1.RuleWithOperations) []string {
+func operatorResourcesIn(rules []admissionv1.RuleWithOperations) []string {
 	var covered []string
 	for _, rule := range rules {
 		if !slices.ContainsFunc(rule.Operations, func(op admissionv1.OperationType) bool { return op != admissionv1.Connect && op != admissionv1.Delete }) {

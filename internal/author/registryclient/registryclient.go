@@ -89,7 +89,7 @@ func (c Client) Pin(ctx context.Context, image string) (string, error) {
 	return Repository(ref) + "@" + got.Digest.String(), nil
 }
 
-// Architecture returns the one that an image is for, or "" for a manifest list.
+// Architecture returns the architecture of an image, or "" for a manifest list.
 func (c Client) Architecture(ctx context.Context, image string) (string, error) {
 	ref, err := c.Parse(image)
 	if err != nil {

@@ -47,7 +47,7 @@ func newSigner(entity *openpgp.Entity) (*Signer, error) {
 	return &Signer{entity: entity, public: public.String() + "\n"}, nil
 }
 
-// Fingerprint returns that of the signer's primary key, in hexadecimal.
+// Fingerprint returns the fingerprint of the signer's primary key, in hexadecimal.
 func (s *Signer) Fingerprint() string { return fmt.Sprintf("%X", s.entity.PrimaryKey.Fingerprint) }
 
 // PublicKey returns the armored public key.

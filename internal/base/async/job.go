@@ -48,7 +48,7 @@ func (j *Job[In, Out]) Want(in In) (out Out, current bool) {
 	return j.out, j.ended
 }
 
-// Result is how a job stands.
+// Result is a job's latest input and output.
 type Result[In, Out any] struct {
 	// In is the input that was last wanted, and Out the latest result, which is for it only if Done is set.
 	In   In
@@ -56,7 +56,7 @@ type Result[In, Out any] struct {
 	Done bool
 }
 
-// Latest returns how the job stands, and starts nothing.
+// Latest returns the job's latest input and output, and starts no work.
 func (j *Job[In, Out]) Latest() Result[In, Out] {
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -85,7 +85,7 @@ func Follow(ctx context.Context, hub *watch.Hub, client *kube.Client) {
 	}
 }
 
-// verbosity finds klog's level, which it has no call to return.
+// verbosity finds klog's level by trying each, as klog has no function that returns it.
 func verbosity() (level int) {
 	for level < 100 && klog.V(klog.Level(level+1)).Enabled() {
 		level++

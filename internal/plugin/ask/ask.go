@@ -1,4 +1,4 @@
-// Package ask turns an administrator's wish for an update into a change of the ClusterVersion's spec.
+// Package ask turns the flags of `kubectl cvo update` into a change of the ClusterVersion's spec.
 package ask
 
 import (
@@ -22,7 +22,7 @@ import (
 
 // Options say which update is wanted, and which guards of `oc adm upgrade` are waived.
 type Options struct {
-	// One of these says where to.
+	// One of these names the target.
 	Version, Image string
 	Latest         bool
 

@@ -64,7 +64,7 @@ func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
 	if installed.Inventory == nil {
 		return errors.Join(append(installed.Unreadable, errors.New("the cluster has no current inventory, so its orphans are not known; upstream's operator keeps none"))...)
 	}
-	for _, problem := range append(installed.Unreadable, orphans.Settled(installed.Version)) {
+	for _, problem := range append(installed.Unreadable, orphans.CheckSettled(installed.Version)) {
 		if problem != nil && f.prune {
 			return fmt.Errorf("nothing was pruned: %w", problem)
 		} else if problem != nil {

@@ -73,11 +73,11 @@ func (f *statusFlags) run(cmd *cobra.Command) error {
 		if err != nil || last.Time.IsZero() {
 			return err
 		}
-		return f.print(out, screen, last) // So that it stays on the terminal.
+		return f.print(out, screen, last) // Leaving the alternate screen has erased it.
 	}
 	var printed view.Report
 	return watchStatus(ctx, cluster, func(report view.Report) error {
-		if sameNews(printed, report) {
+		if equalButForTime(printed, report) {
 			return nil
 		}
 		if printed = report; f.output == "" {
@@ -138,8 +138,8 @@ func watchStatus(ctx context.Context, cluster *client.Client, show func(view.Rep
 	return nil // An interrupt is how a watch ends.
 }
 
-// sameNews reports whether only the passing of time tells two reports apart.
-func sameNews(a, b view.Report) bool {
+// equalButForTime reports whether only the passing of time tells two reports apart.
+func equalButForTime(a, b view.Report) bool {
 	if a.Time = b.Time; a.TimeLeft != nil && b.TimeLeft != nil && a.TimeLeft.Known == b.TimeLeft.Known {
 		a.TimeLeft = b.TimeLeft
 	}

@@ -175,7 +175,8 @@ func sendUpdate(ctx context.Context, cluster *client.Client, cv *configv1.Cluste
 	return cluster.PatchVersion(ctx, patch)
 }
 
-// awaitUpdate believes a refusal only once grace has passed.
+// awaitUpdate shows progress until the update is complete or refused. A refusal ends the wait only
+// once grace has passed, as it may be left over from an earlier request.
 func awaitUpdate(ctx context.Context, out io.Writer, cluster *client.Client, target request.Target, generation int64, timeout, grace time.Duration) error {
 	if timeout > 0 {
 		var cancel context.CancelFunc
@@ -222,6 +223,8 @@ func updateOutcome(cv *configv1.ClusterVersion, target request.Target) (bool, er
 	asked := request.Read(cv, true)
 	accepted, invalid := cvstatus.Find(cv.Status, cvstatus.ReleaseAccepted), cvstatus.Find(cv.Status, cvstatus.Invalid)
 	switch {
+	// Whether a request is valid depends on the operator's feature gates, so only it can say. This
+	// operator and upstream's both name the invalid field in the message, and nowhere else.
 	case invalid.Status == configv1.ConditionTrue && strings.Contains(invalid.Message, "spec.desiredUpdate"):
 		return false, fmt.Errorf("the update to %s was refused: %s", name, invalid.Message)
 	case asked.Target.Image != target.Image:

@@ -111,7 +111,7 @@ func (c *Client) operator(ctx context.Context) (Operator, error) {
 	return Describe(deployment, flags), err
 }
 
-// IsOpenShift gives the operator's answer to that question, as far as it does not depend on a release.
+// IsOpenShift reports whether the cluster is an OpenShift one, by the operator's own rule.
 func (c *Client) IsOpenShift(ctx context.Context) (bool, error) {
 	var snapshot clusterconfig.Snapshot
 	infrastructure, err := Find[configv1.Infrastructure](ctx, c, watch.Spec{Resource: clusterconfig.Resource("infrastructures"), Name: "cluster"})

@@ -39,11 +39,12 @@ func (c *Client) Wait(ctx context.Context, watched []watch.Spec, check func(cont
 			return err
 		}
 		if outcome.Unreadable {
-			// New watches are quicker than ones that have backed off, and cope with a restored etcd.
+			// Start new watches once the cluster is back. The old ones would have backed off, and
+			// would miss changes if etcd has been restored meanwhile.
 			watcher.Stop()
 			watcher, gap = nil, min(2*gap, retryPeriod)
 		} else if gap = checkGap; watcher == nil {
-			// Their first lists count as changes, so nothing since the check is missed.
+			// A watch reports its first list as a change, so nothing since the check is missed.
 			if watcher, err = c.Watch(ctx, watched...); err != nil {
 				return err
 			}

@@ -98,8 +98,8 @@ func bootstrapManifests(release *payload.Release) (first []*payload.Manifest, de
 	return first, deployment, nil
 }
 
-// mayInstall allows a release if an operator that started from it would run it, unless that would be
-// an update without its checks.
+// mayInstall allows the cluster's own release, and another one only in place of a first install that
+// never finished. Anything else would be an update that skips the signature and the preconditions.
 func mayInstall(s State, image string) error {
 	history := s.history()
 	choice := accept.Choose(history, request.Target{}, request.Target{Image: image}, false)

@@ -15,7 +15,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
-// ensureServingCert does the part of OpenShift's service CA, unless someone else has.
+// ensureServingCert creates the certificate for metrics unless it exists. On OpenShift, the service CA does that.
 func (in Installer) ensureServingCert(ctx context.Context) error {
 	secrets := in.Cluster.Core.Secrets(names.Namespace)
 	if _, err := secrets.Get(ctx, names.ServingCertSecret, metav1.GetOptions{}); !apierrors.IsNotFound(err) {

@@ -57,7 +57,7 @@ func (in Installer) onceServed(ctx context.Context, try func() error) error {
 	})
 }
 
-// hasInstalled returns an error if waiting is of no use.
+// hasInstalled reports whether the operator runs and has completed image. It returns an error if it never will.
 func (s State) hasInstalled(image string) (bool, error) {
 	d, history := s.Deployment, s.history()
 	switch {

@@ -67,7 +67,7 @@ func Find(ctx context.Context, cluster *client.Client, cv *configv1.ClusterVersi
 			case live == nil:
 				return nil
 			default:
-				orphan.Kept = keep(entry, live, cv)
+				orphan.Kept = reasonToKeep(entry, live, cv)
 			}
 			found[i] = &orphan
 			return ctx.Err()
@@ -107,7 +107,7 @@ func Prune(ctx context.Context, cluster *client.Client, listed *configv1.Cluster
 		if err != nil {
 			return err
 		}
-		if err := Settled(cv); err != nil {
+		if err := CheckSettled(cv); err != nil {
 			return err
 		}
 		if !slices.EqualFunc(cv.Status.History, listed.Status.History, func(a, b configv1.UpdateHistory) bool { return a.Image == b.Image }) {
@@ -126,7 +126,7 @@ func (o *Orphan) prune(ctx context.Context, cluster *client.Client, cv *configv1
 	for tries := 5; ; tries-- {
 		writer, live, err := read(ctx, cluster, o.entry)
 		if err == nil && live != nil {
-			if o.Kept = keep(o.entry, live, cv); o.Kept != "" {
+			if o.Kept = reasonToKeep(o.entry, live, cv); o.Kept != "" {
 				return nil
 			}
 			err = writer.Client.Delete(ctx, o.Name, metav1.DeleteOptions{

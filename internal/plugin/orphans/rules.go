@@ -19,8 +19,8 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// Settled returns why a cluster may not be pruned now: its next release may want an orphan back.
-func Settled(cv *configv1.ClusterVersion) error {
+// CheckSettled returns an error unless the cluster is at rest. A release that is on its way may want an orphan back.
+func CheckSettled(cv *configv1.ClusterVersion) error {
 	if len(cv.Status.History) == 0 {
 		return errors.New("the cluster is being installed")
 	}
@@ -34,8 +34,8 @@ func Settled(cv *configv1.ClusterVersion) error {
 	return nil
 }
 
-// keep returns why an object must not be pruned, or "".
-func keep(entry inventory.Entry, live *unstructured.Unstructured, cv *configv1.ClusterVersion) string {
+// reasonToKeep returns why an object must not be pruned, or "".
+func reasonToKeep(entry inventory.Entry, live *unstructured.Unstructured, cv *configv1.ClusterVersion) string {
 	if kinds.Of(entry.ID().GroupKind()).NeverPruned {
 		return "a " + entry.Kind + " may hold data"
 	}
@@ -77,15 +77,15 @@ func otherOwner(live *unstructured.Unstructured, cv *configv1.ClusterVersion) st
 		}
 	}
 	for _, managed := range live.GetManagedFields() {
-		if managed.Subresource == "" && !bystander(managed.Manager) && claims(managed) {
+		if managed.Subresource == "" && !isHarmlessManager(managed.Manager) && ownsContent(managed) {
 			return fmt.Sprintf("field manager %q", managed.Manager)
 		}
 	}
 	return ""
 }
 
-// bystander reports whether a field manager writes to objects without taking them over.
-func bystander(manager string) bool {
+// isHarmlessManager reports whether a field manager writes to objects without taking them over.
+func isHarmlessManager(manager string) bool {
 	return slices.Contains([]string{
 		names.FieldManager, "before-first-apply", "kube-controller-manager", "clusterrole-aggregation-controller",
 		"service-ca-operator", "cert-manager-cainjector", "openshift-controller-manager", "openshift.io/image-registry-pull-secrets_service-account-controller",
@@ -93,7 +93,7 @@ func bystander(manager string) bool {
 	}, manager)
 }
 
-func claims(managed metav1.ManagedFieldsEntry) bool {
+func ownsContent(managed metav1.ManagedFieldsEntry) bool {
 	var fields map[string]json.RawMessage
 	if managed.FieldsV1 == nil || json.Unmarshal(managed.FieldsV1.GetRawBytes(), &fields) != nil {
 		return true

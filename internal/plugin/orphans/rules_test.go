@@ -35,7 +35,7 @@ func TestKeep(t *testing.T) {
 		if err := yaml.Unmarshal([]byte("{apiVersion: apps/v1, kind: StatefulSet, metadata: {uid: u, "+c.metadata+"}, spec: {"+c.spec+"}}"), live); err != nil {
 			t.Fatal(err)
 		}
-		if got := keep(inventory.Entry{Group: "apps", Kind: "StatefulSet", UID: "u"}, live, cv); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+		if got := reasonToKeep(inventory.Entry{Group: "apps", Kind: "StatefulSet", UID: "u"}, live, cv); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
 			t.Errorf("%s %s: got %q, want %q", c.metadata, c.spec, got, c.want)
 		}
 	}
@@ -56,7 +56,7 @@ func TestSettled(t *testing.T) {
 	} {
 		cv := &configv1.ClusterVersion{}
 		cv.Spec.DesiredUpdate, cv.Status.History = c.desired, []configv1.UpdateHistory{{State: c.state, Version: "1.0.0", Image: "one"}}
-		if err := Settled(cv); (err == nil) != c.settled {
+		if err := CheckSettled(cv); (err == nil) != c.settled {
 			t.Errorf("%s with %+v: got %v", c.state, c.desired, err)
 		}
 	}

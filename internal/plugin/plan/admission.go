@@ -17,7 +17,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 )
 
-// A refusal names its webhook or policy only in its text.
+// The API server names a refusal's webhook or policy only in its text.
 var (
 	byWebhook = regexp.MustCompile(`(?:admission|failed calling) webhook "([^"]+)"`)
 	byPolicy  = regexp.MustCompile(`ValidatingAdmissionPolicy '([^']+)'(?: with binding '([^']+)')?`)
@@ -27,14 +27,15 @@ func isAdmission(message string) bool {
 	return byWebhook.MatchString(message) || byPolicy.MatchString(message)
 }
 
-// admission finds out what a webhook's or a policy's refusal depends on. What it cannot read excuses nothing.
+// admission finds the write of the update that may end a webhook's or a policy's refusal. If the
+// webhook or policy cannot be read, the refusal stands.
 type admission struct{ client *kube.Client }
 
-// finder returns an earlier write of the update that matches, or nil.
-type finder func(match func(*rehearsal) bool) *rehearsal
+// findEarlier returns an earlier write of the update that matches, or nil.
+type findEarlier func(match func(*rehearsal) bool) *rehearsal
 
 // cause returns the earlier write after which a refusal may no longer stand, or nil.
-func (a *admission) cause(ctx context.Context, message string, earlier finder) *rehearsal {
+func (a *admission) cause(ctx context.Context, message string, earlier findEarlier) *rehearsal {
 	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
 	defer cancel()
 	if found := byWebhook.FindStringSubmatch(message); found != nil {
@@ -44,14 +45,14 @@ func (a *admission) cause(ctx context.Context, message string, earlier finder) *
 	return a.ofPolicy(ctx, found[1], found[2], earlier)
 }
 
-// is matches a write that changes how an object of the admission API acts.
-func is(kind, name string) func(*rehearsal) bool {
+// changesAdmission matches a write that changes how an object of the admission API acts.
+func changesAdmission(kind, name string) func(*rehearsal) bool {
 	return func(r *rehearsal) bool {
 		return r.Group == admissionv1.GroupName && r.Kind == kind && r.Name == name && (r.Action == Delete || touches(r.Fields, "spec") || touches(r.Fields, "webhooks"))
 	}
 }
 
-func (a *admission) ofWebhook(ctx context.Context, name string, earlier finder) *rehearsal {
+func (a *admission) ofWebhook(ctx context.Context, name string, earlier findEarlier) *rehearsal {
 	for _, resource := range []string{"mutatingwebhookconfigurations", "validatingwebhookconfigurations"} {
 		list, err := a.client.Dynamic.Resource(admissionv1.SchemeGroupVersion.WithResource(resource)).List(ctx, metav1.ListOptions{})
 		if err != nil {
@@ -63,7 +64,7 @@ func (a *admission) ofWebhook(ctx context.Context, name string, earlier finder) 
 				if webhook.Name != name {
 					continue
 				}
-				if cause := earlier(is(item.GetKind(), item.GetName())); cause != nil || webhook.ClientConfig.Service == nil {
+				if cause := earlier(changesAdmission(item.GetKind(), item.GetName())); cause != nil || webhook.ClientConfig.Service == nil {
 					return cause
 				}
 				return a.ofService(ctx, *webhook.ClientConfig.Service, earlier)
@@ -74,7 +75,7 @@ func (a *admission) ofWebhook(ctx context.Context, name string, earlier finder) 
 }
 
 // ofService finds a write that puts other pods behind a webhook's Service.
-func (a *admission) ofService(ctx context.Context, ref admissionv1.ServiceReference, earlier finder) *rehearsal {
+func (a *admission) ofService(ctx context.Context, ref admissionv1.ServiceReference, earlier findEarlier) *rehearsal {
 	service, err := a.client.Core.Services(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
 	return earlier(func(r *rehearsal) bool {
 		if r.Namespace != ref.Namespace || r.Action == Delete {
@@ -89,14 +90,14 @@ func (a *admission) ofService(ctx context.Context, ref admissionv1.ServiceRefere
 	})
 }
 
-func (a *admission) ofPolicy(ctx context.Context, name, bindingName string, earlier finder) *rehearsal {
-	matches := []func(*rehearsal) bool{is("ValidatingAdmissionPolicy", name), is("ValidatingAdmissionPolicyBinding", bindingName)}
+func (a *admission) ofPolicy(ctx context.Context, name, bindingName string, earlier findEarlier) *rehearsal {
+	matches := []func(*rehearsal) bool{changesAdmission("ValidatingAdmissionPolicy", name), changesAdmission("ValidatingAdmissionPolicyBinding", bindingName)}
 	policies := a.client.Dynamic.Resource(admissionv1.SchemeGroupVersion.WithResource("validatingadmissionpolicies"))
 	bindings := a.client.Dynamic.Resource(admissionv1.SchemeGroupVersion.WithResource("validatingadmissionpolicybindings"))
 	if object, err := policies.Get(ctx, name, metav1.GetOptions{}); err == nil {
 		policy := watch.Typed[admissionv1.ValidatingAdmissionPolicy](object).Spec
 		if spec, _ := json.Marshal(policy); strings.Contains(string(spec), "authorizer.") {
-			matches = append(matches, grants)
+			matches = append(matches, grantsRights)
 		}
 		if object, err := bindings.Get(ctx, bindingName, metav1.GetOptions{}); err == nil && policy.ParamKind != nil {
 			ref := watch.Typed[admissionv1.ValidatingAdmissionPolicyBinding](object).Spec.ParamRef

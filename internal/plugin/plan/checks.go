@@ -38,7 +38,7 @@ func (p *planner) checkSignature(ctx context.Context) error {
 		return nil
 	}
 	verdict, message := p.verify(ctx)
-	p.waivable(Check{Name: "Signature", Verdict: verdict, Message: message})
+	p.addWaivable(Check{Name: "Signature", Verdict: verdict, Message: message})
 	return nil
 }
 
@@ -70,8 +70,8 @@ func (p *planner) checkDelay() {
 	}
 }
 
-// waivable adds a check that a forced update goes past.
-func (p *planner) waivable(check Check) {
+// addWaivable adds a check that a forced update goes past.
+func (p *planner) addWaivable(check Check) {
 	if check.Message = text.Line(check.Message, 2000); p.Force && check.Verdict != Passes {
 		check.Verdict, check.Message = Passes, "only by force: "+check.Message
 	}
@@ -80,11 +80,11 @@ func (p *planner) waivable(check Check) {
 
 func (p *planner) findings(name string, findings precondition.Findings) {
 	if len(findings.Blocking()) == 0 {
-		p.waivable(Check{Name: name, Verdict: Passes})
+		p.addWaivable(Check{Name: name, Verdict: Passes})
 	}
 	for _, finding := range findings {
 		if finding.Blocks {
-			p.waivable(Check{Name: name, Verdict: Fails, Message: finding.Reason + ": " + finding.Message})
+			p.addWaivable(Check{Name: name, Verdict: Fails, Message: finding.Reason + ": " + finding.Message})
 		} else {
 			p.warn("%s", finding.Message)
 		}
@@ -100,7 +100,7 @@ func (p *planner) verify(ctx context.Context) (Verdict, string) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
 	defer cancel()
-	verifier := accept.VerifierFor(p.snapshot, p.egress, p.held.Policy, p.target.Image)
+	verifier := accept.VerifierFor(p.snapshot, p.egress, p.currentSelection.Policy, p.target.Image)
 	evidence, err := verifier.Verify(ctx, p.target.Image, p.egress.Pull.Egress)
 	var refusal *signature.Refusal
 	switch {

@@ -56,12 +56,12 @@ type planner struct {
 
 	target    Source
 	selection *accept.Selected
-	// current is the cluster's release and held its selection, unless currentErr is set.
+	// current is the cluster's release, unless currentErr says why it cannot be read.
 	current    Source
-	held       *accept.Selected
 	currentErr error
-	// standing holds the manifest of each object that the cluster has from it.
-	standing map[payload.ID]*payload.Manifest
+	// currentSelection is the part of it that the cluster gets, and currentObjects has the manifest of each such object.
+	currentSelection *accept.Selected
+	currentObjects   map[payload.ID]*payload.Manifest
 	// liveStoredVersions has the status.storedVersions of each CRD that the rehearsal has read.
 	liveStoredVersions map[string][]string
 	// summaries holds the *livestate.Summary of each object that the dry runs have read, by its ID.
@@ -197,20 +197,20 @@ func (p *planner) choose(context.Context) error {
 	} else if p.installed.User != "" && !p.installed.Upstream {
 		p.plan.Operator.From = Ours
 	}
-	p.held = &accept.Selected{}
+	p.currentSelection = &accept.Selected{}
 	if p.currentErr == nil {
-		p.held = selector.Select(p.snapshot, accept.Fetched{Release: p.current.Release}, nil)
+		p.currentSelection = selector.Select(p.snapshot, accept.Fetched{Release: p.current.Release}, nil)
 	}
-	if p.standing = standing(p.held.Applied); selector.Holds == nil {
-		selector.Holds = func(id payload.ID) bool { return p.standing[id] != nil }
+	if p.currentObjects = objectsAfter(p.currentSelection.Applied); selector.Holds == nil {
+		selector.Holds = func(id payload.ID) bool { return p.currentObjects[id] != nil }
 	}
-	p.selection = selector.Select(p.snapshot, accept.Fetched{Release: p.target.Release}, p.held)
+	p.selection = selector.Select(p.snapshot, accept.Fetched{Release: p.target.Release}, p.currentSelection)
 	_, installed := cvstatus.LastCompleted(p.snapshot.Version.Status.History)
 	if err := accept.CheckNotEmpty(p.target.Release, p.selection.Selected, p.policy.Profile, !installed); err != nil {
 		return err
 	}
 	p.plan.Operator.To = operatorAfter(p.plan.Operator.From, p.selection.Applied)
-	p.plan.Capabilities = without(needed(p.selection.Applied), slices.Concat(p.snapshot.Version.Status.Capabilities.EnabledCapabilities, needed(p.held.Applied)))
+	p.plan.Capabilities = without(capabilitiesOf(p.selection.Applied), slices.Concat(p.snapshot.Version.Status.Capabilities.EnabledCapabilities, capabilitiesOf(p.currentSelection.Applied)))
 	for _, err := range p.installed.Unreadable {
 		p.warn("A part of the inventory cannot be read: %v.", err)
 	}
@@ -231,7 +231,7 @@ func (p *planner) operands(ctx context.Context) error {
 	if p.currentErr == nil {
 		earlier = p.current.Images
 	}
-	p.plan.Operands = moving(operand.Table(operators, p.selection.Applied, p.target.Images, earlier))
+	p.plan.Operands = movingOperands(operand.Table(operators, p.selection.Applied, p.target.Images, earlier))
 	p.warnOfHealth(operators)
 	p.checkWorkloads(ctx, operators, earlier)
 	return nil
@@ -239,7 +239,7 @@ func (p *planner) operands(ctx context.Context) error {
 
 func (p *planner) leftBehind(ctx context.Context) (err error) {
 	inventory := p.installed.Inventory
-	entries := entriesOf(p.standing, p.selection.Selected, p.target.Version)
+	entries := entriesOf(p.currentObjects, p.selection.Selected, p.target.Version)
 	if inventory != nil {
 		inventory.MarkDropped(p.target.Version, p.selection.Selected) // This copy is never saved.
 		entries = inventory.All()

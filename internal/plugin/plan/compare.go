@@ -20,29 +20,29 @@ import (
 func Compare(from, to Source, filter payload.Filter) *Plan {
 	p := newPlan(from.name(), to.name())
 	old, next := from.Select(filter), to.Select(filter)
-	held := standing(old)
+	existing := objectsAfter(old)
 	var operators []configv1.ClusterOperator
-	for id, m := range held {
+	for id, m := range existing {
 		var co configv1.ClusterOperator
 		if id.GroupKind() == kinds.ClusterOperator && json.Unmarshal(m.JSON(), &co) == nil {
 			operators = append(operators, co)
 		}
 	}
-	for _, entry := range entriesOf(held, next, to.Version) {
+	for _, entry := range entriesOf(existing, next, to.Version) {
 		p.LeftBehind = append(p.LeftBehind, orphans.For(entry))
 	}
 	for _, s := range steps(next) {
-		if before := held[s.manifest.ID]; write.Deletes(s.manifest) {
+		if before := existing[s.manifest.ID]; write.Deletes(s.manifest) {
 			if s.Action = Delete; before != nil {
 				p.add(s.Object)
 			}
-			delete(held, s.manifest.ID)
+			delete(existing, s.manifest.ID)
 		} else {
 			p.add(compare(before, s.manifest))
 		}
 	}
-	p.Operands = moving(operand.Table(operators, next, to.Images, from.Images))
-	p.Capabilities = without(needed(next), needed(old))
+	p.Operands = movingOperands(operand.Table(operators, next, to.Images, from.Images))
+	p.Capabilities = without(capabilitiesOf(next), capabilitiesOf(old))
 	p.Operator.From = operatorAfter(Ours, old)
 	p.Operator.To = operatorAfter(p.Operator.From, next)
 	p.Checks = append(p.Checks, Check{Name: "Cluster", Verdict: Unchecked, Message: "two releases were compared, and no cluster was asked"})
@@ -72,22 +72,22 @@ func compare(old, next *payload.Manifest) Object {
 	return o
 }
 
-// standing returns the objects that exist once some manifests are applied.
-func standing(manifests []*payload.Manifest) map[payload.ID]*payload.Manifest {
-	held := map[payload.ID]*payload.Manifest{}
+// objectsAfter returns the objects that exist once some manifests are applied.
+func objectsAfter(manifests []*payload.Manifest) map[payload.ID]*payload.Manifest {
+	existing := map[payload.ID]*payload.Manifest{}
 	for _, m := range manifests {
-		if held[m.ID] = m; write.Deletes(m) {
-			delete(held, m.ID)
+		if existing[m.ID] = m; write.Deletes(m) {
+			delete(existing, m.ID)
 		}
 	}
-	return held
+	return existing
 }
 
-// entriesOf stands in for an inventory: it has an entry for each held object that a release drops.
-func entriesOf(held map[payload.ID]*payload.Manifest, selected []*payload.Manifest, version string) []inventory.Entry {
+// entriesOf stands in for an inventory: it has an entry for each existing object that a release drops.
+func entriesOf(existing map[payload.ID]*payload.Manifest, selected []*payload.Manifest, version string) []inventory.Entry {
 	kept := inventory.Members(selected)
 	var entries []inventory.Entry
-	for id, m := range held {
+	for id, m := range existing {
 		if !kept[id] {
 			entry := inventory.For(id, m.Version)
 			entry.DroppedIn = version

@@ -21,8 +21,8 @@ import (
 
 // The server gives these refusals no type of their own.
 var (
-	unauthorized = regexp.MustCompile(`cannot \w+ resource|is attempting to grant RBAC permissions|must have "\w+" permission`)
-	lacking      = regexp.MustCompile(`"([^"]+)" not found|with name (\S+) was found`)
+	unauthorized  = regexp.MustCompile(`cannot \w+ resource|is attempting to grant RBAC permissions|must have "\w+" permission`)
+	missingObject = regexp.MustCompile(`"([^"]+)" not found|with name (\S+) was found`)
 )
 
 // judge tells a refusal that will stand from one that the update itself removes.
@@ -31,7 +31,7 @@ type judge struct {
 	admission *admission
 	// definitions are the release's CRDs.
 	definitions map[schema.GroupKind]definition
-	// minor is that of the Kubernetes which the release brings, or zero.
+	// minor is the x of the Kubernetes 1.x that the release brings, or zero.
 	minor int
 	// impersonating is set if the dry runs had the operator's rights.
 	impersonating bool
@@ -60,7 +60,7 @@ func newJudge(all []*rehearsal, images payload.Images, admission *admission, imp
 				}
 			}
 		}
-		// One that is not written is live already, so the server has had its say.
+		// A CRD that the update leaves alone is live already, so the dry runs have been checked against it.
 		if r.ID().GroupKind() != kinds.CRD || r.Action == None || write.Deletes(r.manifest) || json.Unmarshal(r.manifest.JSON(), &crd) != nil {
 			continue
 		}
@@ -85,7 +85,7 @@ func (j *judge) earlier(r *rehearsal, match func(*rehearsal) bool) *rehearsal {
 	return nil
 }
 
-func after(cause *rehearsal) string {
+func comesFirst(cause *rehearsal) string {
 	return fmt.Sprintf("the update %ss %s first", cause.Action, cause.ID())
 }
 
@@ -96,8 +96,8 @@ func (j *judge) verdict(ctx context.Context, r *rehearsal) (Verdict, string) {
 	if verdict, message := j.byAPI(r); verdict != "" {
 		return verdict, message
 	}
-	if r.stuck != "" {
-		return Fails, r.stuck
+	if r.blocker != "" {
+		return Fails, r.blocker
 	}
 	if r.refusal == nil {
 		return Passes, ""
@@ -110,33 +110,33 @@ func (j *judge) verdict(ctx context.Context, r *rehearsal) (Verdict, string) {
 	switch {
 	case r.refusal.LacksNamespace:
 		if cause = creates(func(o *rehearsal) bool { return o.ID() == payload.ID{Kind: kinds.Namespace.Kind, Name: r.Namespace} }); cause != nil {
-			return Unchecked, after(cause)
+			return Unchecked, comesFirst(cause)
 		}
 		return Fails, message + ", and no earlier manifest creates it"
 	case isAdmission(message):
 		cause = j.admission.cause(ctx, message, func(match func(*rehearsal) bool) *rehearsal { return j.earlier(r, match) })
 	case unauthorized.MatchString(message):
-		// The object is read with the user's own rights, and has no action until then.
+		// With no action yet, it was the read that was refused, and reads are sent as the user.
 		if !j.impersonating || r.Action == None {
 			return Unchecked, "you lack the right to try it: " + message
 		}
-		cause = j.earlier(r, grants)
+		cause = j.earlier(r, grantsRights)
 	case slices.Contains([]string{apply.ReasonClusterDown, apply.ReasonOverloaded, apply.ReasonConflict}, r.refusal.Reason):
 		return Unchecked, "the server gave no answer: " + message
 	}
-	if missing := lacking.FindStringSubmatch(message); cause == nil && missing != nil {
+	if missing := missingObject.FindStringSubmatch(message); cause == nil && missing != nil {
 		cause = creates(func(o *rehearsal) bool {
 			return o.Name == missing[1]+missing[2] && (o.Namespace == "" || o.Namespace == r.Namespace)
 		})
 	}
 	if cause != nil {
-		return Unchecked, after(cause) + "; as things stand: " + message
+		return Unchecked, comesFirst(cause) + "; as things stand: " + message
 	}
 	return Fails, message
 }
 
-// grants reports whether a step may give someone rights.
-func grants(r *rehearsal) bool { return r.Group == rbacv1.GroupName && r.Action != Delete }
+// grantsRights reports whether a step may give someone rights.
+func grantsRights(r *rehearsal) bool { return r.Group == rbacv1.GroupName && r.Action != Delete }
 
 // byAPI judges a step by the APIs that will be served when its turn comes. The verdict is empty if they do not decide.
 func (j *judge) byAPI(r *rehearsal) (Verdict, string) {
@@ -146,8 +146,8 @@ func (j *judge) byAPI(r *rehearsal) (Verdict, string) {
 	gvk := r.manifest.GVK()
 	missing := r.refusal != nil && r.refusal.Reason == apply.ReasonTypeMissing
 	if d, defined := j.definitions[gvk.GroupKind()]; defined {
-		reshaped := d.Action != Adopt && d.precedes(r) && (d.Action == Create || touches(d.Fields, "spec.versions") || touches(d.asked, "spec.versions"))
-		if reshaped && (r.Action == Adopt && len(r.asked) > 0 || r.omitsFields) {
+		reshaped := d.Action != Adopt && d.precedes(r) && (d.Action == Create || touches(d.Fields, "spec.versions") || touches(d.requested, "spec.versions"))
+		if reshaped && (r.Action == Adopt && len(r.requested) > 0 || r.omitsFields) {
 			r.Action = Change // Today's schema dropped what is new in it.
 		}
 		switch {
@@ -156,9 +156,9 @@ func (j *judge) byAPI(r *rehearsal) (Verdict, string) {
 		case missing && !d.precedes(r):
 			return Fails, fmt.Sprintf("%s, and the update would not reach %s before it", r.refusal.Message, d.ID())
 		case missing, reshaped && r.refusal == nil && r.Action != None && r.Action != Adopt:
-			return Unchecked, after(d.rehearsal)
+			return Unchecked, comesFirst(d.rehearsal)
 		case reshaped && r.refusal != nil && r.refusal.Reason == apply.ReasonInvalid && !isAdmission(r.refusal.Message):
-			return Unchecked, after(d.rehearsal) + "; as things stand: " + r.refusal.Message
+			return Unchecked, comesFirst(d.rehearsal) + "; as things stand: " + r.refusal.Message
 		}
 	}
 	if j.minor > 0 && builtin.New(gvk) != nil {
@@ -173,7 +173,7 @@ func (j *judge) byAPI(r *rehearsal) (Verdict, string) {
 	}
 	service := payload.ID{Group: kinds.APIService.Group, Kind: kinds.APIService.Kind, Name: gvk.Version + "." + gvk.Group}
 	if cause := j.earlier(r, func(o *rehearsal) bool { return o.ID() == service && o.Action != Delete }); cause != nil {
-		return Unchecked, after(cause)
+		return Unchecked, comesFirst(cause)
 	}
 	if why := builtin.Unserved(gvk, builtin.NewestMinor); why != "" {
 		return Fails, r.refusal.Message + ": " + strings.TrimSuffix(why, ".")

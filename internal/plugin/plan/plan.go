@@ -1,5 +1,5 @@
 // Package plan says what an update would do to a cluster, and whether it would get through. It
-// selects, shapes and writes with the operator's own code, and every write is a dry run.
+// selects, builds and writes objects with the operator's own code, and every write is a dry run.
 package plan
 
 import (
@@ -148,10 +148,10 @@ func (p *Plan) Count(verdict Verdict) (count int) {
 			count++
 		}
 	}
-	return count + p.objects(func(o Object) bool { return o.Verdict == verdict })
+	return count + p.countObjects(func(o Object) bool { return o.Verdict == verdict })
 }
 
-func (p *Plan) objects(match func(Object) bool) (count int) {
+func (p *Plan) countObjects(match func(Object) bool) (count int) {
 	for _, o := range p.Objects {
 		if match(o) {
 			count++
@@ -169,13 +169,13 @@ func (p *Plan) conclude() {
 	}
 }
 
-// moving keeps the operands that the release wants at another version.
-func moving(rows []operand.Row) []operand.Row {
+// movingOperands keeps the operands that the release wants at another version.
+func movingOperands(rows []operand.Row) []operand.Row {
 	return slices.DeleteFunc(rows, func(r operand.Row) bool { return !r.Behind })
 }
 
-// needed lists the capabilities that some manifests need.
-func needed(manifests []*payload.Manifest) []capability.Name {
+// capabilitiesOf lists the capabilities that some manifests need.
+func capabilitiesOf(manifests []*payload.Manifest) []capability.Name {
 	names := []capability.Name{}
 	for _, m := range manifests {
 		if !write.Deletes(m) {

@@ -186,7 +186,7 @@ func (p *Plan) printVerdicts(w *page) {
 	for _, check := range p.Checks {
 		row(check.Name, "%s", strings.TrimSuffix(check.Verdict.words()+": "+check.Message, ": "))
 	}
-	with := func(verdict Verdict) int { return p.objects(func(o Object) bool { return o.Verdict == verdict }) }
+	with := func(verdict Verdict) int { return p.countObjects(func(o Object) bool { return o.Verdict == verdict }) }
 	if with(Passes)+with(Fails)+with(Unchecked) > 0 {
 		row("Objects", "%d pass, %d would fail, %d cannot be checked yet", with(Passes), with(Fails), with(Unchecked))
 	}
@@ -201,10 +201,10 @@ func (p *Plan) printVerdicts(w *page) {
 	}
 	var counts []string
 	for _, action := range []Action{Create, Change, Replace, Delete, Adopt} {
-		if count := p.objects(func(o Object) bool { return o.Action == action }); count > 0 || action != Replace && action != Adopt {
+		if count := p.countObjects(func(o Object) bool { return o.Action == action }); count > 0 || action != Replace && action != Adopt {
 			counts = append(counts, fmt.Sprintf("%d to %s", count, action))
 		}
 	}
 	w.line("")
-	w.line("%s; %d unchanged. Workloads that restart: %d.", strings.Join(counts, ", "), p.Unchanged, p.objects(func(o Object) bool { return o.Restarts }))
+	w.line("%s; %d unchanged. Workloads that restart: %d.", strings.Join(counts, ", "), p.Unchanged, p.countObjects(func(o Object) bool { return o.Restarts }))
 }

@@ -31,16 +31,16 @@ type rehearsal struct {
 	// refusal is set if the server refused it as things stand, and invalidManifest if no server would take it.
 	refusal         *apply.Refusal
 	invalidManifest bool
-	// stuck says why the live object would hold the update.
-	stuck string
-	// unhealthy says why it would for now. The cluster, or another step, may still mend that.
+	// blocker says why the live object would hold up the update until someone steps in.
+	blocker string
+	// unhealthy says why the live object would hold it up for now. The cluster, or another step, may still mend that.
 	unhealthy string
-	// asked holds the fields that change by the manifest's word, whatever today's schema makes of them.
-	asked          []Field
+	// requested holds the changes that the manifest asks for, even those that the server's present schema would drop.
+	requested      []Field
 	storedVersions []string
 }
 
-// steps lists the steps that stand for an object. Of an object that is given twice, the last counts.
+// steps lists the steps that write or delete an object, in order. Of an object that is given twice, the last counts.
 func steps(manifests []*payload.Manifest) []*rehearsal {
 	var all []*rehearsal
 	deleted := map[payload.ID]bool{}
@@ -57,7 +57,7 @@ func steps(manifests []*payload.Manifest) []*rehearsal {
 	return all
 }
 
-// precedes reports whether r gets its turn even while other keeps failing.
+// precedes reports whether the update runs r without waiting for other: before it, or side by side.
 func (r *rehearsal) precedes(other *rehearsal) bool {
 	return r.index < other.index || r.stage == other.stage && r.group != other.group
 }
@@ -87,8 +87,8 @@ func (p *planner) rehearse(ctx context.Context) error {
 	p.noteStoredVersions(all)
 	j := newJudge(all, p.target.Images, &admission{client: p.cluster.Client}, first.user != "")
 	for _, r := range all {
-		if r.Verdict, r.Message = j.verdict(ctx, r); r.Verdict != Passes && r.asked != nil {
-			r.Fields = r.asked
+		if r.Verdict, r.Message = j.verdict(ctx, r); r.Verdict != Passes && r.requested != nil {
+			r.Fields = r.requested
 		}
 		if r.Verdict == Unchecked {
 			r.Warnings = nil // They are about today's schema.

@@ -72,9 +72,9 @@ func (t *trial) try(ctx context.Context) error {
 	switch decision := write.Decide(facts); decision.Action {
 	case write.Keep:
 		t.Action = None
-		// A change to its CRD would bring another write.
+		// If its last write left out fields, a change to its CRD would have it written again.
 		if t.omitsFields = facts.Entry.Schema != "" && write.RetriesUnmet(t.manifest, facts.Entry); t.omitsFields && t.build(object) == nil {
-			t.noteAsked()
+			t.noteRequested()
 		}
 	case write.Delete:
 		if t.live != nil {
@@ -138,19 +138,19 @@ func (t *trial) noteHealth(live *livestate.Summary) {
 	}
 	switch verdict := health.Judge(t.manifest, live, t.mode); {
 	case verdict.Terminating, live.Job().Failed:
-		t.stuck = verdict.Problem.Message
+		t.blocker = verdict.Problem.Message
 	case verdict.Failed():
 		t.unhealthy = verdict.Problem.Message
 	}
 }
 
-// build makes the object to write.
+// build makes the desired object.
 func (t *trial) build(object write.Object) (err error) {
 	t.desired, err = object.Desired(t.inputs)
 	return err
 }
 
-// prepare is build for an object that will be written.
+// prepare builds an object that will be written, and notes whether that creates or changes it.
 func (t *trial) prepare(object write.Object) error {
 	if t.Action = Change; t.live == nil {
 		t.Action = Create
@@ -162,19 +162,19 @@ func (t *trial) prepare(object write.Object) error {
 	return err
 }
 
-// noteAsked notes the changes that the manifest asks of a live object, for when the server cannot say.
-func (t *trial) noteAsked() {
+// noteRequested notes the changes that the manifest asks of a live object, for when the server cannot say.
+func (t *trial) noteRequested() {
 	if t.live != nil {
 		merged := ownership.Merge(t.live, t.desired)
-		t.asked = diff(t.live, merged)
-		if old := t.standing[t.manifest.ID]; old != nil {
+		t.requested = diff(t.live, merged)
+		if old := t.currentObjects[t.manifest.ID]; old != nil {
 			// The server has not filled in its defaults, which would look like removals.
 			dropped := compare(old, t.manifest).Fields
-			t.asked = slices.DeleteFunc(t.asked, func(f Field) bool {
+			t.requested = slices.DeleteFunc(t.requested, func(f Field) bool {
 				return f.To == nil && !slices.ContainsFunc(dropped, func(d Field) bool { return within(f.Path, d.Path) || within(d.Path, f.Path) })
 			})
 		}
-		t.Restarts = restarts(merged, t.asked)
+		t.Restarts = restarts(merged, t.requested)
 	}
 }
 
@@ -184,7 +184,7 @@ func (t *trial) tryUnserved(ctx context.Context, object write.Object) error {
 		if object, err = write.At(t.cluster.Client, resource, t.manifest); err != nil {
 			return err
 		}
-		_ = t.read(ctx, object) // The version is what the step reports.
+		_ = t.read(ctx, object) // The step fails for its API version, whatever this read finds.
 	}
 	if t.live != nil && write.CreateOnly(t.manifest) {
 		return nil
@@ -192,7 +192,7 @@ func (t *trial) tryUnserved(ctx context.Context, object write.Object) error {
 	if err := t.prepare(object); err != nil {
 		return err
 	}
-	t.noteAsked()
+	t.noteRequested()
 	return nil
 }
 
@@ -211,13 +211,13 @@ func (t *trial) write(ctx context.Context, object write.Object, decision write.D
 	object.Writer.Warn = func(message string) { t.Warnings = append(t.Warnings, message) }
 	written, err := object.Write(ctx, decision, t.desired.DeepCopy(), t.live)
 	if err != nil || written.Recreated || len(t.Warnings) > 0 {
-		t.noteAsked()
+		t.noteRequested()
 	}
 	switch {
 	case err != nil:
 	case written.Recreated:
-		if t.Action, t.Fields = Replace, t.asked; t.live.GetDeletionTimestamp() == nil {
-			t.stuck = "" // A Job that failed is run again.
+		if t.Action, t.Fields = Replace, t.requested; t.live.GetDeletionTimestamp() == nil {
+			t.blocker = "" // A Job that failed is run again.
 		}
 	case t.live != nil:
 		t.Fields = diff(t.live, written.Object)

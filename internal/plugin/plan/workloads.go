@@ -41,8 +41,8 @@ func (p *planner) checkWorkloads(ctx context.Context, operators []configv1.Clust
 	}
 }
 
-// checkOverrides is for an operator that reports for itself, and has to move. Which of its
-// component's workloads does the reporting is not known.
+// checkOverrides finds overrides that keep a ClusterOperator from reporting its new version. Which
+// workload of its component writes the status is not known, so it surely fails only if all are unmanaged.
 func (p *planner) checkOverrides(release step.Manifests, operator *payload.Manifest) {
 	_, component := operator.RunLevel()
 	verdict, exemption := Fails, ""

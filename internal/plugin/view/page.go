@@ -83,8 +83,8 @@ func wrap(s string, width int) (lines []string) {
 	return lines
 }
 
-// length gives a duration in its two largest units.
-func length(d time.Duration) string {
+// formatDuration gives a duration in its two largest units.
+func formatDuration(d time.Duration) string {
 	switch s := int(max(d, 0).Round(time.Second).Seconds()); {
 	case s < 60:
 		return fmt.Sprintf("%ds", s)
@@ -97,7 +97,7 @@ func length(d time.Duration) string {
 	}
 }
 
-// roughly gives an estimate no more digits than it deserves.
+// roughly gives an estimate in seconds, or from two minutes on in whole minutes.
 func roughly(seconds int) string {
 	if seconds < 120 {
 		return fmt.Sprintf("%ds", seconds)

@@ -42,7 +42,7 @@ func (v view) at(t time.Time) string {
 	if v.Time.Sub(t) > 12*time.Hour {
 		layout = "2006-01-02 15:04 MST"
 	}
-	return fmt.Sprintf("%s (%s ago)", t.In(v.zone).Format(layout), length(v.Time.Sub(t)))
+	return fmt.Sprintf("%s (%s ago)", t.In(v.zone).Format(layout), formatDuration(v.Time.Sub(t)))
 }
 
 func (v view) headline() {
@@ -52,7 +52,7 @@ func (v view) headline() {
 		return
 	case v.State == Complete:
 		v.add(bold, "", "Cluster version is "+v.Version, 1)
-		if took := fmt.Sprintf("in %s, at %s", length(v.Finished.Sub(v.Started)), v.at(v.Finished)); v.From != "" {
+		if took := fmt.Sprintf("in %s, at %s", formatDuration(v.Finished.Sub(v.Started)), v.at(v.Finished)); v.From != "" {
 			v.field(plain, "Updated", "from "+v.From+" "+took, 2)
 		} else {
 			v.field(plain, "Installed", took, 2)
@@ -130,7 +130,7 @@ func (v view) notes() {
 	case w.Open:
 		v.field(plain, "Window", "open until "+settings.Clock(w.Closes), 2)
 	case !w.Opens.IsZero():
-		v.field(plain, "Window", fmt.Sprintf("opens %s (in %s)", settings.Clock(w.Opens), length(w.Opens.Sub(v.Time))), 2)
+		v.field(plain, "Window", fmt.Sprintf("opens %s (in %s)", settings.Clock(w.Opens), formatDuration(w.Opens.Sub(v.Time))), 2)
 	}
 	updates := "none, as no channel is set"
 	if v.Channel != "" {
