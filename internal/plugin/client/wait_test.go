@@ -150,21 +150,28 @@ func TestWait(t *testing.T) {
 		finish(t, f)
 	})
 
-	t.Run("for a user who may only get", func(t *testing.T) {
-		rbac := schema.GroupVersion{Group: "rbac.authorization.k8s.io", Version: "v1"}
-		create(t, rbac.WithResource("clusterroles"), `{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: getter},
-  rules: [{apiGroups: [config.openshift.io], resources: [clusterversions], verbs: [get]}]}`)
-		create(t, rbac.WithResource("clusterrolebindings"), `{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: getter},
-  roleRef: {kind: ClusterRole, name: getter}, subjects: [{kind: User, name: getter}]}`)
-		getter, err := admin.With(func(config *rest.Config) { config.Impersonate.UserName = "getter" })
-		testenv.Must(t, err)
-		f := follow(t, getter)
-		for _, channel := range []string{"second", "third"} {
-			setChannel(t, channel)
-			says(t, &f.said, channel)
-		}
-		finish(t, f)
-	})
+	for user, verbs := range map[string]string{"getter": "get", "lister": "get, list"} {
+		t.Run("for a user who may only "+verbs, func(t *testing.T) {
+			rbac := schema.GroupVersion{Group: "rbac.authorization.k8s.io", Version: "v1"}
+			create(t, rbac.WithResource("clusterroles"), fmt.Sprintf(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %s},
+  rules: [{apiGroups: [config.openshift.io, coordination.k8s.io], resources: [clusterversions, leases], verbs: [%s]}]}`, user, verbs))
+			create(t, rbac.WithResource("clusterrolebindings"), fmt.Sprintf(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: %s},
+  roleRef: {kind: ClusterRole, name: %[1]s}, subjects: [{kind: User, name: %[1]s}]}`, user))
+			limited, err := admin.With(func(config *rest.Config) { config.Impersonate.UserName = user })
+			testenv.Must(t, err)
+			f := follow(t, limited)
+			says(t, &f.said, "first")
+			for _, channel := range []string{"second", "third", "fourth"} {
+				setChannel(t, channel)
+				changed := time.Now()
+				// Package watch, left to itself, lists such a kind every 10 s.
+				if says(t, &f.said, channel); time.Since(changed) > 7*time.Second {
+					t.Errorf("it took %s to notice a change", time.Since(changed))
+				}
+			}
+			finish(t, f)
+		})
+	}
 
 	t.Run("through an outage of the API server", func(t *testing.T) {
 		var warnings atomic.Value

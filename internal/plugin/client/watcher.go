@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -21,8 +22,10 @@ type Watcher struct {
 	Hub *watch.Hub
 
 	sources []*watch.Source[string]
-	changed chan struct{}
-	cancel  context.CancelFunc
+	// forbidden is set once the user has been refused a watch.
+	forbidden atomic.Bool
+	changed   chan struct{}
+	cancel    context.CancelFunc
 }
 
 // Watch starts a watcher, which runs until it is stopped or ctx ends.
@@ -30,7 +33,7 @@ func (c *Client) Watch(ctx context.Context, specs ...watch.Spec) (*Watcher, erro
 	w := &Watcher{changed: make(chan struct{}, 1)}
 	config := c.Config()
 	config.Timeout = 0 // It would cut each watch short.
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return cutNotifier{next, w.Notify} })
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return watchObserver{next, w} })
 	objects, err := kube.New(config)
 	if err != nil {
 		return nil, err
@@ -54,9 +57,9 @@ func (w *Watcher) Notify() {
 }
 
 // Next returns once something may have changed since it last did, ctx has ended, or a deadline
-// that is not zero has come.
+// that is not zero has come. While a watch is not working, anything may change, so it returns every second.
 func (w *Watcher) Next(ctx context.Context, deadline time.Time) {
-	if slices.ContainsFunc(w.sources, func(s *watch.Source[string]) bool { return s.State().Phase == watch.Failed }) {
+	if w.forbidden.Load() || slices.ContainsFunc(w.sources, func(s *watch.Source[string]) bool { return s.State().Phase == watch.Failed }) {
 		deadline = earliest(deadline, time.Now().Add(retryPeriod))
 	}
 	var due <-chan time.Time
@@ -78,19 +81,24 @@ func (w *Watcher) Stop() {
 	}
 }
 
-// cutNotifier calls notify when a watch ends or cannot be opened. Sources reconnect in silence, but
-// a person who waits should hear that the API server has gone.
-type cutNotifier struct {
-	next   http.RoundTripper
-	notify func()
+// watchObserver tells a Watcher when a watch ends or cannot be opened. Package watch retries without
+// saying so, but a person who waits should hear that the API server has gone.
+type watchObserver struct {
+	next    http.RoundTripper
+	watcher *Watcher
 }
 
-func (n cutNotifier) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := n.next.RoundTrip(request)
-	if err != nil {
-		n.notify()
-	} else if request.URL.Query().Get("watch") == "true" && response.StatusCode != http.StatusForbidden {
-		response.Body = notifyingBody{response.Body, n.notify}
+func (o watchObserver) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := o.next.RoundTrip(request)
+	switch {
+	case err != nil:
+		o.watcher.Notify()
+	case request.URL.Query().Get("watch") != "true":
+	case response.StatusCode == http.StatusForbidden:
+		o.watcher.forbidden.Store(true)
+		o.watcher.Notify()
+	default:
+		response.Body = notifyingBody{response.Body, o.watcher.Notify}
 	}
 	return response, err
 }
