@@ -8,6 +8,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/operatorimage"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/node"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/standin"
 )
 
@@ -23,6 +24,19 @@ func (s *Sandbox) UseOperator(ctx context.Context, program string) error {
 	}
 	s.OperatorImage, err = s.Registry.PushImage(ctx, s.Registry.Base)
 	return err
+}
+
+// AdoptRelease is AddRelease for an image that someone else has pushed. dir holds its payload.
+func (s *Sandbox) AdoptRelease(dir, image string) (*release.Release, error) {
+	r, err := release.Load(dir, image, s.opts.FeatureSet)
+	if err != nil {
+		return nil, fmt.Errorf("release %s: %w", dir, err)
+	}
+	s.Releases = append(s.Releases, r)
+	if s.standIns != nil {
+		s.standIns.Learn(r)
+	}
+	return r, nil
 }
 
 // startNode hands the operator's Deployment from the stand-in that only reports to one that runs it.

@@ -20,6 +20,8 @@ import (
 type OperatorOptions struct {
 	// Release becomes --release-image and the payload on disk.
 	Release *release.Release
+	// Program is another build of our operator, to run in place of Options.Operator.
+	Program string
 	// Upstream is the path of upstream's operator, to run it in place of ours.
 	Upstream string
 	// User names the process in the audit log, and its log file. The default is controlplane.Operator.
@@ -42,7 +44,7 @@ func (s *Sandbox) StartOperator(opts OperatorOptions) error {
 		"--update-service=" + s.UpdateService,
 		"--v=2",
 	}
-	program := s.opts.Operator
+	program := cmp.Or(opts.Program, s.opts.Operator)
 	if opts.Upstream == "" {
 		args = append(args, "--cache-dir="+s.Path(string(user)+"-cache"))
 	} else {

@@ -38,6 +38,13 @@ type image struct {
 	config v1.Config
 }
 
+// SuspendPulls keeps every new container in ContainerCreating until resume is called, which must
+// happen before Stop. Calling resume again does nothing.
+func (n *Node) SuspendPulls() (resume func()) {
+	n.images.mu.Lock()
+	return sync.OnceFunc(n.images.mu.Unlock)
+}
+
 func (s *images) pull(ctx context.Context, spec string) (image, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -16,6 +16,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -34,7 +35,8 @@ type Registry struct {
 	// Base, if set, lies beneath each payload that Push packs.
 	Base v1.Image
 
-	server *http.Server
+	server   *http.Server
+	refusing atomic.Bool
 }
 
 // Start starts an empty registry.
@@ -43,9 +45,22 @@ func Start() (*Registry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the registry: %w", err)
 	}
-	server := &http.Server{Handler: ggcr.New(ggcr.Logger(log.New(io.Discard, "", 0))), ReadHeaderTimeout: time.Minute}
-	go func() { _ = server.Serve(listener) }() // Returns when the server is closed.
-	return &Registry{Host: listener.Addr().String(), server: server}, nil
+	r, images := &Registry{Host: listener.Addr().String()}, ggcr.New(ggcr.Logger(log.New(io.Discard, "", 0)))
+	r.server = &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if r.refusing.Load() {
+			http.Error(w, "the registry is refusing every request", http.StatusForbidden)
+			return
+		}
+		images.ServeHTTP(w, request)
+	})}
+	go func() { _ = r.server.Serve(listener) }() // Returns when the server is closed.
+	return r, nil
+}
+
+// Refuse answers every request with 403 until resume is called.
+func (r *Registry) Refuse() (resume func()) {
+	r.refusing.Store(true)
+	return func() { r.refusing.Store(false) }
 }
 
 // Close stops the registry.
