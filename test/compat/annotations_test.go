@@ -1,0 +1,10 @@
+package compat
+
+import "testing"
+
+// testAnnotations checks that the programs still use each name under cvo.openshift.io: those of
+// annotations and labels, and API versions.
+func testAnnotations(t *testing.T, released, today *build) {
+	const name = `^cvo\.openshift\.io/[\w.-]+$`
+	stillThere(t, "annotations and labels", released.usedStrings(t, name), today.usedStrings(t, name))
+}
