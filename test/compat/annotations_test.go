@@ -2,9 +2,9 @@ package compat
 
 import "testing"
 
-// testAnnotations checks that the programs still use each name under cvo.openshift.io: those of
+// testAnnotations checks that the programs still use each name under openshift.io: those of
 // annotations and labels, and API versions.
 func testAnnotations(t *testing.T, released, today *build) {
-	const name = `^cvo\.openshift\.io/[\w.-]+$`
+	const name = `^[\w.-]+\.openshift\.io/[\w.-]+$`
 	stillThere(t, "annotations and labels", released.usedStrings(t, name), today.usedStrings(t, name))
 }

@@ -2,6 +2,7 @@ package compat
 
 import (
 	"flag"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,22 +20,22 @@ func testFlags(t *testing.T, released, today *build) {
 }
 
 var (
-	commandList = regexp.MustCompile(`(?m)^(?:[\w ]+ Commands):\n((?:  .*\n?)+)`)
-	flagList    = regexp.MustCompile(`(?m)^(?:[\w ]+ )?Flags:\n((?:  .*\n?)+)`)
+	// completionLine matches a name and its description in what a program prints for the shell's completion.
+	completionLine = regexp.MustCompile(`(?m)^(\S+)\t`)
 	// flagLine matches a flag's shorthand, name and type. A boolean flag shows no type.
 	flagLine = regexp.MustCompile(`(?m)^  (?:(-\w), |    )(--[\w-]+)(?: (\S+))?  +(.*)`)
+	// defaultValue matches the end of a flag's usage, where help quotes a string, or shows a number,
+	// duration, boolean or list. A default that the usage describes in words is wording, and may change.
+	defaultValue = regexp.MustCompile(`\(default (".*"|\S+)\)$`)
 )
 
 // helpPages returns the help of a command and of all those below it, by the words that select each.
 func helpPages(t *testing.T, program string, words ...string) map[string]string {
 	page := run(t, command(t, noCluster, program, slices.Concat(words, []string{"--help"})...))
 	pages := map[string]string{strings.Join(words, " "): page}
-	for _, list := range commandList.FindAllStringSubmatch(page, -1) {
-		for line := range strings.Lines(list[1]) {
-			for name, page := range helpPages(t, program, slices.Concat(words, strings.Fields(line)[:1])...) {
-				pages[name] = page
-			}
-		}
+	subcommands := run(t, command(t, noCluster, program, slices.Concat([]string{"__complete", "help"}, words, []string{""})...))
+	for _, match := range completionLine.FindAllStringSubmatch(subcommands, -1) {
+		maps.Copy(pages, helpPages(t, program, slices.Concat(words, match[1:])...))
 	}
 	return pages
 }
@@ -43,15 +44,13 @@ func helpPages(t *testing.T, program string, words ...string) map[string]string 
 type helpFlag struct{ shorthand, name, valueType, usage string }
 
 func flagsOn(page string) (flags []helpFlag) {
-	for _, list := range flagList.FindAllStringSubmatch(page, -1) {
-		for _, match := range flagLine.FindAllStringSubmatch(list[1], -1) {
-			flags = append(flags, helpFlag{shorthand: match[1], name: match[2], valueType: match[3], usage: match[4]})
-		}
+	for _, match := range flagLine.FindAllStringSubmatch(page, -1) {
+		flags = append(flags, helpFlag{shorthand: match[1], name: match[2], valueType: match[3], usage: match[4]})
 	}
 	return flags
 }
 
-// commandLine has a line for each command of a program, each flag with its type, and each shorthand.
+// commandLine has a line for each command of a program, each flag with its type, each shorthand and each default.
 func commandLine(t *testing.T, program string) sets.Set[string] {
 	items := sets.New[string]()
 	for words, page := range helpPages(t, program) {
@@ -65,6 +64,9 @@ func commandLine(t *testing.T, program string) sets.Set[string] {
 			items.Insert(strings.TrimSpace(name + " " + f.name + " " + f.valueType))
 			if f.shorthand != "" {
 				items.Insert(name + " " + f.shorthand + " for " + f.name)
+			}
+			if value := defaultValue.FindString(f.usage); value != "" {
+				items.Insert(name + " " + f.name + " " + value)
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,7 +34,8 @@ type sourcePackage struct {
 }
 
 // loadPackages type-checks the project's packages that make up the programs and pkg/. It takes their
-// imports from the build cache.
+// imports from the build cache. It leaves out the sandbox, whose use of a name does not show that the
+// operator knows it.
 func loadPackages(root string) ([]sourcePackage, error) {
 	var stderr bytes.Buffer
 	cmd := exec.Command("go", "list", "-trimpath", "-buildvcs=false", "-export", "-deps", "-json=ImportPath,Dir,GoFiles,Export", "./cmd/...", "./pkg/...")
@@ -55,7 +57,7 @@ func loadPackages(root string) ([]sourcePackage, error) {
 			return nil, err
 		}
 		compiled[listed.ImportPath] = listed.Export
-		if !strings.HasPrefix(listed.ImportPath, module) {
+		if !strings.HasPrefix(listed.ImportPath, module) || slices.Contains(strings.Split(listed.ImportPath, "/"), "sandbox") {
 			continue
 		}
 		p := sourcePackage{info: &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}}
