@@ -13,9 +13,14 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
+// The names of the two builds.
+const (
+	releasedName = "released"
+	todayName    = "today"
+)
+
 // build is one version of the project: its source tree and its two programs.
 type build struct {
-	// name is "released" or "today".
 	name             string
 	root             string
 	operator, plugin string
@@ -31,7 +36,7 @@ func newBuild(name, root, operator, plugin string) *build {
 }
 
 func buildToday(t *testing.T) *build {
-	return newBuild("today", testenv.Root(t), testenv.Daemon(t), testenv.Program(t, "kubectl-cvo"))
+	return newBuild(todayName, testenv.Root(t), testenv.Daemon(t), testenv.Program(t, "kubectl-cvo"))
 }
 
 // buildLastRelease builds the commit that docs/compatibility.md names. Its version is that commit's
@@ -51,7 +56,7 @@ func buildLastRelease(t *testing.T) *build {
 	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X "+versionVariable+"=released-"+commit, "-o", "bin/", "./cmd/...", "./hack/image")
 	cmd.Dir = root
 	run(t, cmd)
-	return newBuild("released", root, filepath.Join(root, "bin", "cluster-version-operator"), filepath.Join(root, "bin", "kubectl-cvo"))
+	return newBuild(releasedName, root, filepath.Join(root, "bin", "cluster-version-operator"), filepath.Join(root, "bin", "kubectl-cvo"))
 }
 
 // findInFile returns what the first group of a pattern matches in a file.

@@ -34,7 +34,7 @@ func stillThere(t *testing.T, what string, released, today sets.Set[string]) {
 		t.Fatalf("found no %s in the last release", what)
 	}
 	if gone := released.Difference(today); gone.Len() > 0 {
-		t.Errorf("these %s of the last release are gone or have changed:\n%s", what, lines(gone))
+		t.Errorf("since the last release, these %s have gone or changed:\n%s", what, lines(gone))
 	}
 	t.Logf("compared %d %s", released.Len(), what)
 }

@@ -68,7 +68,7 @@ func serveMetrics(t *testing.T, c *sandboxtest.Cluster, b *build, at *release.Re
 			return err
 		}
 		if missing := wanted.Difference(served); missing.Len() > 0 {
-			return fmt.Errorf("the %s operator does not serve:\n%s", b.name, lines(missing))
+			return fmt.Errorf("the operator (%s) does not serve:\n%s", b.name, lines(missing))
 		}
 		return nil
 	})

@@ -109,7 +109,7 @@ func checkRecord(t *testing.T, before, after record, successor *build) {
 	}
 	lost := before.times().Difference(after.times())
 	// The last release drops the keys that it does not know.
-	if successor.name == "today" {
+	if successor.name == todayName {
 		lost = lost.Union(before.earlierValues(t).Difference(after.earlierValues(t)))
 	}
 	if lost.Len() > 0 {

@@ -36,6 +36,10 @@ func testRestart(t *testing.T, released, today *build) {
 // startOperator starts one build's operator on the cache directory of another, or on its own. The
 // release on disk is always the first, so it has to get any other from the registry or that cache.
 func startOperator(t *testing.T, c *sandboxtest.Cluster, b, cacheOf *build, args ...string) {
+	if b.name == releasedName {
+		// This avoids the wait that leaderTimeout allows for. Today's operator takes the Lease as it was left.
+		testenv.Must(t, c.FreeLease(t.Context()))
+	}
 	// No risk asks PromQL, but the default server is outside the sandbox.
 	args = append(args, "--cache-dir="+c.Path("cache-"+cacheOf.name), "--metrics-url="+c.UpdateService, "--use-dns-for-services")
 	c.Start(t, sandbox.OperatorOptions{Program: b.operator, Args: args})

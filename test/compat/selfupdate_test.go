@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -28,6 +29,10 @@ import (
 
 const operatorName = "cluster-version-operator"
 
+// leaderTimeout bounds a wait in which an operator starts. The last release can cancel its own write
+// to a Lease that exists and is free, and then takes up to a minute to try again.
+const leaderTimeout = testenv.Timeout + time.Minute
+
 // selfUpdate is a cluster in which the operator runs as its Deployment.
 type selfUpdate struct {
 	*sandboxtest.Cluster
@@ -42,6 +47,7 @@ type selfUpdate struct {
 // today's operator, which in turn replaces itself with the released one.
 func testSelfUpdate(t *testing.T, released, today *build) {
 	c := &selfUpdate{Cluster: sandboxtest.New(t, sandbox.Options{InCluster: true}), released: released, today: today, orphans: map[string]string{}}
+	c.Timeout = leaderTimeout
 	t.Cleanup(func() {
 		if t.Failed() {
 			logs, _ := filepath.Glob(c.Node.LogFile(operatorName + "-*"))
@@ -144,7 +150,7 @@ func (c *selfUpdate) setOpenWindow(t *testing.T) {
 func (c *selfUpdate) checkLeader(t *testing.T, b *build, r *release.Release) {
 	t.Helper()
 	var leader *corev1.Pod
-	testenv.Eventually(t, func() error {
+	testenv.EventuallyWithin(t, leaderTimeout, func() error {
 		lease, err := c.Kube.CoordinationV1().Leases(sandbox.Namespace).Get(t.Context(), sandbox.Name, metav1.GetOptions{})
 		if err != nil {
 			return err
