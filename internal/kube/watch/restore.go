@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,16 +24,25 @@ import (
 // ErrRestored says that the cluster has gone back in time, so that nothing learned before holds.
 var ErrRestored = errors.New("etcd has been restored from a backup")
 
+const (
+	// maxRecent is more than one because an object that a restore has removed looks like one that was deleted.
+	maxRecent = 5
+	// recentTimeout bounds the reading of the recent objects.
+	recentTimeout = 5 * time.Second
+)
+
 // RestoreGuard notices that etcd has been restored. A restore cuts every watch, and leaves objects
 // with resource versions lower than those already seen. So whenever the watch on one of a few
 // often-written objects is cut, the guard reads them again, and holds back every write until it has.
 type RestoreGuard struct {
-	objects []*guardedObject
-	// lastChanged is the object that this process has changed last. It shows a restore of a backup so
-	// recent that the others are as they were.
-	lastChanged atomic.Pointer[guardedObject]
-	onRestored  func()
-	client      metadata.Interface
+	objects    []*guardedObject
+	onRestored func()
+	client     metadata.Interface
+
+	// recent are the objects in the server's latest replies to this process, oldest first. They show a
+	// restore of a backup so new that the others are as they were.
+	recentMu sync.Mutex
+	recent   []*guardedObject
 
 	// cuts counts the watches that have been cut, and checked is the count that the last check covered.
 	cuts, checked atomic.Int64
@@ -79,12 +89,20 @@ func (h *Hub) guarded(spec Spec) (*RestoreGuard, *guardedObject) {
 	return h.guard, nil
 }
 
-// changed notes a change that this process has made to an object. The guard may be nil.
-func (g *RestoreGuard) changed(resource schema.GroupVersionResource, key Key, version string) {
-	// A custom kind may be unreadable until we have repaired what serves it.
-	if g != nil && !kinds.IsCustom(schema.GroupKind{Group: resource.Group}) {
-		g.lastChanged.Store(&guardedObject{spec: Spec{Resource: resource, Namespace: key.Namespace, Name: key.Name}, newest: version})
+// replied notes an object that the server has returned, usually from a write. The guard may be nil.
+func (g *RestoreGuard) replied(resource schema.GroupVersionResource, key Key, version string) {
+	// An aggregated API may count its resource versions in another store.
+	if g == nil || kinds.IsCustom(schema.GroupKind{Group: resource.Group}) {
+		return
 	}
+	g.recentMu.Lock()
+	defer g.recentMu.Unlock()
+	if len(g.recent) > 0 && atOrAfter(g.recent[0].newest, version) {
+		return
+	}
+	object := &guardedObject{spec: Spec{Resource: resource, Namespace: key.Namespace, Name: key.Name}, newest: version}
+	g.recent = append(slices.DeleteFunc(g.recent, func(o *guardedObject) bool { return o.spec == object.spec }), object)
+	g.recent = g.recent[max(0, len(g.recent)-maxRecent):]
 }
 
 // saw notes a resource version of the object, which may be nil.
@@ -155,21 +173,34 @@ func (g *RestoreGuard) check(ctx context.Context) error {
 	} else if g.checked.Load() == cuts {
 		return nil
 	}
-	objects := g.objects
-	if last := g.lastChanged.Load(); last != nil {
-		objects = append(slices.Clip(objects), last)
-	}
-	for _, object := range objects {
-		if back, err := object.wentBack(ctx, g.client); err != nil {
-			return err
-		} else if back {
-			g.restored.Store(true)
-			g.onRestored()
-			return ErrRestored
-		}
+	if back, err := g.wentBack(ctx); err != nil {
+		return err
+	} else if back {
+		g.restored.Store(true)
+		g.onRestored()
+		return ErrRestored
 	}
 	g.checked.Store(cuts)
 	return nil
+}
+
+// wentBack reports whether any object that the guard knows of is older than it has been.
+func (g *RestoreGuard) wentBack(ctx context.Context) (bool, error) {
+	for _, object := range g.objects {
+		if back, err := object.wentBack(ctx, g.client); back || err != nil {
+			return back, err
+		}
+	}
+	g.recentMu.Lock()
+	recent := slices.Clone(g.recent)
+	g.recentMu.Unlock()
+	reading, cancel := context.WithTimeout(ctx, recentTimeout)
+	defer cancel()
+	return slices.ContainsFunc(recent, func(object *guardedObject) bool {
+		// It may be unreadable until we have repaired a webhook, so that must not hold writes back.
+		back, _ := object.wentBack(reading, g.client)
+		return back
+	}), ctx.Err()
 }
 
 // Wrap puts the guard in front of a transport's writes.

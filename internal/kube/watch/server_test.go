@@ -27,13 +27,15 @@ type server struct {
 	mu sync.Mutex
 	// revision is the store's version and version the object's, which is absent if that is zero.
 	revision, version int
-	// secret is the Secret's version.
+	// secret is the Secret's version, or unlistable.
 	secret int
 	// refusal, if set, is the code with which lists of ConfigMaps are answered.
 	refusal       int
 	lists, writes int
 	watches       []chan metav1.WatchEvent
 }
+
+const unlistable = -1
 
 func spec() Spec {
 	return Spec{Resource: corev1.SchemeGroupVersion.WithResource("configmaps"), Namespace: "n", Name: "a"}
@@ -83,6 +85,10 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case ours && s.refusal != 0:
 		w.WriteHeader(s.refusal)
 		return
+	case path.Base(r.URL.Path) == "secrets" && s.secret == unlistable:
+		w.WriteHeader(http.StatusInternalServerError)
+		return
+	case r.URL.Query().Get("fieldSelector") == "metadata.name=created":
 	case path.Base(r.URL.Path) == "secrets":
 		list.Items = append(list.Items, *object(s.secret))
 	case ours:

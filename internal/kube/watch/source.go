@@ -155,8 +155,8 @@ func (s *Source[T]) Observe(object *unstructured.Unstructured) T {
 		s.items[key] = next
 	}
 	s.mu.Unlock()
-	if isNews && had && s.guarded == nil {
-		s.guard.changed(s.spec.Resource, key, next.version)
+	if s.guarded == nil {
+		s.guard.replied(s.spec.Resource, key, next.version)
 	}
 	// The watch event that follows will find nothing changed, and so tell nobody.
 	if isNews && (!had || !reflect.DeepEqual(old.value, next.value)) {

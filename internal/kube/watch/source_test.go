@@ -90,17 +90,35 @@ func TestRestores(t *testing.T) {
 }
 
 func TestARestoreThatUndoesOnlyOurLastChange(t *testing.T) {
-	for version, restored := range map[int]bool{9: true, 11: false} {
+	created := object(12)
+	created.SetName("created")
+	for name, c := range map[string]struct {
+		before, after func(*Source[string])
+		// version is the Secret's after the watch has been cut.
+		version  int
+		restored bool
+	}{
+		"no restore":                  {version: 11},
+		"a restore":                   {version: 9, restored: true},
+		"the event beat the reply":    {before: func(s *Source[string]) { s.apply(object(11), false) }, version: 9, restored: true},
+		"a creation followed":         {after: func(s *Source[string]) { s.Observe(created) }, version: 9, restored: true},
+		"Secrets can't be listed now": {version: unlistable},
+	} {
 		s := &server{revision: 10, version: 8, secret: 9}
 		source := s.watch(t)
 		source.hears(t, "8")
 		secrets := Start(source.hub, Spec{Resource: corev1.SchemeGroupVersion.WithResource("secrets")}, (*unstructured.Unstructured).GetName, func(Key) {})
 		await(t, "the Secrets", func() bool { return secrets.State().HasSynced })
-		secrets.Observe(object(11))
-		s.cut(t, func() { s.revision, s.secret = 1000, version })
+		if c.before != nil {
+			c.before(secrets)
+		}
+		if secrets.Observe(object(11)); c.after != nil {
+			c.after(secrets)
+		}
+		s.cut(t, func() { s.revision, s.secret = 1000, c.version })
 		s.await(t, "a check", func() bool { return s.lists > 1 })
-		if err := source.write(t); errors.Is(err, ErrRestored) != restored {
-			t.Errorf("with the Secret at version %d, a write ends with %v", version, err)
+		if err := source.write(t); errors.Is(err, ErrRestored) != c.restored || !c.restored && err != nil {
+			t.Errorf("%s: a write ends with %v", name, err)
 		}
 	}
 }
