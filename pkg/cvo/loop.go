@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/klog/v2"
 
@@ -115,6 +117,9 @@ func (l *loop) lead(ctx context.Context) error {
 func (l *loop) sync(ctx context.Context, now time.Time) (time.Time, error) {
 	f := l.gather(ctx, now)
 	d := decide(f)
+	if d.hold != (rollout.Hold{}) {
+		l.runner.setHold(d.hold) // Status must not announce a hold that is not in force, nor keep one waiting.
+	}
 	stored, storeErr := l.status.store(ctx, f, d)
 	// A status that cannot be stored holds up nothing that the stored one allows.
 	actErr := l.act(ctx, f, d, stored)

@@ -61,7 +61,12 @@ func (r *runner) steer(release *accept.Selected, mode order.Mode, inputs desired
 	if r.executor.SetInputs(inputs) {
 		r.rollout.WakeAll()
 	}
-	if r.hold != hold {
+	r.setHold(hold)
+}
+
+// setHold does nothing if there is no rollout.
+func (r *runner) setHold(hold rollout.Hold) {
+	if r.rollout != nil && r.hold != hold {
 		r.hold = hold
 		r.rollout.SetHold(hold)
 	}

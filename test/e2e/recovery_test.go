@@ -277,6 +277,23 @@ func TestDifficultNeighbors(t *testing.T) {
 		w.expect(t, job, ".spec.ttlSecondsAfterFinished", strconv.Itoa(1<<31-1))
 	})
 
+	w.scenario(t, "a pause does not wait for a status write", func(t *testing.T) {
+		g := w.gateOn(t, "apiGroups: [config.openshift.io], resources: [clusterversions/status]", "", true, func() { w.patch(t, version, "{}", "status") })
+		mark := w.Plane.Mark()
+		w.updateUntil(t, to, "gateway")
+		w.Condition(t, progressing, yes, "waiting on gateway", "since") // Status is now at rest.
+		g.closed.Store(true)
+		w.CVO(t, "pause", "--timeout=0")
+		testenv.Eventually(t, func() error {
+			if g.stopped.Load() == 0 {
+				return errors.New("the operator has not tried to say that it is paused")
+			}
+			return nil
+		})
+		w.Behave(t, "gateway", standin.Healthy)
+		w.untouched(t, mark, logCollector)
+	})
+
 	w.scenario(t, "a tag's digest is stored before its release is written", func(t *testing.T) {
 		tag := w.Registry.Repository() + ":moving"
 		testenv.Must(t, w.Registry.Tag(t.Context(), to.Image, "moving"))
