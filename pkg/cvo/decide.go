@@ -2,7 +2,12 @@ package cvo
 
 import (
 	"cmp"
+	"slices"
 	"time"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -125,7 +130,23 @@ func (d *decision) setRecord(f facts) {
 	if !d.Restart {
 		d.record = d.record.Observe(d.Run.Release.Image, report, len(d.Run.Selected), f.Now)
 	}
-	d.record = d.record.Select(d.History, d.Run.Unapplied, !d.Restart && report.Mode == order.Reconcile && !report.Adding)
+	unapplied := d.Run.Unapplied
+	if d.Mode == order.Reconcile && !d.record.HasSelection(d.History) {
+		unapplied = progress.Unapplied(d.Run.Release.Manifests, appliedBefore(d.Run.Applied, f.Selector.Holds))
+	}
+	d.record = d.record.Select(d.History, unapplied, !d.Restart && report.Mode == order.Reconcile && !report.Adding)
+}
+
+// appliedBefore tells which manifests of a complete release have been applied, where the progress
+// record does not. That matters for Jobs: one that the inventory lacks has yet to run, unless the
+// inventory has been lost too.
+func appliedBefore(manifests []*payload.Manifest, inInventory func(payload.ID) bool) []*payload.Manifest {
+	if inInventory == nil || !slices.ContainsFunc(manifests, func(m *payload.Manifest) bool { return inInventory(m.ID) }) {
+		return manifests
+	}
+	return slices.DeleteFunc(slices.Clone(manifests), func(m *payload.Manifest) bool {
+		return m.ID.GroupKind() == kinds.Job && !write.Deletes(m) && !inInventory(m.ID)
+	})
 }
 
 // setCount chooses the progress that status shows. That is the saved record's, which a restarted

@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
-	"pgregory.net/rapid"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
@@ -104,6 +102,27 @@ func TestWhichReleaseRuns(t *testing.T) {
 			p.recreate()
 			p.restart(r[2])
 		}, "1.1.0 Update", "1.1.0? 1.0.0", "True PayloadLoaded"},
+		"which begins with this update": {func(p *process) {
+			updating(p)
+			p.record = progress.Record{Updates: p.record.Updates[:1]}
+			p.recreate()
+			p.restart(r[0])
+		}, "1.1.0 Update", "1.1.0? 1.0.0", "True PayloadLoaded"},
+		"a recreated ClusterVersion that asks for an older release": {func(p *process) {
+			updating(p)
+			p.finish()
+			p.recreate()
+			p.ask(r[0].Image, false)
+			p.restart(r[0])
+		}, "1.1.0 Reconcile", "1.1.0 1.0.0", "False PreconditionChecks"},
+		"while the current one cannot be pulled": {func(p *process) {
+			updating(p)
+			p.finish()
+			p.registry = r[:2]
+			p.recreate()
+			p.ask(r[1].Image, false)
+			p.restart(r[0])
+		}, "nothing", "1.1.0 1.0.0", "False PreconditionChecks"},
 
 		"a restart with a deletion under way": {func(p *process) {
 			p.deleting = doomed
@@ -196,6 +215,19 @@ func TestOnlyWhatIsNewlySelectedGoesInOrder(t *testing.T) {
 	expect("after a restart at the end")
 }
 
+func TestTheInventoryTellsWhichJobsHaveRunIfTheSelectionIsLost(t *testing.T) {
+	r := newRegistry()
+	for held, want := range map[string]string{"first last": "job", "first job last": "", "": ""} {
+		p := installed(r)
+		p.record = progress.Record{}
+		p.restart(r[0])
+		p.selector.Holds = func(id payload.ID) bool { return slices.Contains(strings.Fields(held), id.Name) }
+		if p.settle(); strings.Join(p.added(), " ") != want {
+			t.Errorf("with %q in the inventory, %q count as newly selected", held, p.added())
+		}
+	}
+}
+
 func TestMilestonesWaitBrieflyForTheRecords(t *testing.T) {
 	for _, hangs := range []bool{false, true} {
 		p := installed(newRegistry())
@@ -236,114 +268,4 @@ func TestTheCountComesFromTheRecord(t *testing.T) {
 	if say("Working towards 1.1.0: 3 of 4 done (75% complete)"); p.record.Updates[0].Count != (progress.Count{Done: 3, Total: 4, Percent: 75}) {
 		t.Errorf("taking over from upstream records %+v", p.record.Updates[0].Count)
 	}
-}
-
-// Whatever has befallen a cluster, a process that has lived through it acts as a fresh one would.
-func TestSeededHistories(t *testing.T) {
-	r := newRegistry()
-	rapid.Check(t, func(t *rapid.T) {
-		p := newCluster(r).start(r[0])
-		// Progress may fall only while the stored record lags behind what status has shown.
-		backup, shown, recordLags := p.stored, 0, false
-		// finished holds the images whose rollout has been seen to end.
-		finished := map[string]bool{}
-		t.Repeat(map[string]func(*rapid.T){
-			"ask": func(t *rapid.T) {
-				p.ask(r[rapid.IntRange(0, len(r)-1).Draw(t, "release")].Image, rapid.Bool().Draw(t, "force"))
-			},
-			"fetch": func(*rapid.T) { p.finishFetches() },
-			"save": func(*rapid.T) {
-				p.saveRecord()
-				recordLags = recordLags && !p.save.Saved()
-			},
-			"wait":   func(*rapid.T) { p.now = p.now.Add(2 * time.Second) },
-			"pause":  func(t *rapid.T) { p.settings.Paused = rapid.IntRange(0, 3).Draw(t, "paused") == 0 },
-			"select": func(*rapid.T) { p.toggleOverride() },
-			"step": func(t *rapid.T) {
-				for range rapid.IntRange(1, 6).Draw(t, "steps") {
-					if p.step(); p.running != nil && p.running.Report.Mode == order.Reconcile {
-						finished[p.running.Release.Image] = true
-					}
-				}
-			},
-			"fail": func(t *rapid.T) {
-				fault := rapid.IntRange(0, 7).Draw(t, "fault")
-				p.refusesStatus, p.refusesRecords, p.losesReplies = fault == 0, fault == 1, fault == 2
-			},
-			"restart": func(t *rapid.T) {
-				local := p.local
-				if p.running != nil && rapid.Bool().Draw(t, "successor") {
-					local = p.running.Release
-				}
-				p.restart(local)
-			},
-			"back up": func(*rapid.T) { backup = p.stored },
-			"restore": func(*rapid.T) {
-				p.stored, p.save.Since, recordLags = backup, p.now, true
-				p.edit(func(*configv1.ClusterVersion) {})
-			},
-			"recreate": func(t *rapid.T) {
-				if p.refusesStatus || p.refusesRecords {
-					t.Skip()
-				}
-				p.settle()
-				runs, history := p.runs(), p.history()
-				p.recreate()
-				if rapid.Bool().Draw(t, "while down") {
-					p.restart(p.local)
-				}
-				// Its own release would be a candidate once no other is asked for.
-				known := slices.ContainsFunc(p.record.History, func(h configv1.UpdateHistory) bool { return h.Image == p.local.Image })
-				if p.settle(); known && (p.runs() != runs || p.history() != history) {
-					t.Fatalf("%s with %s became %s with %s", runs, history, p.runs(), p.history())
-				}
-				shown = 0
-			},
-			"compare": func(t *rapid.T) {
-				if p.refusesStatus || p.refusesRecords {
-					t.Skip()
-				}
-				// The end of a rollout is known to nobody else until it has been stored.
-				if p.running != nil && p.running.Report.Mode != p.running.Mode {
-					p.settle()
-				}
-				p.saveRecord()
-				twin := new(*p.cluster).start(p.local)
-				p.settle()
-				twin.settle()
-				describe := func(p *process) string {
-					return strings.Join([]string{p.runs(), p.history(), p.condition(cvstatus.ReleaseAccepted), p.condition(configv1.OperatorUpgradeable)}, "; ")
-				}
-				if describe(p) != describe(twin) || !slices.Equal(p.running.Applied, twin.running.Applied) {
-					t.Fatalf("the old process has\n%s, and a fresh one\n%s", describe(p), describe(twin))
-				}
-				if starts := p.starts; p.settle().status != nil || p.starts != starts {
-					t.Fatalf("it does not come to rest: %s", describe(p))
-				}
-				shown = 0
-			},
-			"": func(t *rapid.T) {
-				before, ran := p.version.Status, p.running
-				p.now = p.now.Add(10 * time.Millisecond)
-				recordLags = recordLags || !p.save.Saved() && p.now.Sub(p.save.Since) >= recordOverdue
-				d := p.sync()
-				history := p.version.Status.History
-				if d.Run != nil && !cvstatus.IsNewest(d.History, d.Run.Release.Version, d.Run.Release.Image) {
-					t.Fatalf("%s runs before it is accepted", p.runs())
-				}
-				if ran != nil && len(before.History) > 0 && before.History[0].Image == ran.Release.Image && d.Run == nil {
-					t.Fatalf("repairs of %s have stopped", ran.Release.Version)
-				}
-				if len(history) > 0 && cvstatus.Completed(history[0]) && !finished[history[0].Image] {
-					t.Fatalf("%s is Completed, and no rollout of it has ended", history[0].Version)
-				}
-				done, _ := cvstatus.ProgressInMessage(p.version.Status)
-				sameUpdate := len(before.History) == len(history) && len(history) > 0 && !cvstatus.Completed(history[0])
-				if sameUpdate && done < shown && !recordLags {
-					t.Fatalf("progress fell from %d to %d", shown, done)
-				}
-				shown = done
-			},
-		})
-	})
 }

@@ -58,6 +58,8 @@ type stored struct {
 	settings settings.Spec
 	record   progress.Record
 	deleting []payload.ID
+	// applied is the image of the last release that has been rolled out to its end.
+	applied string
 }
 
 type cluster struct {
@@ -216,6 +218,9 @@ func (p *process) step() {
 	case report.Done < len(p.running.Applied):
 		report.Done++
 	default:
+		if report.Mode != order.Reconcile {
+			p.applied = p.running.Release.Image
+		}
 		report.Mode, report.Adding = order.Reconcile, false
 	}
 	p.running.Report = &report

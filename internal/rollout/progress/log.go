@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
@@ -35,10 +34,11 @@ func Decode(configMap *corev1.ConfigMap) (Record, error) {
 			return Record{}, fmt.Errorf("configmap %s: update %d has no image or no start time", configMap.Name, i+1)
 		}
 	}
-	if slices.ContainsFunc(record.History, func(entry configv1.UpdateHistory) bool {
-		return entry.Image == "" || entry.State == "" || entry.StartedTime.IsZero()
-	}) {
-		return Record{}, fmt.Errorf("configmap %s: an entry of the history has no image, state or start time", configMap.Name)
+	for i, entry := range record.History {
+		// Only the newest release may have to be pulled.
+		if entry.Image == "" && i == 0 || entry.State == "" || entry.StartedTime.IsZero() {
+			return Record{}, fmt.Errorf("configmap %s: an entry of the history has no image, state or start time", configMap.Name)
+		}
 	}
 	return record, err
 }

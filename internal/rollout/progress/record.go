@@ -23,8 +23,8 @@ type Record struct {
 	Updates []Update `json:"updates"`
 	// History is ClusterVersion's as of the start of its newest release, in case that is lost.
 	History []configv1.UpdateHistory `json:"history,omitempty"`
-	// Unapplied identifies the objects of that release that have not been applied for it, because they
-	// are not selected or have only just been. It is sorted.
+	// Unapplied identifies the manifests of that release that have not been applied, because they are
+	// not selected or have only just been. It is sorted.
 	Unapplied []string `json:"unapplied,omitempty"`
 	// Pin is for a tag that is about to be accepted.
 	Pin Pin `json:"pin,omitzero"`

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	configv1 "github.com/openshift/api/config/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
@@ -62,4 +63,18 @@ func TestAnObjectThatIsNowDeletedIsNewlySelected(t *testing.T) {
 	equal(t, "new", record.Resume("one", after, order.Reconcile).New, map[*payload.Manifest]bool{all[2]: true})
 	equal(t, "new in another release", len(record.Resume("two", after, order.Reconcile).New), 0)
 	equal(t, "new once applied", len(record.Select(history, Unapplied(all, after), true).Resume("one", after, order.Reconcile).New), 0)
+}
+
+func TestAnotherVariantOfAnObjectIsNewlySelected(t *testing.T) {
+	all := fixture.Manifests("a Job job release.openshift.io/feature-set=Default", "b Job job release.openshift.io/feature-set=TechPreviewNoUpgrade")
+	history := []configv1.UpdateHistory{{Image: "one"}}
+	record := Record{}.Select(history, Unapplied(all, all[:1]), false).Select(history, Unapplied(all, all[1:]), false)
+	equal(t, "new", record.Resume("one", all[1:], order.Reconcile).New, map[*payload.Manifest]bool{all[1]: true})
+}
+
+func TestAnInheritedHistoryMayLackImages(t *testing.T) {
+	entry := configv1.UpdateHistory{State: configv1.CompletedUpdate, StartedTime: metav1.NewTime(at(1)), Version: "0.9.0"}
+	history := []configv1.UpdateHistory{entry, entry}
+	history[0].Image = "two"
+	equal(t, "entries", len(restarted(t, begun().Select(history, nil, false)).History), 2)
 }

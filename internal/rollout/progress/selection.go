@@ -1,9 +1,7 @@
 package progress
 
 import (
-	"crypto/sha256"
 	"encoding/base64"
-	"fmt"
 	"slices"
 	"time"
 
@@ -15,11 +13,10 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// key identifies what a manifest does to its object, in few bytes.
+// key identifies a manifest in few bytes. A release may have several for one object, as for feature sets.
 func key(m *payload.Manifest) string {
-	removal, _ := m.Removal()
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s/%s/%s/%s/%t", m.ID.Group, m.ID.Kind, m.ID.Namespace, m.ID.Name, removal))
-	return base64.RawURLEncoding.EncodeToString(sum[:9])
+	digest := m.Digest()
+	return base64.RawURLEncoding.EncodeToString(digest[:9])
 }
 
 // Unapplied returns Record.Unapplied for a release of which a cluster gets only some manifests.
@@ -56,11 +53,16 @@ func (r Record) newlySelected(image string, manifests []*payload.Manifest) map[*
 	return added
 }
 
+// HasSelection reports whether Unapplied is about the newest release in a history.
+func (r Record) HasSelection(history []configv1.UpdateHistory) bool {
+	return len(r.History) > 0 && r.History[0].Image == history[0].Image && r.History[0].StartedTime.Equal(&history[0].StartedTime)
+}
+
 // Select records what the cluster leaves out of the newest release in a history. What it no longer
 // leaves out stays on the list until a rollout has finished with it.
 func (r Record) Select(history []configv1.UpdateHistory, unapplied []string, finished bool) Record {
 	switch {
-	case len(r.History) == 0 || r.History[0].Image != history[0].Image || !r.History[0].StartedTime.Equal(&history[0].StartedTime):
+	case !r.HasSelection(history):
 		r.History, r.Unapplied = slices.Clone(history), unapplied
 		for i := range r.History[1:] {
 			r.History[i+1].AcceptedRisks = "" // They can be long.
@@ -86,6 +88,11 @@ func (r Record) RecoverHistory() []configv1.UpdateHistory {
 		if entry := &history[i]; (i == 0 || len(r.History) == 0) && u.Image == entry.Image && !u.Finished.IsZero() && !cvstatus.Completed(*entry) {
 			entry.State, entry.CompletionTime = configv1.CompletedUpdate, new(metav1.NewTime(u.Finished.Truncate(time.Second)))
 		}
+	}
+	// After a takeover from upstream's operator, the record knows the earlier release by its version alone.
+	if _, installed := cvstatus.LastCompleted(history); !installed && len(r.History) == 0 && len(r.Updates) > 0 && r.Updates[0].From != "" {
+		started := history[len(history)-1].StartedTime
+		history = append(history, configv1.UpdateHistory{State: configv1.CompletedUpdate, StartedTime: started, CompletionTime: &started, Version: r.Updates[0].From})
 	}
 	return history
 }

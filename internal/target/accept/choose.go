@@ -26,7 +26,9 @@ func Choose(history []configv1.UpdateHistory, asked, local request.Target, hoste
 		return Choice{Current: local}
 	}
 	choice := Choice{Current: request.Target{Version: history[0].Version, Image: history[0].Image}}
-	isNew := !slices.ContainsFunc(history, func(h configv1.UpdateHistory) bool { return h.Image == local.Image })
+	isNew := !slices.ContainsFunc(history, func(h configv1.UpdateHistory) bool {
+		return h.Image == local.Image || h.Image == "" && h.Version == local.Version
+	})
 	if _, installed := cvstatus.LastCompleted(history); asked.Image != "" && installed {
 		choice.Candidate = asked
 		// Going back from an unfinished update to the operator's own release is the way out of a bad one.

@@ -61,6 +61,11 @@ type Review struct {
 // for a plan alike. unchecked is Choice.Unchecked, and stored returns a CRD's status.storedVersions.
 func Check(cv *configv1.ClusterVersion, candidate *Selected, unchecked bool, stored func(crd string) []string) Review {
 	review := Review{StoredVersions: droppedVersions(candidate.definitions(), stored)}
+	if history := cv.Status.History; cv.Status.Desired.Version == "" && len(history) > 0 {
+		// A recreated ClusterVersion gets its history back first, and the rest once that release has loaded.
+		cv = new(*cv)
+		cv.Status.Desired = configv1.Release{Version: history[0].Version, Image: history[0].Image}
+	}
 	if !unchecked {
 		review.Preconditions = precondition.Check(cv, candidate.Release.Version)
 	}
@@ -142,7 +147,7 @@ func droppedVersions(definitions []crdVersions, stored func(crd string) []string
 // PolicyOf returns what a release demands of the signatures of the next. It is nil if the release says nothing.
 func PolicyOf(selected []*payload.Manifest) (*signature.Policy, error) {
 	for _, m := range selected {
-		if _, marked := m.Annotation(signature.PolicyAnnotation); !marked || m.ID.Kind != "ConfigMap" {
+		if _, marked := m.Annotation(signature.PolicyAnnotation); !marked || m.ID.GroupKind() != kinds.ConfigMap {
 			continue
 		}
 		var configMap struct{ Data map[string]string }
