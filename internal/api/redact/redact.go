@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 )
@@ -20,8 +21,29 @@ const Placeholder = "(hidden)"
 // Hidden wraps a value that may be compared, but not shown.
 type Hidden struct{ value any }
 
-// IsSecret reports whether a kind is Secret, in any group and any case, as a manifest may misspell either.
-func IsSecret(kind string) bool { return strings.EqualFold(kind, kinds.Secret.Kind) }
+// IsSecret reports whether an object may be meant as a Secret, as a manifest may misspell its kind or group.
+func IsSecret(object map[string]any) bool {
+	kind, _ := object["kind"].(string)
+	apiVersion, _ := object["apiVersion"].(string)
+	isCore := kind != "" && apiVersion != "" && !strings.Contains(apiVersion, "/")
+	return strings.EqualFold(kind, kinds.Secret.Kind) || hasKey(object, "stringData") ||
+		isCore && !scheme.Scheme.Recognizes(corev1.SchemeGroupVersion.WithKind(kind))
+}
+
+// isEmbeddedSecret is IsSecret for a part of an object. A reference to a Secret has that kind too, but
+// no values, and has a name of its own or lacks an apiVersion.
+func isEmbeddedSecret(fields map[string]any) bool {
+	return IsSecret(fields) && (hasKey(fields, "data") || hasKey(fields, "stringData") || fields["apiVersion"] != nil && fields["name"] == nil)
+}
+
+func hasKey(fields map[string]any, name string) bool {
+	for key := range fields {
+		if strings.EqualFold(key, name) {
+			return true
+		}
+	}
+	return false
+}
 
 // Key returns a key of a Secret's data or annotations as it may be shown. One that is not valid may
 // hold a value: to YAML, {password:abc} has a single key.
@@ -35,13 +57,12 @@ func Key(key string) string {
 // Mark returns a copy of an object's fields in which each value that must not be shown is a Hidden.
 // That includes the values of Secrets that the object embeds.
 func Mark(object map[string]any) map[string]any {
-	kind, _ := object["kind"].(string)
-	if IsSecret(kind) {
+	if IsSecret(object) {
 		return markSecret(object)
 	}
-	marked := markEmbedded(object).(map[string]any)
-	apiVersion, _ := object["apiVersion"].(string)
-	paths := kinds.Of(schema.FromAPIVersionAndKind(apiVersion, kind).GroupKind()).Confidential
+	kind := (&unstructured.Unstructured{Object: object}).GroupVersionKind().GroupKind()
+	marked := markEmbedded(object, kind == kinds.CRD).(map[string]any)
+	paths := kinds.Of(kind).Confidential
 	for _, path := range paths {
 		hideAt(marked, path)
 	}
@@ -51,22 +72,22 @@ func Mark(object map[string]any) map[string]any {
 	return marked
 }
 
-func markEmbedded(value any) any {
+func markEmbedded(value any, inCRD bool) any {
 	switch v := value.(type) {
 	case map[string]any:
-		// A reference to a Secret has that kind too, but a name of its own and no metadata.
-		if kind, _ := v["kind"].(string); IsSecret(kind) && v["apiVersion"] != nil && v["name"] == nil {
+		// A CRD's schema may describe a field named stringData, and holds no value for it.
+		if _, hasKind := v["kind"].(string); (hasKind || !inCRD) && isEmbeddedSecret(v) {
 			return markSecret(v)
 		}
 		copied := make(map[string]any, len(v))
 		for key, child := range v {
-			copied[key] = markEmbedded(child)
+			copied[key] = markEmbedded(child, inCRD)
 		}
 		return copied
 	case []any:
 		copied := make([]any, len(v))
 		for i, item := range v {
-			copied[i] = markEmbedded(item)
+			copied[i] = markEmbedded(item, inCRD)
 		}
 		return copied
 	}

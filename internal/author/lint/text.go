@@ -23,7 +23,7 @@ var (
 func (l *linter) checkText(o *object) {
 	var embedded []string
 	var firstEmbedded yamlpath.Path
-	isSecret := redact.IsSecret(o.id.Kind)
+	isSecret := redact.IsSecret(o.Object)
 	yamlpath.Strings(o.Object, func(path yamlpath.Path, original string) string {
 		value := original
 		if o.id.GroupKind() == kinds.CRD && slices.Contains(path, "openAPIV3Schema") {

@@ -100,7 +100,7 @@ func Strings(object map[string]any, change func(Path, string) string) {
 // Containers calls visit for each container of each pod spec in object, wherever its kind keeps those.
 // A Secret has none, whatever its values look like.
 func Containers(object map[string]any, visit func(Path, map[string]any)) {
-	if kind, _ := object["kind"].(string); redact.IsSecret(kind) {
+	if redact.IsSecret(object) {
 		return
 	}
 	Maps(object, func(path Path, m map[string]any) {

@@ -27,7 +27,7 @@ func newRedactor(objects []*unstructured.Unstructured) redactor {
 	var forms []string
 	for _, object := range objects {
 		if object != nil {
-			r.isSecret = r.isSecret || redact.IsSecret(object.GetKind())
+			r.isSecret = r.isSecret || redact.IsSecret(object.Object)
 			for _, value := range redact.Texts(redact.Mark(object.Object)) {
 				forms = append(forms, formsOf(value)...)
 			}

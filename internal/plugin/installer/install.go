@@ -123,14 +123,13 @@ func (in Installer) apply(ctx context.Context, m *payload.Manifest) error {
 	err := in.onceServed(ctx, func() error {
 		return retry.RetryOnConflict(retry.DefaultBackoff, func() error { return in.tryApply(ctx, m) })
 	})
-	if err != nil && redact.IsSecret(m.ID.Kind) {
-		given, _ := m.Object() // It was decoded when the release was loaded.
+	if err == nil {
+		return nil
+	}
+	if given, _ := m.Object(); given != nil && redact.IsSecret(given.Object) {
 		err = errors.New(apply.Classify(err, given).Message)
 	}
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", m.ID, err)
-	}
-	return nil
+	return fmt.Errorf("writing %s: %w", m.ID, err)
 }
 
 func (in Installer) tryApply(ctx context.Context, m *payload.Manifest) error {
