@@ -113,7 +113,7 @@ func markSecret(secret map[string]any) map[string]any {
 			}
 		case "data", "stringData":
 			if isMap {
-				marked[name] = hideValues(entries)
+				marked[name] = hideData(entries)
 			}
 		case "metadata":
 			if isMap {
@@ -142,9 +142,18 @@ func markMetadata(metadata map[string]any) map[string]any {
 
 // hideValues keeps only the valid keys of a map in view.
 func hideValues(entries map[string]any) map[string]any {
+	return hideEntries(entries, func(key string, _ any) bool { return Key(key) == Placeholder })
+}
+
+// hideData also hides each key that has no value: to YAML, {password: ab,cd} has the key cd.
+func hideData(entries map[string]any) map[string]any {
+	return hideEntries(entries, func(key string, value any) bool { return Key(key) == Placeholder || value == nil || value == "" })
+}
+
+func hideEntries(entries map[string]any, hidesKey func(key string, value any) bool) map[string]any {
 	marked, invalid := map[string]any{}, invalidEntries{}
 	for key, value := range entries {
-		if Key(key) == Placeholder {
+		if hidesKey(key, value) {
 			invalid[key] = value
 		} else if value != nil {
 			marked[key] = Hidden{value}

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/blang/semver/v4"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
@@ -132,8 +134,29 @@ func (l *linter) report(severity Severity, check string, o *object, path yamlpat
 		return
 	}
 	l.seen[key] = true
+	field := o.shown(path).String()
+	message = strings.ReplaceAll(message, path.String(), field)
 	l.findings = append(l.findings, Finding{
 		Severity: severity, Check: check, File: o.file, Line: o.line(path),
-		Object: o.id.String(), Field: path.String(), Message: message, ID: o.id, Path: path,
+		Object: o.id.String(), Field: field, Message: message, ID: o.id, Path: path,
 	})
+}
+
+// shown cuts a path short at a key within a Secret that may be a part of a value: one that is not
+// valid, or has no value itself.
+func (o *object) shown(path yamlpath.Path) yamlpath.Path {
+	inSecret := false
+	yamlpath.Maps(o.Object, func(at yamlpath.Path, fields map[string]any) {
+		if len(at) >= len(path) || !slices.Equal(at, path[:len(at)]) {
+			return
+		}
+		inSecret = inSecret || redact.IsSecret(fields)
+		// The path of an unknown field is split at each dot in its name.
+		for _, key := range []string{path[len(at)], path[len(at):].String()} {
+			if value, given := fields[key]; inSecret && given && (value == nil || redact.Key(key) != key) {
+				path = at.Key(redact.Placeholder)
+			}
+		}
+	})
+	return path
 }
