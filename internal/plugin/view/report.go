@@ -142,10 +142,10 @@ func Summarize(s client.State) Report {
 		NotUpgradeable:   note(cvstatus.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
 		Requested:        requested(s.Version), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
 	}
+	// After a hand-over to upstream's operator, the record stays unfinished and only the message moves on.
+	_, r.Percent = cvstatus.ProgressInMessage(cv)
 	if update, _ := s.Record.Latest(r.Image); update.Count.Total > 0 && update.Finished.IsZero() {
-		r.Percent = min(max(update.Count.Percent, 0), 100)
-	} else {
-		_, r.Percent = cvstatus.ProgressInMessage(cv)
+		r.Percent = min(max(update.Count.Percent, r.Percent), 100)
 	}
 	if len(cv.History) > 0 {
 		entry := cv.History[0]

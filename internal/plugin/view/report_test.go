@@ -102,3 +102,15 @@ func TestAnyTextFitsAnyTerminal(t *testing.T) {
 		}
 	})
 }
+
+// Upstream's operator, once it has taken over an update, leaves our record as it was.
+func TestThePercentIsTheLargerOfTheRecordsAndTheMessages(t *testing.T) {
+	for recorded, want := range map[int]int{10: 50, 70: 70} {
+		state := stalled("")
+		count := &state.Record.Updates[0].Count
+		count.Total, count.Percent = 10, recorded
+		if got := Summarize(state).Percent; got != want {
+			t.Errorf("with %d%% in the record: got %d%%, want %d%%", recorded, got, want)
+		}
+	}
+}
