@@ -1,11 +1,14 @@
 package client
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/spf13/pflag"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
@@ -46,14 +49,27 @@ func (f *Flags) loader() clientcmd.ClientConfig {
 
 // Connect returns a client for the cluster that the flags name. It makes no request yet.
 func (f *Flags) Connect() (*Client, error) {
-	if timeout := f.overrides.Timeout; timeout != "" {
-		if parsed, err := clientcmd.ParseTimeout(timeout); err != nil || parsed < 0 {
-			return nil, fmt.Errorf("--request-timeout: %q is not a length of time such as 10s", timeout)
-		}
+	if timeout, err := f.timeout(); err != nil || timeout < 0 {
+		return nil, fmt.Errorf("--request-timeout: %q is not a length of time such as 10s", f.overrides.Timeout)
 	}
 	config, err := f.loader().ClientConfig()
 	if err != nil {
 		return nil, fmt.Errorf("finding the cluster (set KUBECONFIG or --kubeconfig): %w", err)
+	}
+	return f.connect(config)
+}
+
+func (f *Flags) timeout() (time.Duration, error) {
+	return clientcmd.ParseTimeout(cmp.Or(f.overrides.Timeout, "0"))
+}
+
+// connect applies the flags that clientcmd drops when it falls back on a pod's service account.
+func (f *Flags) connect(config *rest.Config) (*Client, error) {
+	config.Timeout, _ = f.timeout() // Connect has checked it.
+	as, given := &config.Impersonate, f.overrides.AuthInfo
+	as.UserName, as.UID = cmp.Or(given.Impersonate, as.UserName), cmp.Or(given.ImpersonateUID, as.UID)
+	if len(given.ImpersonateGroups) > 0 {
+		as.Groups = given.ImpersonateGroups
 	}
 	return New(config)
 }

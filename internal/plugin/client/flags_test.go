@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/spf13/pflag"
+	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
@@ -64,5 +65,19 @@ func TestACommandKeepsItsOwnAs(t *testing.T) {
 	testenv.Must(t, flags.Parse([]string{"--as", "eve"}))
 	if *own != "eve" || f.overrides.AuthInfo.Impersonate != "" || slices.Contains(added, "as-uid") || !slices.Contains(added, "kubeconfig") {
 		t.Errorf("the command got %q, and the flags %q were added", *own, added)
+	}
+}
+
+func TestFlagsHoldForAPodsServiceAccount(t *testing.T) {
+	t.Setenv("KUBECONFIG", filepath.Join(t.TempDir(), "absent"))
+	var f Flags
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	f.Bind(flags)
+	testenv.Must(t, flags.Parse(strings.Fields("--as eve --as-group a --as-group b --as-uid 7 --request-timeout 2s")))
+	c, err := f.connect(&rest.Config{Host: "https://127.0.0.1:1", BearerToken: "pod"})
+	testenv.Must(t, err)
+	as := c.config.Impersonate
+	if got, want := fmt.Sprintln(as.UserName, as.Groups, as.UID, c.config.Timeout), "eve [a b] 7 2s\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
