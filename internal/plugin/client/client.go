@@ -22,17 +22,20 @@ import (
 type Client struct {
 	*kube.Client
 	config *rest.Config
+	// hasOwnTimeout is set if the configuration came with a timeout.
+	hasOwnTimeout bool
 }
 
 // New makes no request yet. A configuration without a timeout gets kube.RequestTimeout.
 func New(config *rest.Config) (*Client, error) {
 	config = rest.CopyConfig(config)
+	hasOwnTimeout := config.Timeout != 0
 	config.Timeout = cmp.Or(config.Timeout, kube.RequestTimeout)
 	objects, err := kube.New(config)
 	if err != nil {
 		return nil, err
 	}
-	return &Client{Client: objects, config: config}, nil
+	return &Client{Client: objects, config: config, hasOwnTimeout: hasOwnTimeout}, nil
 }
 
 // With returns another client for the same cluster, with a changed configuration.

@@ -27,7 +27,8 @@ func (f *Flags) Bind(flags *pflag.FlagSet) (added []string) {
 	usual := clientcmd.RecommendedConfigOverrideFlags("")
 	usual.ContextOverrideFlags.Namespace = clientcmd.FlagInfo{} // The operator's namespace is fixed.
 	usual.ClusterOverrideFlags.APIServer.ShortName = "s"
-	usual.Timeout.Description = "How long one request may take, such as 10s; 0 leaves it at " + kube.RequestTimeout.String()
+	usual.Timeout.Description = "How long one request may take, such as 10s; 0 leaves it at " + kube.RequestTimeout.String() +
+		", or " + readTimeout.String() + " while update, pause, resume or status waits"
 	if auth := &usual.AuthOverrideFlags; flags.Lookup(clientcmd.FlagImpersonate) != nil {
 		auth.Impersonate, auth.ImpersonateGroups, auth.ImpersonateUID = clientcmd.FlagInfo{}, clientcmd.FlagInfo{}, clientcmd.FlagInfo{}
 	}

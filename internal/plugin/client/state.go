@@ -63,6 +63,10 @@ func (c *Client) State(ctx context.Context) (s State, err error) {
 // FollowState gives show the state, and again whenever it may have changed, until ctx ends. It fails
 // if the first cannot be read. After that, show gets the last good state with the failure in Missing.
 func (c *Client) FollowState(ctx context.Context, show func(State)) error {
+	c, err := c.withReadTimeout()
+	if err != nil {
+		return err
+	}
 	var good State
 	watched := []watch.Spec{VersionSpec(), operatorsSpec(), configMapSpec(progress.Name), settingsSpec(), LeaseSpec()}
 	return c.Wait(ctx, watched, func(ctx context.Context) (Outcome, error) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 )
@@ -15,6 +16,11 @@ const (
 	checkGap = 100 * time.Millisecond
 	// retryPeriod is the most time between two checks while no watch can tell of changes.
 	retryPeriod = time.Second
+	// recheckPeriod is the most time between any two checks. To a watch, a server that has gone silent
+	// looks like one on which nothing changes.
+	recheckPeriod = 15 * time.Second
+	// readTimeout is how long a read of the update's state may take during a wait, unless the user says otherwise.
+	readTimeout = 15 * time.Second
 )
 
 // Outcome is what a check has found. The zero value waits for the next change.
@@ -29,7 +35,8 @@ type Outcome struct {
 
 // Wait calls check at once, and again after each change to the watched objects, until it is done or
 // returns an error, or ctx ends. check reads what it needs: the watches only say when. Their kinds
-// need not be served yet, and a user who may not watch them gets a check every second.
+// need not be served yet. A user who may not watch them gets a check every second, and others at
+// least every recheckPeriod.
 func (c *Client) Wait(ctx context.Context, watched []watch.Spec, check func(context.Context) (Outcome, error)) error {
 	var watcher *Watcher
 	defer func() { watcher.Stop() }()
@@ -54,7 +61,7 @@ func (c *Client) Wait(ctx context.Context, watched []watch.Spec, check func(cont
 		case <-time.After(gap):
 		}
 		if watcher != nil {
-			watcher.Next(ctx, outcome.RecheckAt)
+			watcher.Next(ctx, earliest(outcome.RecheckAt, time.Now().Add(recheckPeriod)))
 		}
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -65,6 +72,10 @@ func (c *Client) Wait(ctx context.Context, watched []watch.Spec, check func(cont
 // WaitForVersion is Wait for the ClusterVersion and the operator's Lease. trouble gets each failure
 // to read the ClusterVersion. Its absence ends the wait.
 func (c *Client) WaitForVersion(ctx context.Context, trouble func(error), check func(*configv1.ClusterVersion, Lease) (Outcome, error)) error {
+	c, err := c.withReadTimeout()
+	if err != nil {
+		return err
+	}
 	return c.Wait(ctx, []watch.Spec{VersionSpec(), LeaseSpec()}, func(ctx context.Context) (Outcome, error) {
 		cv, err := c.Version(ctx)
 		if errors.Is(err, ErrNoVersion) {
@@ -83,6 +94,13 @@ func (c *Client) WaitForVersion(ctx context.Context, trouble func(error), check 
 		outcome.RecheckAt = earliest(outcome.RecheckAt, lease.Expires)
 		return outcome, err
 	})
+}
+
+func (c *Client) withReadTimeout() (*Client, error) {
+	if c.hasOwnTimeout {
+		return c, nil
+	}
+	return c.With(func(config *rest.Config) { config.Timeout = readTimeout })
 }
 
 // earliest returns the earlier of two times, of which a zero one does not count.

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
+	"path"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -209,4 +212,56 @@ func TestWait(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+// fallingSilent answers reads of the state for a second, and nothing after that. It answers no watcher.
+func fallingSilent() http.RoundTripper {
+	began := time.Now()
+	return roundTripper(func(r *http.Request) (*http.Response, error) {
+		if time.Since(began) > time.Second || strings.Contains(r.Header.Get("Accept"), "PartialObjectMetadata") {
+			<-r.Context().Done()
+			return nil, r.Context().Err()
+		}
+		reply := httptest.NewRecorder()
+		reply.Header().Set("Content-Type", "application/json")
+		switch path.Base(path.Dir(r.URL.Path)) {
+		case "clusterversions":
+			fmt.Fprint(reply, `{"apiVersion": "config.openshift.io/v1", "kind": "ClusterVersion"}`)
+		case "v1":
+			fmt.Fprint(reply, `{"apiVersion": "config.openshift.io/v1", "kind": "ClusterOperatorList", "items": []}`)
+		default:
+			http.NotFound(reply, r)
+		}
+		return reply.Result(), nil
+	})
+}
+
+func TestASilentServerIsReported(t *testing.T) {
+	for name, wait := range map[string]func(context.Context, *Client, func()) error{
+		"WaitForVersion": func(ctx context.Context, c *Client, reported func()) error {
+			return c.WaitForVersion(ctx, func(error) { reported() }, func(*configv1.ClusterVersion, Lease) (Outcome, error) { return Outcome{}, nil })
+		},
+		"FollowState": func(ctx context.Context, c *Client, reported func()) error {
+			return c.FollowState(ctx, func(s State) {
+				if len(s.Missing) > 0 {
+					reported()
+				}
+			})
+		},
+	} {
+		for timeout, want := range map[time.Duration]time.Duration{0: 30 * time.Second, 2 * time.Second: 17 * time.Second, time.Minute: 75 * time.Second} {
+			t.Run(fmt.Sprint(name, " with timeout ", timeout), func(t *testing.T) {
+				synctest.Test(t, func(t *testing.T) {
+					c, err := New(&rest.Config{Host: "http://127.0.0.1:1", Transport: fallingSilent(), Timeout: timeout})
+					testenv.Must(t, err)
+					ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+					defer cancel()
+					began := time.Now()
+					if err := wait(ctx, c, cancel); !errors.Is(err, context.Canceled) || time.Since(began).Round(time.Second) != want {
+						t.Errorf("it ended after %s, want %s: %v", time.Since(began), want, err)
+					}
+				})
+			})
+		}
+	}
 }
