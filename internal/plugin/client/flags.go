@@ -28,7 +28,7 @@ func (f *Flags) Bind(flags *pflag.FlagSet) (added []string) {
 	usual.ContextOverrideFlags.Namespace = clientcmd.FlagInfo{} // The operator's namespace is fixed.
 	usual.ClusterOverrideFlags.APIServer.ShortName = "s"
 	usual.Timeout.Description = "How long one request may take, such as 10s; 0 leaves it at " + kube.RequestTimeout.String() +
-		", or " + readTimeout.String() + " while update, pause, resume or status waits"
+		", or " + readTimeout.String() + " while update, pause, resume or status waits. Much of plan, install and orphans never waits longer than " + kube.RequestTimeout.String()
 	if auth := &usual.AuthOverrideFlags; flags.Lookup(clientcmd.FlagImpersonate) != nil {
 		auth.Impersonate, auth.ImpersonateGroups, auth.ImpersonateUID = clientcmd.FlagInfo{}, clientcmd.FlagInfo{}, clientcmd.FlagInfo{}
 	}
