@@ -32,8 +32,14 @@ func useCluster(t *testing.T, status, operators, record string) {
 		"/api/v1/namespaces/" + names.Namespace + "/configmaps/" + progress.Name: fmt.Sprintf(
 			"{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {format: '1', content: %q}}", progress.Name, record),
 	})
+	useServer(t, server.Host)
+}
+
+// useServer points KUBECONFIG at a URL.
+func useServer(t *testing.T, url string) {
+	t.Helper()
 	t.Setenv("KUBECONFIG", filepath.Join(writeTree(t, map[string]string{"config": fmt.Sprintf(
-		"{current-context: c, contexts: [{name: c, context: {cluster: c}}], clusters: [{name: c, cluster: {server: %q}}]}", server.Host)}), "config"))
+		"{current-context: c, contexts: [{name: c, context: {cluster: c}}], clusters: [{name: c, cluster: {server: %q}}]}", url)}), "config"))
 }
 
 // included is the annotation that selects a manifest.

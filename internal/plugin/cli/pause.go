@@ -64,6 +64,7 @@ func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
 	if f.timeout < 0 {
 		return fmt.Errorf("--timeout is %s, but must not be negative", f.timeout)
 	}
+	f.cluster.Warnings = cmd.ErrOrStderr()
 	cluster, err := f.cluster.Connect()
 	if err != nil {
 		return err

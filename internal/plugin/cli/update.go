@@ -103,6 +103,7 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 	if err := f.validate(); err != nil {
 		return err
 	}
+	f.cluster.Warnings = errOut
 	cluster, err := f.cluster.Connect()
 	if err != nil {
 		return err

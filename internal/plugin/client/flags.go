@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"time"
@@ -18,7 +19,9 @@ import (
 type Flags struct {
 	// Kubeconfig is the file to read in place of $KUBECONFIG.
 	Kubeconfig string
-	overrides  clientcmd.ConfigOverrides
+	// Warnings, if set, gets each of the API server's warnings once.
+	Warnings  io.Writer
+	overrides clientcmd.ConfigOverrides
 }
 
 // Bind adds the flags to a command's own, and returns their names. A command that has its own --as
@@ -71,6 +74,9 @@ func (f *Flags) connect(config *rest.Config) (*Client, error) {
 	as.UserName, as.UID = cmp.Or(given.Impersonate, as.UserName), cmp.Or(given.ImpersonateUID, as.UID)
 	if len(given.ImpersonateGroups) > 0 {
 		as.Groups = given.ImpersonateGroups
+	}
+	if f.Warnings != nil {
+		config.WarningHandler = rest.NewWarningWriter(f.Warnings, rest.WarningWriterOptions{Deduplicate: true})
 	}
 	return New(config)
 }
