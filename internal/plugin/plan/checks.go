@@ -25,7 +25,11 @@ const verifyTimeout = 30 * time.Second
 // choice is how the operator would take a request for the target.
 func (p *planner) choice() accept.Choice {
 	own := request.Target{Image: p.operatorImage}
-	return accept.Choose(p.snapshot.Version.Status.History, request.Target{Image: p.target.Image}, own, false)
+	choice := accept.Choose(p.snapshot.Version.Status.History, request.Target{Image: p.target.Image}, own, p.installed.Flags.HyperShift)
+	if choice.Candidate.Image != p.target.Image {
+		return accept.Choice{} // During an install, the candidate may be the operator's own release.
+	}
+	return choice
 }
 
 func (p *planner) isAccepted() bool {
@@ -95,7 +99,7 @@ func (p *planner) verify(ctx context.Context) (Verdict, string) {
 	if p.target.Directory {
 		return Unchecked, "a directory has no signature"
 	}
-	if p.target.Image == p.operatorImage {
+	if p.choice().Local {
 		return Passes, "the operator runs from this release, and needs no signature for it"
 	}
 	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)

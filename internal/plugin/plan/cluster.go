@@ -14,7 +14,6 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
@@ -205,9 +204,8 @@ func (p *planner) choose(context.Context) error {
 		selector.Holds = func(id payload.ID) bool { return p.currentObjects[id] != nil }
 	}
 	p.selection = selector.Select(p.snapshot, accept.Fetched{Release: p.target.Release}, p.currentSelection)
-	_, installed := cvstatus.LastCompleted(p.snapshot.Version.Status.History)
-	if err := accept.CheckNotEmpty(p.target.Release, p.selection.Selected, p.policy.Profile, !installed); err != nil {
-		return err
+	if refusal := accept.Empty(p.target.Release, p.selection.Selected, p.policy.Profile, p.snapshot.Version.Status.History); refusal != nil {
+		return errors.New(refusal.Message)
 	}
 	p.plan.Operator.To = operatorAfter(p.plan.Operator.From, p.selection.Applied)
 	p.plan.Capabilities = without(capabilitiesOf(p.selection.Applied), slices.Concat(p.snapshot.Version.Status.Capabilities.EnabledCapabilities, capabilitiesOf(p.currentSelection.Applied)))

@@ -61,7 +61,7 @@ func (d *decider) fetchCandidate(choice Choice, current current) (Fetched, bool)
 	case target.Image == choice.Current.Image:
 		d.Condition = Mismatch(target, choice.Current.Version)
 		return Fetched{}, false
-	case target.Image == in.Local.Image:
+	case choice.Local:
 		d.Condition = Mismatch(target, in.Local.Version)
 		return Fetched{Target: target, Release: in.Local}, d.Condition == nil
 	case !in.Egress.HasSynced:

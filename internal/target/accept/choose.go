@@ -17,6 +17,8 @@ type Choice struct {
 	Current, Candidate request.Target
 	// Unchecked spares the candidate the preconditions, as whoever started the operator chose it.
 	Unchecked bool
+	// Local says that the candidate is the release on the operator's disk, which needs no pull and no signature.
+	Local bool
 }
 
 // Choose decides from the history, what the spec asks for, and the release on the operator's disk.
@@ -39,5 +41,6 @@ func Choose(history []configv1.UpdateHistory, asked, local request.Target, hoste
 	if c := choice.Candidate; c.Image == choice.Current.Image && (c.Version == "" || c.Version == choice.Current.Version) {
 		return Choice{Current: choice.Current}
 	}
+	choice.Local = choice.Candidate.Image != "" && choice.Candidate.Image == local.Image
 	return choice
 }
