@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 )
 
 const (
@@ -52,10 +53,10 @@ func (b *builder) describe() error {
 		m.Previous = append([]string{}, spec.Previous...)
 	}
 	if spec.URL != "" {
-		m.set("url", spec.URL)
+		m.set(graph.URLKey, spec.URL)
 	}
 	if spec.Channels != nil {
-		m.set("io.openshift.upgrades.graph.release.channels", strings.Join(spec.Channels, ","))
+		m.set(graph.ChannelsKey, strings.Join(spec.Channels, ","))
 	}
 	if b.MultiArch {
 		m.set(names.ArchitectureKey, "multi")

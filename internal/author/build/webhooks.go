@@ -13,7 +13,7 @@ import (
 // exemptOperatorNamespace keeps the operator's namespace out of each webhook that fails closed. Otherwise a
 // webhook that is down would stop the pod that could bring it back. What is malformed is left for lint.
 func exemptOperatorNamespace(o *object) {
-	if kind := o.kind(); kind != kinds.MutatingWebhook && kind != kinds.ValidatingWebhook {
+	if !kinds.Of(o.kind()).Webhooks {
 		return
 	}
 	hooks, _ := o.Object["webhooks"].([]any)

@@ -41,7 +41,7 @@ func (l *linter) checkWebhooks(c cluster) {
 	}
 	for _, o := range c.objects {
 		var config admissionv1.ValidatingWebhookConfiguration // The mutating kind has the same fields.
-		if kind := o.id.GroupKind(); kind != kinds.MutatingWebhook && kind != kinds.ValidatingWebhook || o.removal || json.Unmarshal(o.manifest.JSON(), &config) != nil {
+		if !kinds.Of(o.id.GroupKind()).Webhooks || o.removal || json.Unmarshal(o.manifest.JSON(), &config) != nil {
 			continue
 		}
 		for i, hook := range config.Webhooks {

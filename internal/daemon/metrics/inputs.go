@@ -4,6 +4,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 )
 
@@ -20,8 +21,8 @@ func Watch(hub *watch.Hub, notify func()) *Inputs {
 	}
 	return &Inputs{
 		authentication: configMap(metav1.NamespaceSystem, "extension-apiserver-authentication"),
-		installer:      configMap("openshift-config", "openshift-install"),
-		manifests:      configMap("openshift-config", "openshift-install-manifests"),
+		installer:      configMap(names.ConfigNamespace, "openshift-install"),
+		manifests:      configMap(names.ConfigNamespace, "openshift-install-manifests"),
 	}
 }
 

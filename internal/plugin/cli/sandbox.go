@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/process"
@@ -167,7 +168,7 @@ func printInstructions(w io.Writer, s *sandbox.Sandbox, oc string, samples bool)
 	}
 	fmt.Fprintf(w, "\n  # Hold an update between run levels\n  %[1]s pause\n  %[1]s resume\n", plugin)
 	for _, o := range s.Releases[0].Objects {
-		if o.Kind == "ClusterOperator" {
+		if o.GroupKind() == kinds.ClusterOperator {
 			fmt.Fprintf(w, "\n  # Make an operator hold it up\n  %[1]s sandbox operator %[2]s stall\n  %[1]s sandbox operator %[2]s recover\n", plugin, process.Quote(o.Name))
 			break
 		}

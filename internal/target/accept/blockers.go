@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition/upgradeable"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -51,7 +52,7 @@ func (in Input) Blockers(release *Selected, version string, updating bool) (bloc
 		if live != nil {
 			return upgradeable.ConfigMap{Data: live.Data}
 		}
-		id := payload.ID{Kind: "ConfigMap", Namespace: namespace, Name: name}
+		id := payload.ID{Kind: kinds.ConfigMap.Kind, Namespace: namespace, Name: name}
 		return upgradeable.ConfigMap{Missing: !state.Updating && slices.ContainsFunc(applied, func(m *payload.Manifest) bool { return m.ID == id })}
 	}
 	state.Gates = gateMap(in.AdminGates, upgradeable.GatesNamespace, upgradeable.GatesName)

@@ -13,14 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 )
-
-// configNamespace holds the Secrets and ConfigMaps that administrators configure OpenShift with.
-const configNamespace = "openshift-config"
 
 // EgressWatches holds what it takes to reach registries, signature stores and update services as the
 // cluster's nodes would. Its methods are for one goroutine.
@@ -31,7 +29,7 @@ type EgressWatches struct {
 	mirrors     []*watch.Source[[]pull.MirrorRule]
 	image       *watch.Source[configv1.ImageSpec]
 	signatures  *watch.Source[*corev1.ConfigMap]
-	// referenced are the ConfigMaps of configNamespace that other objects name.
+	// referenced are the ConfigMaps of names.ConfigNamespace that other objects name.
 	referenced map[string]*watch.Source[*corev1.ConfigMap]
 }
 
@@ -40,7 +38,7 @@ func WatchEgress(hub *watch.Hub, notify func()) *EgressWatches {
 	o := &EgressWatches{group: group{hub: hub, notify: notify}}
 	g := &o.group
 	o.roots = add(g, configMap("openshift-config-managed", "trusted-ca-bundle"), watch.Part(func(c *corev1.ConfigMap) string { return c.Data["ca-bundle.crt"] }))
-	o.credentials = add(g, watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("secrets"), Namespace: configNamespace, Name: "pull-secret"}, credentials)
+	o.credentials = add(g, watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("secrets"), Namespace: names.ConfigNamespace, Name: names.PullSecret}, credentials)
 	for _, resource := range []schema.GroupVersionResource{
 		Resource("imagedigestmirrorsets"), Resource("imagetagmirrorsets"),
 		{Group: "operator.openshift.io", Version: "v1alpha1", Resource: "imagecontentsourcepolicies"},
@@ -120,7 +118,7 @@ func (o *EgressWatches) Config(snapshot Snapshot, flags pull.Config) EgressConfi
 	read := func(name string) map[string]string {
 		source := cmp.Or(used[name], o.referenced[name])
 		if source == nil {
-			source = watch.Start(o.hub, configMap(configNamespace, name), watch.Typed[corev1.ConfigMap], func(watch.Key) { o.notify() })
+			source = watch.Start(o.hub, configMap(names.ConfigNamespace, name), watch.Typed[corev1.ConfigMap], func(watch.Key) { o.notify() })
 		}
 		used[name], result.HasSynced = source, result.HasSynced && source.State().Phase != watch.Pending
 		return cmp.Or(source.One(), &corev1.ConfigMap{}).Data
@@ -137,7 +135,7 @@ func (o *EgressWatches) Config(snapshot Snapshot, flags pull.Config) EgressConfi
 			result.Stores[i].URL = store.URL
 			if name := store.CA.Name; name != "" {
 				if result.Stores[i].CA = read(name)["ca.crt"]; egress.CheckBundle(result.Stores[i].CA) != nil {
-					result.Stores[i].Broken = fmt.Sprintf("configmap %s/%s has no certificate under ca.crt", configNamespace, name)
+					result.Stores[i].Broken = fmt.Sprintf("configmap %s/%s has no certificate under ca.crt", names.ConfigNamespace, name)
 				}
 			}
 		}

@@ -11,13 +11,15 @@ import (
 
 	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
 // Where admin gates and their acknowledgements are kept.
 const (
 	GatesNamespace = "openshift-config-managed"
 	GatesName      = "admin-gates"
-	AcksNamespace  = "openshift-config"
+	AcksNamespace  = names.ConfigNamespace
 	AcksName       = "admin-acks"
 )
 
