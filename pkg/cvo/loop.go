@@ -7,8 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
-
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/klog/v2"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/loglevel"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -46,6 +45,8 @@ type loop struct {
 	releases   releases
 	// records is nil until they have been read.
 	records *records
+	// versionAbsent is set once the log has said so.
+	versionAbsent bool
 }
 
 // releases are those in memory, and those being fetched.
@@ -117,6 +118,11 @@ func (l *loop) lead(ctx context.Context) error {
 func (l *loop) sync(ctx context.Context, now time.Time) (time.Time, error) {
 	f := l.gather(ctx, now)
 	d := decide(f)
+	absent := f.HasSynced && !f.hasVersion()
+	if absent && !l.versionAbsent {
+		klog.FromContext(ctx).Info("There is no ClusterVersion; writing nothing until there is one", "name", l.config.Name)
+	}
+	l.versionAbsent = absent
 	if d.hold != (rollout.Hold{}) {
 		l.runner.setHold(d.hold) // Status must not announce a hold that is not in force, nor keep one waiting.
 	}

@@ -38,6 +38,7 @@ func TestLifeOnKubernetes(t *testing.T) {
 		{"a first release that cannot start", c.brokenInstall},
 		{"install", c.install},
 		{"self-update", c.selfUpdate},
+		{"a deleted ClusterVersion", c.deletedVersion},
 		{"metrics", c.metrics},
 		{"flags", c.flags},
 		{"broken successor", c.brokenSuccessor},
@@ -107,6 +108,19 @@ func (c *life) install(t *testing.T) {
 	c.refuses(t, "request an update", "install", c.Releases[1].Image)
 	if c.leader(t, c.current).UID != first.UID || c.Get(t).Spec.ClusterID != id {
 		t.Error("a repeat replaced the pod or the cluster's ID")
+	}
+}
+
+// The progress record still says which release the cluster has, so install is no way round the checks.
+func (c *life) deletedVersion(t *testing.T) {
+	before := c.Get(t)
+	testenv.Must(t, c.Config.ConfigV1().ClusterVersions().Delete(t.Context(), sandbox.Name, metav1.DeleteOptions{}))
+	for _, other := range []*release.Release{c.Releases[0], c.Releases[2]} {
+		c.refuses(t, "install "+c.current.Image+" again", "install", other.Image, "--wait=false")
+	}
+	c.CVO(t, "install", c.current.Image, "--timeout=1m", "--channel", before.Spec.Channel, "--upstream", string(before.Spec.Upstream))
+	if after := c.Complete(t, c.current); len(after.Status.History) != len(before.Status.History) {
+		t.Errorf("the history is %+v", after.Status.History)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
 
@@ -30,6 +31,9 @@ func PodsSpec() watch.Spec {
 func LeaseSpec() watch.Spec {
 	return watch.Spec{Resource: coordinationv1.SchemeGroupVersion.WithResource("leases"), Namespace: names.Namespace, Name: names.ClusterVersion}
 }
+
+// RecordSpec selects the progress record.
+func RecordSpec() watch.Spec { return configMapSpec(progress.Name) }
 
 func operatorsSpec() watch.Spec {
 	return watch.Spec{Resource: clusterconfig.Resource("clusteroperators")}

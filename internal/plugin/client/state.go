@@ -23,7 +23,7 @@ import (
 )
 
 // ErrNoVersion says that the cluster has no ClusterVersion.
-var ErrNoVersion = errors.New("this cluster has no ClusterVersion, so no release is installed in it; `kubectl cvo install` installs one")
+var ErrNoVersion = errors.New("this cluster has no ClusterVersion; `kubectl cvo install` installs a release, or puts a deleted ClusterVersion back")
 
 // State is how a cluster's update stood at one time.
 type State struct {
@@ -68,7 +68,7 @@ func (c *Client) FollowState(ctx context.Context, show func(State)) error {
 		return err
 	}
 	var good State
-	watched := []watch.Spec{VersionSpec(), operatorsSpec(), configMapSpec(progress.Name), settingsSpec(), LeaseSpec()}
+	watched := []watch.Spec{VersionSpec(), operatorsSpec(), RecordSpec(), settingsSpec(), LeaseSpec()}
 	return c.Wait(ctx, watched, func(ctx context.Context) (Outcome, error) {
 		state, err := c.State(ctx)
 		switch {
@@ -139,7 +139,7 @@ func (c *Client) Operators(ctx context.Context) ([]configv1.ClusterOperator, err
 
 // Record reads the progress record, which is empty if there is none.
 func (c *Client) Record(ctx context.Context) (progress.Record, error) {
-	configMap, err := Find[corev1.ConfigMap](ctx, c, configMapSpec(progress.Name))
+	configMap, err := Find[corev1.ConfigMap](ctx, c, RecordSpec())
 	if configMap == nil {
 		return progress.Record{}, err
 	}

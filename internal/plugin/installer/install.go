@@ -8,6 +8,7 @@ import (
 	"path"
 
 	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/client-go/util/retry"
 
@@ -16,9 +17,11 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
@@ -53,6 +56,16 @@ func (in Installer) Install(ctx context.Context, release *payload.Release, optio
 	state, err := in.state(ctx)
 	if err != nil {
 		return err
+	}
+	if len(state.history()) == 0 {
+		// The operator will put a lost history back from its record, if it can read that.
+		configMap, err := client.Find[corev1.ConfigMap](ctx, in.Cluster, client.RecordSpec())
+		if err != nil {
+			return err
+		} else if configMap != nil {
+			record, _ := progress.Decode(configMap)
+			state.recovered = record.RecoverHistory()
+		}
 	}
 	if err := mayInstall(state, release.Image); err != nil {
 		return err
@@ -102,6 +115,9 @@ func bootstrapManifests(release *payload.Release) (first []*payload.Manifest, de
 // never finished. Anything else would be an update that skips the signature and the preconditions.
 func mayInstall(s State, image string) error {
 	history := s.history()
+	if len(history) == 0 {
+		history = s.recovered
+	}
 	choice := accept.Choose(history, request.Target{}, request.Target{Image: image}, false)
 	wouldMove := choice.Candidate.Image == image
 	_, installed := cvstatus.LastCompleted(history)
@@ -110,7 +126,7 @@ func mayInstall(s State, image string) error {
 		return nil
 	case wouldMove && !installed:
 		return nil // A first attempt that never finished may be corrected.
-	case s.Deployment == nil:
+	case s.Deployment == nil, s.ClusterVersion == nil:
 		return fmt.Errorf("this cluster is at release %s: install %s again, and then update", text.Line(history[0].Version, 100), text.Line(history[0].Image, 400))
 	case installed && !wouldMove:
 		return fmt.Errorf("%w, to %s", ErrSuperseded, text.Line(history[0].Version, 100))

@@ -26,6 +26,8 @@ type State struct {
 	ClusterVersion *configv1.ClusterVersion
 	Deployment     *appsv1.Deployment
 	Pods           []corev1.Pod
+	// recovered is what the progress record has of a history that has been lost.
+	recovered []configv1.UpdateHistory
 }
 
 func (in Installer) state(ctx context.Context) (s State, err error) {
