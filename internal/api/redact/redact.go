@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -108,7 +109,7 @@ func markSecret(secret map[string]any) map[string]any {
 		entries, isMap := value.(map[string]any)
 		switch name {
 		case "apiVersion", "kind", "type", "immutable":
-			if _, isList := value.([]any); !isMap && !isList {
+			if isWord(value) {
 				marked[name] = value
 			}
 		case "data", "stringData":
@@ -124,11 +125,32 @@ func markSecret(secret map[string]any) map[string]any {
 	return marked
 }
 
+// isWord is false for a value into which a wrong indentation may have pulled the next line.
+func isWord(value any) bool {
+	word, isText := value.(string)
+	_, isBool := value.(bool)
+	return isBool || isText && !strings.ContainsFunc(word, unicode.IsSpace)
+}
+
 func markMetadata(metadata map[string]any) map[string]any {
 	marked := hideValues(metadata)
 	for name, value := range metadata {
 		switch name {
-		case "name", "namespace", "labels", "ownerReferences", "finalizers",
+		case "name", "namespace":
+			if isWord(value) {
+				marked[name] = value
+			}
+		case "labels":
+			if labels, ok := value.(map[string]any); ok {
+				shown := hideValues(labels)
+				for key := range shown {
+					if label, ok := labels[key].(string); ok && len(validation.IsValidLabelValue(label)) == 0 {
+						shown[key] = label
+					}
+				}
+				marked[name] = shown
+			}
+		case "ownerReferences", "finalizers",
 			"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields":
 			marked[name] = value
 		case "annotations": // Some tools copy the values into these.
