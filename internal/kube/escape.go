@@ -14,6 +14,9 @@ import (
 // server reads as YAML.
 type applyEscaper struct{ next http.RoundTripper }
 
+// WrappedRoundTripper lets client-go cancel a request that has timed out.
+func (e applyEscaper) WrappedRoundTripper() http.RoundTripper { return e.next }
+
 func (e applyEscaper) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Body == nil || request.Header.Get("Content-Type") != string(types.ApplyYAMLPatchType) {
 		return e.next.RoundTrip(request)

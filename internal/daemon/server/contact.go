@@ -27,6 +27,9 @@ type contacting struct {
 	next http.RoundTripper
 }
 
+// WrappedRoundTripper lets client-go cancel a request that has timed out.
+func (c contacting) WrappedRoundTripper() http.RoundTripper { return c.next }
+
 func (c contacting) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := c.next.RoundTrip(request)
 	if !errors.Is(request.Context().Err(), context.Canceled) {

@@ -31,6 +31,9 @@ type fenced struct {
 	next http.RoundTripper
 }
 
+// WrappedRoundTripper lets client-go cancel a request that has timed out.
+func (f fenced) WrappedRoundTripper() http.RoundTripper { return f.next }
+
 func (f fenced) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method != http.MethodGet && f.remaining() <= 0 {
 		if request.Body != nil {

@@ -13,9 +13,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/client-go/metadata"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/metadata"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
@@ -212,6 +211,9 @@ type guardedTransport struct {
 	guard *RestoreGuard
 	next  http.RoundTripper
 }
+
+// WrappedRoundTripper lets client-go cancel a request that has timed out.
+func (t guardedTransport) WrappedRoundTripper() http.RoundTripper { return t.next }
 
 func (t guardedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method != http.MethodGet {

@@ -88,6 +88,9 @@ type watchObserver struct {
 	watcher *Watcher
 }
 
+// WrappedRoundTripper lets client-go cancel a request that has timed out.
+func (o watchObserver) WrappedRoundTripper() http.RoundTripper { return o.next }
+
 func (o watchObserver) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := o.next.RoundTrip(request)
 	switch {

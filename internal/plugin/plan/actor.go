@@ -67,6 +67,9 @@ func (p *planner) actors(ctx context.Context) (first, successor actor, err error
 // and an audit log would show it as a real one.
 type markDryRuns struct{ http.RoundTripper }
 
+// WrappedRoundTripper lets client-go cancel a request that has timed out.
+func (m markDryRuns) WrappedRoundTripper() http.RoundTripper { return m.RoundTripper }
+
 func (m markDryRuns) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method != http.MethodGet {
 		request = request.Clone(request.Context())
