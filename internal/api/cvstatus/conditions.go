@@ -18,6 +18,9 @@ const (
 	FieldsNotApplied configv1.ClusterStatusConditionType = "FieldsNotApplied"
 )
 
+// NewSelection is the reason of Progressing while a complete release's newly selected manifests are applied.
+const NewSelection = "NewSelection"
+
 // Find returns a ClusterVersion's condition, with an empty status if it is absent.
 func Find(status configv1.ClusterVersionStatus, name configv1.ClusterStatusConditionType) Condition {
 	return FindIn(status.Conditions, name)

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -48,6 +49,7 @@ func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.
 			progressing.Message = fmt.Sprintf("Stopped at %s: the cluster version is invalid", version)
 		}
 		if in.Report.Adding {
+			progressing.Reason = cmp.Or(progressing.Reason, cvstatus.NewSelection)
 			progressing.Message += joined("; applying what is newly selected", ", ", problems.describeWaits().clause)
 		}
 		if in.Paused {

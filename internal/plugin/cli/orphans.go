@@ -62,7 +62,8 @@ func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
 		return err
 	}
 	if installed.Inventory == nil {
-		return errors.Join(append(installed.Unreadable, errors.New("the cluster has no current inventory, so its orphans are not known; upstream's operator keeps none"))...)
+		why := cmp.Or(errors.Join(installed.Unreadable...), errors.New("upstream's operator keeps none"))
+		return fmt.Errorf("the cluster has no current inventory, so its orphans are not known; %w", why)
 	}
 	for _, problem := range append(installed.Unreadable, orphans.CheckSettled(installed.Version)) {
 		if problem != nil && f.prune {

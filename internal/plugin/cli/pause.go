@@ -89,6 +89,9 @@ func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
 			cv = latest
 			return client.Outcome{Done: isPaused(cv) == pause && (!unchanged || !lease.Vacant)}, nil
 		}); err != nil {
+			if errors.Is(err, context.DeadlineExceeded) {
+				err = fmt.Errorf("--timeout %s has passed", f.timeout)
+			}
 			return fmt.Errorf("the setting is saved, but the operator has not confirmed it; it may be down, or be upstream's, which has no pause: %w", err)
 		}
 		fmt.Fprintln(out, pauseEffect(cv))

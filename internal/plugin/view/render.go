@@ -9,6 +9,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
 // Lines puts a report into words, the most urgent first, with times in a zone.
@@ -134,7 +135,7 @@ func (v view) notes() {
 	}
 	updates := "none, as no channel is set"
 	if v.Channel != "" {
-		updates = cmp.Or(strings.Join(v.AvailableUpdates, ", "), "none") + " in channel " + v.Channel
+		updates = cmp.Or(strings.Join(v.AvailableUpdates, ", "), "none") + " in channel " + text.Inline(v.Channel)
 	}
 	v.field(plain, "Updates", updates, 2)
 	if v.NotUpgradeable != nil {
@@ -288,5 +289,5 @@ func operands(o Operator) string {
 			parts = append(parts, part)
 		}
 	}
-	return cmp.Or(strings.Join(parts, " "), "-")
+	return cmp.Or(text.Inline(strings.Join(parts, " ")), "-")
 }

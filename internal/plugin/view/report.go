@@ -181,6 +181,9 @@ func Summarize(s client.State) Report {
 	if invalid := note(cvstatus.Find(cv, cvstatus.Invalid), configv1.ConditionTrue); invalid != nil {
 		r.Warnings = append(r.Warnings, invalid.Message)
 	}
+	if progressing.Reason == cvstatus.NewSelection {
+		r.Warnings = append(r.Warnings, progressing.Message)
+	}
 	if s.Lease.Vacant {
 		r.Warnings = append(r.Warnings, "No operator is running, so this may be out of date.")
 	}

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
@@ -111,6 +112,19 @@ func TestThePercentIsTheLargerOfTheRecordsAndTheMessages(t *testing.T) {
 		count.Total, count.Percent = 10, recorded
 		if got := Summarize(state).Percent; got != want {
 			t.Errorf("with %d%% in the record: got %d%%, want %d%%", recorded, got, want)
+		}
+	}
+}
+
+func TestACompleteReleaseSaysWhatIsStillBeingApplied(t *testing.T) {
+	state := stalled("")
+	state.Version.Status.History[0].State = configv1.CompletedUpdate
+	state.Version.Status.Conditions[0] = cvstatus.Condition{Type: configv1.OperatorProgressing, Status: configv1.ConditionFalse, Reason: cvstatus.NewSelection, Message: "waiting on a Job"}
+	state.Version.Spec.Channel, state.Operators[0].Status.Versions[0].Version = "a\nb", "c\nd"
+	page := strings.Join(Summarize(state).Lines(Style{}, time.UTC), "\n")
+	for _, want := range []string{"waiting on a Job", "channel a b", "operator=c d"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("nothing says %q:\n%s", want, page)
 		}
 	}
 }
