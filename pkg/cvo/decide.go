@@ -44,6 +44,8 @@ type decision struct {
 	// status is nil if none is to be written now. count is the progress that it shows.
 	status *configv1.ClusterVersionStatus
 	count  progress.Count
+	// uncounted is set while the rollout has begun, but no count of it has been saved.
+	uncounted bool
 	// waitingSince is set while status waits for the records.
 	waitingSince time.Time
 
@@ -169,6 +171,7 @@ func (d *decision) setCount(f facts) {
 	}
 	d.count = d.count.OutOf(total)
 	d.record = d.record.WithCount(image, d.count)
+	d.uncounted = d.count.Done == 0 && latest.Count.Done > 0
 
 	if overdue := f.progressSave.Since.Add(recordOverdue); f.progressSave.Saved() {
 		return
@@ -196,7 +199,7 @@ func (d *decision) setStatus(f facts, next configv1.ClusterVersionStatus) {
 	}
 	saved := f.progressSave.Saved() && f.inventorySave.Saved() && d.record.Equal(f.Record)
 	failing := f.progressSave.Err != nil || f.inventorySave.Err != nil
-	if !d.idle && !saved && !failing && isMilestone(f.Version.Status, next) {
+	if !d.idle && !saved && !failing && (d.uncounted || isMilestone(f.Version.Status, next)) {
 		d.hurry, d.waitingSince = true, cmp.Or(f.written.waitingSince, f.Now)
 		if due := d.waitingSince.Add(recordPatience); due.After(f.Now) {
 			d.next = sooner(d.next, due)

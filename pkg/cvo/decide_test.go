@@ -269,3 +269,19 @@ func TestTheCountComesFromTheRecord(t *testing.T) {
 		t.Errorf("taking over from upstream records %+v", p.record.Updates[0].Count)
 	}
 }
+
+// A fast update is run levels ahead before its record is first saved.
+func TestStatusNeverTellsOfARolloutWithoutACount(t *testing.T) {
+	p := installed(newRegistry())
+	p.ask(p.registry[2].Image, false)
+	p.settle()
+	p.step()
+	p.running.Report.Problems = []rollout.Problem{{Manifest: p.running.Applied[1], Message: "it is slow", Since: p.now}}
+	if d := p.sync(); d.status != nil || !d.hurry {
+		t.Fatalf("with no count saved, hurry is %t and status says %s", d.hurry, p.condition(configv1.OperatorProgressing))
+	}
+	p.saveRecord()
+	if p.sync(); !strings.Contains(p.condition(configv1.OperatorProgressing), "1 of 4 done (25% complete), waiting on") {
+		t.Errorf("status says %s", p.condition(configv1.OperatorProgressing))
+	}
+}
