@@ -17,7 +17,7 @@ func (l *loop) act(ctx context.Context, f facts, d decision, stored bool) error 
 		return nil
 	}
 	if l.records != nil {
-		l.records.set(d.record, d.hurry)
+		l.records.set(d)
 	}
 	l.releases.loaded = d.Loaded
 	l.releases.selector.Retain(d.Loaded)

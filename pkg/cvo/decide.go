@@ -38,8 +38,8 @@ type decision struct {
 	hold rollout.Hold
 
 	record progress.Record
-	// hurry has the records saved without the usual delay.
-	hurry bool
+	// hurry has the progress record saved without the usual delay, and hurryInventory the inventory.
+	hurry, hurryInventory bool
 
 	// status is nil if none is to be written now. count is the progress that it shows.
 	status *configv1.ClusterVersionStatus
@@ -199,8 +199,8 @@ func (d *decision) setStatus(f facts, next configv1.ClusterVersionStatus) {
 	}
 	saved := f.progressSave.Saved() && f.inventorySave.Saved() && d.record.Equal(f.Record)
 	failing := f.progressSave.Err != nil || f.inventorySave.Err != nil
-	if !d.idle && !saved && !failing && (d.uncounted || isMilestone(f.Version.Status, next)) {
-		d.hurry, d.waitingSince = true, cmp.Or(f.written.waitingSince, f.Now)
+	if milestone := isMilestone(f.Version.Status, next); !d.idle && !saved && !failing && (d.uncounted || milestone) {
+		d.hurry, d.hurryInventory, d.waitingSince = true, milestone, cmp.Or(f.written.waitingSince, f.Now)
 		if due := d.waitingSince.Add(recordPatience); due.After(f.Now) {
 			d.next = sooner(d.next, due)
 			return

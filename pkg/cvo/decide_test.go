@@ -235,7 +235,7 @@ func TestMilestonesWaitBrieflyForTheRecords(t *testing.T) {
 		for p.running.Report.Mode != order.Reconcile {
 			p.step()
 		}
-		if d := p.sync(); d.status != nil || !d.hurry || !d.next.Equal(p.now.Add(recordPatience)) {
+		if d := p.sync(); d.status != nil || !d.hurry || !d.hurryInventory || !d.next.Equal(p.now.Add(recordPatience)) {
 			t.Fatalf("with the record unsaved, the history is %s, hurry is %t, and the next look is at %s", p.history(), d.hurry, d.next)
 		}
 		if hangs {

@@ -56,9 +56,11 @@ func (l *loop) openRecords(ctx context.Context) (*records, error) {
 	return &records{inventory: inv, progress: log}, nil
 }
 
-func (r *records) set(record progress.Record, hurry bool) {
-	if r.progress.Set(record); hurry {
+func (r *records) set(d decision) {
+	if r.progress.Set(d.record); d.hurry {
 		r.progress.Hurry()
+	}
+	if d.hurryInventory {
 		r.inventory.Hurry()
 	}
 }
