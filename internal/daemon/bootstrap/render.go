@@ -58,11 +58,26 @@ func Files(root fs.FS, options Options) (map[string][]byte, error) {
 		return nil, err
 	}
 	maps.Copy(documents, pods)
+	return onePerFile(documents), nil
+}
+
+// onePerFile gives each object a file, since the installer's programs read only a file's first. That one
+// keeps the file's name, and the others get names that sort after it.
+func onePerFile(documents map[string][][]byte) map[string][]byte {
 	files := map[string][]byte{}
 	for name, objects := range documents {
-		files[name] = append(bytes.Join(objects, []byte("\n---\n")), '\n')
+		files[name] = slices.Concat(objects[0], []byte("\n"))
 	}
-	return files, nil
+	for _, name := range slices.Sorted(maps.Keys(documents)) {
+		for _, object := range documents[name][1:] {
+			free := name
+			for n := 2; files[free] != nil; n++ {
+				free = fmt.Sprintf("%s_%d%s", strings.TrimSuffix(name, path.Ext(name)), n, path.Ext(name))
+			}
+			files[free] = slices.Concat(object, []byte("\n"))
+		}
+	}
+	return files
 }
 
 // neededBeforeOperator reports whether an object is wanted before the operator runs. Monitoring is not: its

@@ -1,6 +1,7 @@
 package bootstrap_test
 
 import (
+	"encoding/json"
 	"io/fs"
 	"maps"
 	"os"
@@ -25,6 +26,7 @@ func image() fstest.MapFS {
 		"release-manifests/image-references": `{"kind": "ImageStream", "apiVersion": "image.openshift.io/v1", "metadata": {"name": "4.1.0"}}`,
 		"release-manifests/policy.yaml":      object(config, "ClusterImagePolicy", "{{.ReleaseImage}}", ours) + object("v1", "ConfigMap", "late", ours),
 		"manifests/own.yaml":                 object("v1", "Namespace", "{{.ClusterProfile}}", ours) + object("v1", "Namespace", "second", ours+"capability.openshift.io/name: Console"),
+		"manifests/own_2.yaml":               object("v1", "Namespace", "namesake", ours),
 		"manifests/other.yaml":               object("v1", "Namespace", "other", "include.release.openshift.io/q: 'true'"),
 		"manifests/removed.yaml":             object("v1", "Namespace", "removed", ours+"release.openshift.io/delete: 'true'"),
 		"manifests/preview.yaml":             object("v1", "Namespace", "preview", ours+"release.openshift.io/feature-set: TechPreviewNoUpgrade"),
@@ -57,9 +59,12 @@ func TestFiles(t *testing.T) {
 		}
 		return files
 	}
-	files := check("bootstrap/pod.yaml", "manifests/own.yaml", "manifests/policy.yaml")
-	for name, want := range map[string]string{"bootstrap/pod.yaml": "r.test/r", "manifests/own.yaml": "\"p\"}}\n---\n{", "manifests/policy.yaml": "{{.ReleaseImage}}"} {
-		if got := string(files[name]); !strings.Contains(got, want) || strings.Contains(got, "late") {
+	files := check("bootstrap/pod.yaml", "manifests/own.yaml", "manifests/own_2.yaml", "manifests/own_3.yaml", "manifests/policy.yaml")
+	for name, want := range map[string]string{
+		"bootstrap/pod.yaml": "r.test/r", "manifests/policy.yaml": "{{.ReleaseImage}}",
+		"manifests/own.yaml": `"p"`, "manifests/own_2.yaml": `"namesake"`, "manifests/own_3.yaml": `"second"`,
+	} {
+		if got := string(files[name]); !json.Valid(files[name]) || !strings.Contains(got, want) || strings.Contains(got, "late") {
 			t.Errorf("%s is %s, want %s in it", name, got, want)
 		}
 	}
@@ -67,7 +72,7 @@ func TestFiles(t *testing.T) {
 	options.FeatureGateFile = file(t, "\ufeff---\r\n"+gate+"spec: {featureSet: TechPreviewNoUpgrade}\r\nstatus: {featureGates: [{enabled: [{name: G}]}]}")
 	options.ClusterVersionFile = file(t, `{apiVersion: config.openshift.io/v1, kind: ClusterVersion, spec: {overrides: [
 		{group: config.openshift.io, kind: ClusterImagePolicy, name: "{{.ReleaseImage}}", unmanaged: true}]}}`)
-	check("bootstrap/pod.yaml", "manifests/gated.yaml", "manifests/own.yaml", "manifests/preview.yaml")
+	check("bootstrap/pod.yaml", "manifests/gated.yaml", "manifests/own.yaml", "manifests/own_2.yaml", "manifests/own_3.yaml", "manifests/preview.yaml")
 }
 
 func TestBadInput(t *testing.T) {
