@@ -35,6 +35,14 @@ func (n *Node) admit(ctx context.Context, spec *corev1.PodSpec) error {
 	return nil
 }
 
+// constrain gives a pod a user, as OpenShift does under the security context constraint that our manifest names.
+func constrain(pod *corev1.Pod) {
+	if container := &pod.Spec.Containers[0]; pod.Annotations["openshift.io/required-scc"] == "hostnetwork-v2" {
+		container.SecurityContext = cmp.Or(container.SecurityContext, &corev1.SecurityContext{})
+		container.SecurityContext.RunAsUser = new(int64(1000650000))
+	}
+}
+
 // automount gives a pod its account's token, unless the pod or else the account declines it, or the
 // container has a volume of its own in that place.
 func automount(spec *corev1.PodSpec, account *corev1.ServiceAccount) {

@@ -18,8 +18,9 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 )
 
-// command returns the command that starts the container, whose files have been laid out.
-func (p *pod) command(image image) (*exec.Cmd, error) {
+// command returns the command that starts the container, whose files have been laid out. With args,
+// it runs those in the container instead.
+func (p *pod) command(image image, args []string) (*exec.Cmd, error) {
 	container := p.object.Spec.Containers[0]
 	user, err := userOf(p.object.Spec, image.config.User)
 	if err := errors.Join(err, unsupported(p.object.Spec)); err != nil {
@@ -29,8 +30,11 @@ func (p *pod) command(image image) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	args := slices.Concat(container.Command, container.Args)
-	if len(container.Command) == 0 {
+	switch args = slices.Clone(args); {
+	case len(args) > 0:
+	case len(container.Command) > 0:
+		args = slices.Concat(container.Command, container.Args)
+	default:
 		args = slices.Concat(image.config.Entrypoint, container.Args)
 	}
 	if len(args) == 0 {

@@ -35,6 +35,8 @@ type Node struct {
 	images          *images
 	// confined says whether a process can be given its image as its root directory.
 	confined bool
+	// ip is shared by the pods on the host's network.
+	ip string
 
 	deployments, podObjects cache.SharedIndexInformer
 	wake                    chan struct{}
@@ -54,7 +56,7 @@ func Start(group *process.Group, config *rest.Config, namespace, name string) (*
 	}
 	n := &Node{
 		group: group, config: config, kube: kube, namespace: namespace, name: name,
-		images: &images{dir: group.Dir}, confined: CanConfine(),
+		images: &images{dir: group.Dir}, confined: CanConfine(), ip: loopbackAddress(),
 		deployments: appsinformers.NewDeploymentInformer(kube, namespace, 0, nil),
 		podObjects:  coreinformers.NewPodInformer(kube, namespace, 0, nil),
 		wake:        make(chan struct{}, 1),
@@ -180,6 +182,7 @@ func (n *Node) startPod(ctx context.Context, deployment *appsv1.Deployment, hash
 	}, Spec: template.Spec}
 	maps.Copy(object.Labels, template.Labels)
 	object.Spec.NodeName = Name
+	constrain(object)
 	if err := n.admit(ctx, &object.Spec); err != nil {
 		return err
 	}

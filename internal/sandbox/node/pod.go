@@ -27,7 +27,7 @@ const firstBackOff, lastBackOff = time.Second, 30 * time.Second
 type pod struct {
 	node   *Node
 	object *corev1.Pod
-	// ip is a loopback address of the pod's own, so that pods do not compete for ports.
+	// ip is a loopback address of the pod's own, so that pods do not compete for ports, or else the node's.
 	ip   string
 	root string
 
@@ -43,13 +43,20 @@ type pod struct {
 }
 
 func newPod(n *Node, object *corev1.Pod) *pod {
-	container := object.Spec.Containers[0]
+	container, ip := object.Spec.Containers[0], n.ip
+	if !object.Spec.HostNetwork {
+		ip = loopbackAddress()
+	}
 	return &pod{
 		node: n, object: object, terminated: make(chan struct{}), transition: time.Now(),
-		ip:     fmt.Sprintf("127.%d.%d.%d", 1+rand.IntN(250), rand.IntN(256), 1+rand.IntN(250)),
+		ip:     ip,
 		root:   filepath.Join(n.group.Dir, object.Name),
 		status: corev1.ContainerStatus{Name: container.Name, Image: container.Image},
 	}
+}
+
+func loopbackAddress() string {
+	return fmt.Sprintf("127.%d.%d.%d", 1+rand.IntN(250), rand.IntN(256), 1+rand.IntN(250))
 }
 
 // LogFile returns the path of a pod's log.
@@ -89,7 +96,7 @@ func (p *pod) attempt(ctx context.Context) bool {
 		p.waiting(ctx, "ContainerCreating", "")
 		return true
 	}
-	cmd, err := p.command(image)
+	cmd, err := p.command(image, nil)
 	if err != nil {
 		p.waiting(ctx, "CreateContainerConfigError", err.Error())
 		return true
@@ -104,7 +111,7 @@ func (p *pod) attempt(ctx context.Context) bool {
 	}
 	started := metav1.Now()
 	p.status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: started}}
-	if !p.supervise(ctx, child) {
+	if !p.supervise(ctx, image, child) {
 		return false
 	}
 	ended := &corev1.ContainerStateTerminated{Reason: "Completed", StartedAt: started, FinishedAt: metav1.Now()}
@@ -119,7 +126,7 @@ func (p *pod) attempt(ctx context.Context) bool {
 }
 
 // supervise probes a running container until it ends, and reports whether the pod goes on.
-func (p *pod) supervise(ctx context.Context, child *process.Child) bool {
+func (p *pod) supervise(ctx context.Context, image image, child *process.Child) bool {
 	container := p.object.Spec.Containers[0]
 	grace := time.Duration(*p.object.Spec.TerminationGracePeriodSeconds) * time.Second
 	defer context.AfterFunc(ctx, child.Kill)()
@@ -129,13 +136,13 @@ func (p *pod) supervise(ctx context.Context, child *process.Child) bool {
 	// The other probes wait for the startup probe.
 	var readiness, liveness <-chan verdict
 	startedUp := func() {
-		readiness, liveness = p.probe(probing, container.ReadinessProbe, started, failed), p.probe(probing, container.LivenessProbe, started, passed)
+		readiness, liveness = p.probe(probing, image, container.ReadinessProbe, started, failed), p.probe(probing, image, container.LivenessProbe, started, passed)
 		p.status.Started = new(true)
 		p.publish(ctx, container.ReadinessProbe == nil)
 	}
 	starting, stopStartup := context.WithCancel(probing)
 	defer stopStartup()
-	startup := p.probe(starting, container.StartupProbe, started, undecided)
+	startup := p.probe(starting, image, container.StartupProbe, started, undecided)
 	if container.StartupProbe == nil {
 		startedUp()
 	} else {

@@ -24,7 +24,7 @@ const (
 
 // probe runs a probe of a container that started at a time, and sends its verdict whenever that
 // changes. The first verdict is sent unless it is assumed.
-func (p *pod) probe(ctx context.Context, probe *corev1.Probe, started time.Time, assumed verdict) <-chan verdict {
+func (p *pod) probe(ctx context.Context, image image, probe *corev1.Probe, started time.Time, assumed verdict) <-chan verdict {
 	verdicts := make(chan verdict)
 	if probe == nil {
 		return verdicts
@@ -43,7 +43,7 @@ func (p *pod) probe(ctx context.Context, probe *corev1.Probe, started time.Time,
 			case <-time.After(pause):
 			}
 			before := now
-			if p.answers(ctx, probe) {
+			if p.answers(ctx, image, probe) {
 				if successes, failures = successes+1, 0; successes >= probe.SuccessThreshold {
 					now = passed
 				}
@@ -51,7 +51,7 @@ func (p *pod) probe(ctx context.Context, probe *corev1.Probe, started time.Time,
 				now = failed
 			}
 			if pause = time.Duration(probe.PeriodSeconds) * time.Second; now == failed && successes == 0 {
-				pause = 50 * time.Millisecond // Nobody wants to wait a whole period for a pod that is ready.
+				pause = 100 * time.Millisecond // Nobody wants to wait a whole period for a pod that is ready.
 			}
 			if now != before {
 				select {
@@ -76,10 +76,18 @@ func (p *pod) address(port intstr.IntOrString) string {
 	return net.JoinHostPort(p.ip, strconv.Itoa(int(number)))
 }
 
-// answers tries a TCP or HTTP probe once. A pod with any other kind is never started.
-func (p *pod) answers(ctx context.Context, probe *corev1.Probe) bool {
+// answers tries a probe once. A pod with a gRPC one is never started.
+func (p *pod) answers(ctx context.Context, image image, probe *corev1.Probe) bool {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(probe.TimeoutSeconds)*time.Second)
 	defer cancel()
+	if probe.Exec != nil {
+		cmd, err := p.command(image, probe.Exec.Command)
+		if err != nil || cmd.Start() != nil {
+			return false
+		}
+		defer context.AfterFunc(ctx, func() { _ = cmd.Process.Kill() })()
+		return cmd.Wait() == nil
+	}
 	if probe.TCPSocket != nil {
 		conn, err := new(net.Dialer).DialContext(ctx, "tcp", p.address(probe.TCPSocket.Port))
 		return err == nil && conn.Close() == nil

@@ -16,7 +16,7 @@ func TestAProbeWaitsForItsDelayAndItsThreshold(t *testing.T) {
 	}
 	defer listener.Close()
 	p, started := &pod{ip: "127.0.0.1", object: &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{}}}}}, time.Now()
-	got := <-p.probe(t.Context(), &corev1.Probe{
+	got := <-p.probe(t.Context(), image{}, &corev1.Probe{
 		ProbeHandler:        corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt(listener.Addr().(*net.TCPAddr).Port)}},
 		InitialDelaySeconds: 1, PeriodSeconds: 1, TimeoutSeconds: 10, SuccessThreshold: 2, FailureThreshold: 1,
 	}, started, failed)

@@ -27,7 +27,7 @@ func unsupported(spec corev1.PodSpec) error {
 		{"envFrom", len(container.EnvFrom) > 0},
 		{"lifecycle hooks", container.Lifecycle != nil},
 		{"subPath", slices.ContainsFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return m.SubPath != "" || m.SubPathExpr != "" })},
-		{"exec and gRPC probes", slices.ContainsFunc(probes, func(p *corev1.Probe) bool { return p != nil && p.HTTPGet == nil && p.TCPSocket == nil })},
+		{"gRPC probes", slices.ContainsFunc(probes, func(p *corev1.Probe) bool { return p != nil && p.GRPC != nil })},
 	} {
 		if feature.used {
 			return fmt.Errorf("the sandbox does not support %s", feature.name)
