@@ -30,7 +30,7 @@ func main() {
 	klog.InitFlags(logFlags)
 	root.PersistentFlags().AddGoFlagSet(logFlags)
 	logFlags.VisitAll(func(f *flag.Flag) { root.PersistentFlags().Lookup(f.Name).Hidden = f.Name != "v" })
-	root.AddCommand(startCommand(), renderCommand(), imageCommand(), versionCommand())
+	root.AddCommand(startCommand(), renderCommand(), imageCommand(), probeCommand(), versionCommand())
 
 	err := root.ExecuteContext(untilSignal())
 	klog.Flush()

@@ -12,6 +12,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/version"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/startflags"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/cvo"
 )
@@ -67,6 +68,9 @@ func startOptions(f startflags.Flags) (cvo.Options, error) {
 	var err error
 	if options.Config, err = clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig(); err != nil {
 		return options, fmt.Errorf("--kubeconfig: %w", err)
+	}
+	if err := kube.PreferAddresses(options.Config, f.APIServers); err != nil {
+		return options, fmt.Errorf("--api-servers: %w", err)
 	}
 	options.Config.UserAgent = cmp.Or(options.Config.UserAgent, rest.DefaultKubernetesUserAgent())
 	// Upstream's Deployment gives no POD_NAME, and alone among its callers no kubeconfig.

@@ -71,6 +71,7 @@ func (q queue) add() {
 func (l *loop) lead(ctx context.Context) error {
 	log := klog.FromContext(ctx)
 	log.Info("Holding the lease")
+	close(l.endpoint.leading)
 	l.events = newEvents(l.client, l.config, l.queue.add)
 	l.status = &statusWriter{client: l.client, version: l.watches.cluster.Version, events: l.events}
 	l.finder = newFinder(ctx, l.config, l.client, l.queue.add)

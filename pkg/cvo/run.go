@@ -62,7 +62,7 @@ func runOnce(ctx context.Context, config configuration, identity string) (err er
 	defer fail(nil)
 
 	l := &loop{
-		config: config, queue: make(queue, 1), endpoint: &endpoint{},
+		config: config, queue: make(queue, 1), endpoint: &endpoint{leading: make(chan struct{})},
 		runner: &runner{self: &step.Self{InCluster: config.InCluster, Image: config.ReleaseImage}},
 	}
 	guard := watch.NewRestoreGuard(func() { fail(watch.ErrRestored) },

@@ -11,14 +11,13 @@ import (
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
-	"k8s.io/klog/v2"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/metrics"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/server"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
 
-// Serving says how to serve metrics and probes. With no Listen, they are not served.
+// Serving says how to serve metrics and probes. With no Listen, no port is opened.
 type Serving struct {
 	Listen            string
 	CertFile, KeyFile string
@@ -27,6 +26,9 @@ type Serving struct {
 	CipherSuites  []string
 	// TokenAuth also admits bearer tokens that may get /metrics.
 	TokenAuth bool
+	// ProbeSocket, if set, is a Unix socket that answers probes too. It is for a pod that shares its network
+	// with the operator before it: Listen is then opened only by the leader, and once it is free.
+	ProbeSocket string
 }
 
 var errServer = errors.New("the server of metrics and probes has failed")
@@ -38,6 +40,8 @@ type endpoint struct {
 	contact   server.Contact
 	collector metrics.Collector
 	loaded    atomic.Bool
+	// leading is closed once the process holds the lease.
+	leading chan struct{}
 	// retrieved is when updates were last found. Only the worker touches it.
 	retrieved time.Time
 }
@@ -57,26 +61,34 @@ func (e *endpoint) Ready() error {
 	return e.contact.Err()
 }
 
-// serve starts the server, if one is asked for. It runs in a group until ctx ends, and calls fail if it cannot.
+// serve starts the servers that are asked for. They run in a group until ctx ends, and call fail if they cannot.
 func (l *loop) serve(ctx context.Context, group *sync.WaitGroup, fail func(error)) error {
+	run := func(serve func() error) {
+		group.Go(func() {
+			if err := serve(); err != nil {
+				fail(fmt.Errorf("%w: %w", errServer, err))
+			}
+		})
+	}
 	s := l.config.Serving
+	options := server.Options{
+		Listen: s.Listen, CertFile: s.CertFile, KeyFile: s.KeyFile, MinVersion: s.MinTLSVersion, CipherSuites: s.CipherSuites,
+		Anonymous: l.config.HyperShift, Tokens: s.TokenAuth,
+	}
+	l.endpoint.cluster = l.watches.cluster
+	if s.ProbeSocket != "" {
+		options.After = l.endpoint.leading
+		run(func() error { return server.ServeProbes(ctx, s.ProbeSocket, l.endpoint.Ready) })
+	}
 	if s.Listen == "" {
 		return nil
 	}
-	listening, err := server.Listen(server.Options{
-		Listen: s.Listen, CertFile: s.CertFile, KeyFile: s.KeyFile, MinVersion: s.MinTLSVersion, CipherSuites: s.CipherSuites,
-		Anonymous: l.config.HyperShift, Tokens: s.TokenAuth,
-	})
+	listening, err := server.Listen(options)
 	if err != nil {
 		return err
 	}
-	klog.FromContext(ctx).Info("Serving metrics and probes", "address", listening.Address())
-	l.endpoint.Inputs, l.endpoint.cluster = metrics.Watch(l.watches.hub, l.queue.add), l.watches.cluster
-	group.Go(func() {
-		if err := listening.Serve(ctx, &l.endpoint.collector, l.endpoint, l.config.Config); err != nil {
-			fail(fmt.Errorf("%w: %w", errServer, err))
-		}
-	})
+	l.endpoint.Inputs = metrics.Watch(l.watches.hub, l.queue.add)
+	run(func() error { return listening.Serve(ctx, &l.endpoint.collector, l.endpoint, l.config.Config) })
 	return nil
 }
 

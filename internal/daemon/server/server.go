@@ -6,10 +6,10 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"net"
 	"net/http"
+	"syscall"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -31,6 +31,9 @@ type Options struct {
 	Anonymous bool
 	// Tokens admits a client whose bearer token the API server allows to get /metrics.
 	Tokens bool
+	// After, if not nil, is for a port that other operators on the same network have too. It is opened
+	// only once this is closed, and once it is free.
+	After <-chan struct{}
 }
 
 // Cluster gives a server its inputs as they are at each request.
@@ -53,12 +56,13 @@ type Collector interface {
 // Server serves /metrics to authorized clients, and /healthz and /readyz to all.
 type Server struct {
 	options     Options
-	listener    net.Listener
+	address     *net.TCPAddr
+	listener    *net.TCPListener
 	certificate *certificate
 	overrides   overrides
 }
 
-// Listen checks the options and opens the port.
+// Listen checks the options, and opens the port unless that is left for later.
 func Listen(options Options) (s *Server, err error) {
 	s = &Server{options: options}
 	if s.overrides, err = parseOverrides(options); err != nil {
@@ -67,7 +71,10 @@ func Listen(options Options) (s *Server, err error) {
 	if s.certificate, err = loadCertificate(options.CertFile, options.KeyFile); err != nil {
 		return nil, err
 	}
-	if s.listener, err = net.Listen("tcp", options.Listen); err != nil {
+	if s.address, err = net.ResolveTCPAddr("tcp", options.Listen); err == nil && options.After == nil {
+		s.listener, err = net.ListenTCP("tcp", s.address)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
 	return s, nil
@@ -76,23 +83,48 @@ func Listen(options Options) (s *Server, err error) {
 // Address returns the address on which the server listens.
 func (s *Server) Address() string { return s.listener.Addr().String() }
 
+// awaitPort opens a port that was left for later. It returns no listener if ctx ends first.
+func (s *Server) awaitPort(ctx context.Context) (*net.TCPListener, error) {
+	select {
+	case <-ctx.Done():
+		return nil, nil
+	case <-s.options.After:
+	}
+	for first := true; ; first = false {
+		listener, err := net.ListenTCP("tcp", s.address)
+		if !errors.Is(err, syscall.EADDRINUSE) {
+			return listener, err
+		} else if first {
+			klog.FromContext(ctx).Info("Metrics are not served until another process gives up the port", "address", s.options.Listen)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, nil
+		case <-time.After(time.Second):
+		}
+	}
+}
+
 // Serve answers requests until ctx ends. api is where tokens are reviewed.
-func (s *Server) Serve(ctx context.Context, collector Collector, cluster Cluster, api *rest.Config) error {
+func (s *Server) Serve(ctx context.Context, collector Collector, cluster Cluster, api *rest.Config) (err error) {
+	if s.listener == nil {
+		if s.listener, err = s.awaitPort(ctx); s.listener == nil {
+			return err
+		}
+	}
+	klog.FromContext(ctx).Info("Serving metrics and probes", "address", s.Address())
 	handler := exporter(collector)
 	if !s.options.Anonymous {
 		guard := &guard{clientCA: cluster.ClientCA, next: handler}
 		if s.options.Tokens {
-			var err error
 			if guard.tokens, err = newReviewer(api); err != nil {
 				return errors.Join(err, s.listener.Close())
 			}
 		}
 		handler = guard
 	}
-	mux := http.NewServeMux()
+	mux := probes(cluster.Ready)
 	mux.Handle("GET /metrics", handler)
-	mux.Handle("GET /healthz", probe(func() error { return nil }))
-	mux.Handle("GET /readyz", probe(cluster.Ready))
 	server := &http.Server{
 		Handler: mux, ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: log.New(errorLog{klog.FromContext(ctx).V(4)}, "", 0),
@@ -100,7 +132,7 @@ func (s *Server) Serve(ctx context.Context, collector Collector, cluster Cluster
 	// Each scrape makes a new connection, so a changed certificate or TLS profile applies at once.
 	server.SetKeepAlivesEnabled(false)
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	err := server.Serve(tls.NewListener(s.listener, &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
+	err = server.Serve(tls.NewListener(s.listener, &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
 		config := s.overrides.config(cluster.APIServer())
 		config.Certificates = []tls.Certificate{s.certificate.current()}
 		if !s.options.Anonymous {
@@ -124,16 +156,6 @@ func exporter(collector Collector) http.Handler {
 			return
 		}
 		export.ServeHTTP(w, r)
-	})
-}
-
-func probe(check func() error) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		if err := check(); err != nil {
-			http.Error(w, err.Error(), http.StatusServiceUnavailable)
-			return
-		}
-		_, _ = io.WriteString(w, "ok\n")
 	})
 }
 

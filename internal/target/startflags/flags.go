@@ -14,12 +14,16 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
+// APIServersFlag is the flag that `kubectl cvo install --host-network` sets.
+const APIServersFlag = "api-servers"
+
 // Flags are the values of the flags. pkg/cvo's Options say what each means.
 type Flags struct {
 	Kubeconfig, ReleaseImage, FlagsDir string
 	LeaseDuration                      time.Duration
 	AlwaysEnableCapabilities           []string
 	HyperShift                         bool
+	APIServers                         []string
 	Serving                            Serving
 
 	UpdateService       string
@@ -37,6 +41,7 @@ type Serving struct {
 	MinTLSVersion     string
 	CipherSuites      []string
 	TokenAuth         bool
+	ProbeSocket       string
 }
 
 // Outside says how to reach registries, signature stores and update services.
@@ -60,6 +65,7 @@ type Prometheus struct {
 // Register defines the flags.
 func (f *Flags) Register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Kubeconfig, "kubeconfig", "", "kubeconfig file (default: $KUBECONFIG, ~/.kube/config, then the pod's service account)")
+	flags.StringSliceVar(&f.APIServers, APIServersFlag, nil, "HOST:PORT of the API servers, tried in order before the usual address")
 	flags.StringVar(&f.ReleaseImage, "release-image", "", "pull spec that the payload on disk stands for (required)")
 	flags.String("node-name", os.Getenv("NODE_NAME"), "accepted for upstream's callers; releases are pulled without a pod")
 	flags.StringVar(&f.FlagsDir, "flags-dir", "", "directory with a file for each flag to set, named after it; beats the command line")
@@ -68,6 +74,7 @@ func (f *Flags) Register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.HyperShift, "hypershift", false, "run for a hosted control plane")
 
 	flags.StringVar(&f.Serving.Listen, "listen", "0.0.0.0:9099", "address for metrics and probes; empty serves none")
+	flags.StringVar(&f.Serving.ProbeSocket, "probe-socket", "", "Unix socket for the probe command; with it, only the leader opens --listen, once that is free")
 	flags.StringVar(&f.Serving.CertFile, "serving-cert-file", "", "certificate for --listen, read again when it changes")
 	flags.StringVar(&f.Serving.KeyFile, "serving-key-file", "", "key of --serving-cert-file")
 	flags.BoolVar(&f.Serving.TokenAuth, "serving-token-auth", false, "also admit metrics clients whose bearer token may get /metrics")
