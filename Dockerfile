@@ -1,6 +1,6 @@
 # `make image` builds the same image without a container engine.
 #
-# The base needs CA certificates, and sh, bash, cp, mkdir, mv and rm: upstream's download pod and
+# The base needs CA certificates, and the programs listed below: upstream's download pod and
 # HyperShift run those in a release's image to copy its manifests out.
 ARG BUILDER=golang:1.26
 ARG BASE=redhat/ubi9-minimal
@@ -15,7 +15,7 @@ RUN CGO_ENABLED=0 GOARCH=${TARGETARCH} go build -trimpath -o /out/ \
     ./cmd/cluster-version-operator
 
 FROM ${BASE}
-RUN for tool in sh bash cp mkdir mv rm; do command -v "$tool" || { echo "The base image lacks $tool." >&2; exit 1; }; done
+RUN for tool in sh bash awk cat cp find grep mkdir mv rm; do command -v "$tool" || { echo "The base image lacks $tool." >&2; exit 1; }; done
 COPY --from=build /out/cluster-version-operator /usr/bin/
 COPY install/*.yaml /manifests/
 COPY bootstrap/*.yaml /bootstrap/

@@ -5,7 +5,7 @@ metadata:
     api-approved.openshift.io: https://github.com/openshift/api/pull/495
     api.openshift.io/merged-by-featuregates: "true"
     include.release.openshift.io/self-managed-high-availability: "true"
-    release.openshift.io/feature-set: Default
+    release.openshift.io/feature-set: Default,OKD
   name: clusterversions.config.openshift.io
 spec:
   group: config.openshift.io

@@ -6,6 +6,7 @@ metadata:
   annotations:
     exclude.release.openshift.io/internal-openshift-hosted: "true"
     include.release.openshift.io/kubernetes: "true"
+    include.release.openshift.io/kubernetes-host-network: "false"
     kubernetes.io/description: Installs and updates the cluster's release. Scale it to zero to stop it.
 spec:
   selector:

@@ -14,4 +14,4 @@ spec:
   selector:
     k8s-app: cluster-version-operator
   ports:
-  - {name: metrics, port: 9099, targetPort: metrics}
+  - {name: metrics, port: 9099, targetPort: 9099}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/clusterversionoperator/cluster-version-operator/install"
@@ -36,7 +37,7 @@ func TestProfiles(t *testing.T) {
 	testenv.Must(t, manifests.Write(dir, manifests.Versions()[0]))
 	// HyperShift removes these by name.
 	suffixes := map[string]string{"Deployment": "_deployment.yaml", "ServiceMonitor": "_servicemonitor.yaml", "PrometheusRule": "_servicemonitor.yaml"}
-	for profile, monitored := range map[string]bool{payload.DefaultProfile: true, payload.KubernetesProfile: false} {
+	for profile, monitored := range map[string]bool{payload.DefaultProfile: true, payload.KubernetesProfile: false, payload.HostNetworkProfile: false} {
 		release, err := payload.Load(os.DirFS(dir), payload.Options{Image: "r.test/release:1", Profile: profile})
 		testenv.Must(t, err)
 		ids, kinds, components := sets.New[payload.ID](), sets.New[string](), 0
@@ -54,8 +55,12 @@ func TestProfiles(t *testing.T) {
 				var d appsv1.Deployment
 				testenv.Must(t, json.Unmarshal(m.JSON(), &d))
 				pod := d.Spec.Template.Spec
-				if d.Spec.Replicas != nil || d.Spec.Strategy.RollingUpdate.MaxUnavailable.IntValue() != 0 || pod.HostNetwork || pod.Containers[0].Ports[0].HostPort != 0 {
+				onHost, container := profile != payload.KubernetesProfile, pod.Containers[0]
+				if d.Spec.Replicas != nil || d.Spec.Strategy.RollingUpdate.MaxUnavailable.IntValue() != 0 || onHost && len(container.Ports) > 0 {
 					t.Errorf("%s: the Deployment would undo a stop, or cannot run beside its successor", profile)
+				}
+				if onHost != pod.HostNetwork || onHost != (pod.DNSPolicy == corev1.DNSDefault) || onHost != (container.ReadinessProbe.Exec != nil && container.LivenessProbe.Exec != nil) {
+					t.Errorf("%s: the pod is on the wrong network, or its probes could reach another pod", profile)
 				}
 			}
 		}

@@ -20,6 +20,10 @@ const DefaultProfile = manifest.DefaultClusterProfile
 // name it is included if DefaultProfile includes it.
 const KubernetesProfile = "kubernetes"
 
+// HostNetworkProfile is that of such a cluster whose operator runs on the host's network. An object
+// that does not name it is included if KubernetesProfile includes it.
+const HostNetworkProfile = "kubernetes-host-network"
+
 // Filter describes a cluster to the inclusion annotations.
 type Filter struct {
 	Profile string
@@ -40,15 +44,23 @@ func (r *Release) Select(filter Filter) []*Manifest {
 	for _, m := range r.Manifests {
 		probe := manifest.Manifest{GVK: m.GVK(), Obj: &unstructured.Unstructured{}}
 		probe.Obj.SetAnnotations(m.annotations)
-		profile := filter.Profile
-		if _, named := m.annotations["include.release.openshift.io/"+profile]; !named && profile == KubernetesProfile {
-			profile = DefaultProfile
-		}
+		profile := m.decidingProfile(filter.Profile)
 		if probe.Include(&filter.Exclude, &filter.FeatureSet, &profile, nil, nil, gates, &version.Major) == nil {
 			selected = append(selected, m)
 		}
 	}
 	return selected
+}
+
+// decidingProfile returns the profile whose annotation says whether a cluster of some profile gets the object.
+func (m *Manifest) decidingProfile(profile string) string {
+	switch _, named := m.annotations["include.release.openshift.io/"+profile]; {
+	case !named && profile == HostNetworkProfile:
+		return m.decidingProfile(KubernetesProfile)
+	case !named && profile == KubernetesProfile:
+		return DefaultProfile
+	}
+	return profile
 }
 
 // Capabilities lists the capabilities that must all be enabled for the object to be applied.

@@ -1,12 +1,15 @@
 package e2e
 
 import (
+	"bytes"
 	"crypto/tls"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,12 +18,34 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/yaml"
 
 	"github.com/clusterversionoperator/cluster-version-operator/bootstrap"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/process"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
+
+// asTheInstallerReads returns a directory with what cluster-bootstrap would create of some rendered files:
+// the first document of each. It also checks that machine-config-operator could read them. Up to
+// 4.19, that takes a file that begins with a brace to hold nothing but JSON.
+func asTheInstallerReads(t *testing.T, dir string) string {
+	t.Helper()
+	files, err := filepath.Glob(dir + "/*")
+	testenv.Must(t, err)
+	read := t.TempDir()
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		testenv.Must(t, err)
+		if bytes.HasPrefix(bytes.TrimSpace(content), []byte("{")) && !json.Valid(content) {
+			t.Errorf("%s begins as JSON, and is not", filepath.Base(file))
+		}
+		first, err := yaml.YAMLToJSON(content)
+		testenv.Must(t, err)
+		testenv.Must(t, os.WriteFile(filepath.Join(read, filepath.Base(file)), first, 0o600))
+	}
+	return read
+}
 
 // TestLifeOnOpenShift starts the operator as OpenShift's installer does, from what render writes.
 func TestLifeOnOpenShift(t *testing.T) {
@@ -52,7 +77,8 @@ func TestLifeOnOpenShift(t *testing.T) {
 	if out, err := exec.Command(testenv.Daemon(t), "render", "--payload-dir", first.Dir, "--output-dir", out, "--release-image", first.Image).CombinedOutput(); err != nil {
 		t.Fatalf("render: %v\n%s", err, out)
 	}
-	c.OC(t, "create", "-f", out+"/manifests")
+	c.OC(t, "create", "-f", asTheInstallerReads(t, out+"/manifests"))
+	c.OC(t, "get", "--namespace", sandbox.Namespace, "networkpolicy/default-deny", "networkpolicy/cluster-version-operator")
 	c.OC(t, "create", "--dry-run=server", "-f", out+"/bootstrap")
 	testenv.Eventually(t, func() error {
 		_, err := c.Config.ConfigV1().ClusterVersions().Create(t.Context(), &configv1.ClusterVersion{
@@ -103,8 +129,23 @@ func TestLifeOnOpenShift(t *testing.T) {
 		testenv.Must(t, answers(http.StatusOK, "", asPrometheus(tls.VersionTLS13))())
 	})
 
+	t.Run("a successor on the same node", func(t *testing.T) {
+		c.OC(t, "rollout", "restart", "--namespace", sandbox.Namespace, "deployment/cluster-version-operator")
+		testenv.Eventually(t, func() error {
+			if next := c.leader(t, first); next.UID != pod.UID {
+				pod = next
+				return nil
+			}
+			return errors.New("the first pod still leads")
+		})
+		testenv.Eventually(t, answers(http.StatusOK, "", asPrometheus(0)))
+		if restarts := pod.Status.ContainerStatuses[0].RestartCount; restarts > 0 {
+			t.Errorf("the successor was restarted %d times", restarts)
+		}
+	})
+
 	t.Run("log level", func(t *testing.T) {
-		c.OC(t, "create", "-f", first.Dir+"/manifests/0000_00_cluster-version-operator_01_clusterversionoperators.crd.yaml")
+		c.OC(t, "create", "-f", first.Dir+"/manifests/0000_00_cluster-version-operator_01_clusterversionoperators-TechPreviewNoUpgrade.crd.yaml")
 		c.OC(t, "wait", "--for=condition=Established", "crd/clusterversionoperators.operator.openshift.io")
 		create("{apiVersion: operator.openshift.io/v1alpha1, kind: ClusterVersionOperator, metadata: {name: cluster}, spec: {operatorLogLevel: Debug}}")
 		c.OC(t, "wait", "--for=jsonpath={.status.observedGeneration}=1", "clusterversionoperator/cluster")

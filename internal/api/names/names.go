@@ -50,6 +50,8 @@ const (
 const (
 	// ReportAnnotation has the operator write a ClusterOperator's status, if it is "true".
 	ReportAnnotation = Group + "/report"
+	// HostNetworkAnnotation is "true" on Namespace if `kubectl cvo install` is to keep the operator on the host's network.
+	HostNetworkAnnotation = Group + "/host-network"
 	// JobTTLAnnotation keeps a Job's real ttlSecondsAfterFinished until its success is on record.
 	JobTTLAnnotation = Group + "/ttl-seconds-after-finished"
 	// SelectorsAnnotation lists a digest of each expression that a manifest gave the namespace selectors

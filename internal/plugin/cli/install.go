@@ -15,6 +15,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installer"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -25,7 +26,8 @@ type installFlags struct {
 
 	channel, upstream, pullSecret, baseline string
 	capabilities                            []string
-	wait                                    bool
+	wait, hostNetwork                       bool
+	network                                 installer.Network
 	timeout                                 time.Duration
 }
 
@@ -42,7 +44,12 @@ The command is safe to interrupt and to repeat, and never moves a cluster to ano
   kubectl cvo install registry.example.com/platform/release:1.0.0 --pull-secret auth.json \
     --channel stable --upstream https://updates.example.com/graph`,
 		Args: exactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), cmd.OutOrStdout(), args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("host-network") {
+				f.network.Host = &f.hostNetwork
+			}
+			return f.run(cmd.Context(), cmd.OutOrStdout(), args[0])
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.channel, "channel", "", "Channel in which to look for updates")
@@ -50,6 +57,8 @@ The command is safe to interrupt and to repeat, and never moves a cluster to ano
 	flags.StringVar(&f.pullSecret, "pull-secret", "", "File of registry logins (.dockerconfigjson) with which the cluster pulls releases")
 	flags.StringVar(&f.baseline, "baseline-capability-set", "", "Optional components to start from, such as None (default: all)")
 	flags.StringSliceVar(&f.capabilities, "capabilities", nil, "Optional components to add to the baseline")
+	flags.BoolVar(&f.hostNetwork, "host-network", false, "Run the operator on the host's network, so that a release can carry the CNI, kube-proxy and DNS; the cluster keeps the choice")
+	flags.StringSliceVar(&f.network.APIServers, "api-servers", nil, "On the host's network, the HOST:PORT at which nodes reach the API servers (default: found in the cluster)")
 	flags.BoolVar(&f.wait, "wait", true, "Wait until the release is installed")
 	flags.DurationVar(&f.timeout, "timeout", 30*time.Minute, "How long to wait; 0 is for ever")
 	f.registry.bind(cmd)
@@ -73,11 +82,15 @@ func (f *installFlags) run(ctx context.Context, out io.Writer, source string) er
 	if err != nil {
 		return err
 	}
-	release, err := payload.Load(files, payload.Options{Image: image, Profile: payload.KubernetesProfile})
+	in := installer.Installer{Cluster: cluster, Out: out}
+	profile, err := in.Profile(ctx, options.Network)
+	if err != nil {
+		return err
+	}
+	release, err := payload.Load(files, payload.Options{Image: image, Profile: profile})
 	if err != nil {
 		return fmt.Errorf("%s is not a valid release: %w", source, err)
 	}
-	in := installer.Installer{Cluster: cluster, Out: out}
 	fmt.Fprintf(out, "Installing %s (%s) in %s\n", release.Version, image, cluster.Host())
 	err = in.Install(ctx, release, options)
 	if errors.Is(err, installer.ErrSuperseded) {
@@ -91,7 +104,10 @@ func (f *installFlags) run(ctx context.Context, out io.Writer, source string) er
 }
 
 func (f *installFlags) options() (installer.Options, error) {
-	options := installer.Options{Channel: f.channel, Upstream: f.upstream}
+	options := installer.Options{Channel: f.channel, Upstream: f.upstream, Network: f.network}
+	if err := kube.CheckAddresses(f.network.APIServers); err != nil {
+		return options, fmt.Errorf("--api-servers: %w", err)
+	}
 	if f.timeout < 0 {
 		return options, fmt.Errorf("--timeout is %s, but must not be negative", f.timeout)
 	}

@@ -107,7 +107,7 @@ func (c *Client) operator(ctx context.Context) (Operator, error) {
 	if operator := Describe(deployment, nil); operator.Upstream {
 		return operator, nil
 	}
-	flags, err := Find[corev1.ConfigMap](ctx, c, configMapSpec(names.FlagsConfigMap))
+	flags, err := Find[corev1.ConfigMap](ctx, c, FlagsSpec())
 	return Describe(deployment, flags), err
 }
 

@@ -32,6 +32,9 @@ func LeaseSpec() watch.Spec {
 	return watch.Spec{Resource: coordinationv1.SchemeGroupVersion.WithResource("leases"), Namespace: names.Namespace, Name: names.ClusterVersion}
 }
 
+// FlagsSpec selects the flags that are added to the operator's.
+func FlagsSpec() watch.Spec { return configMapSpec(names.FlagsConfigMap) }
+
 // RecordSpec selects the progress record.
 func RecordSpec() watch.Spec { return configMapSpec(progress.Name) }
 

@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,19 +36,25 @@ type Options struct {
 	Capabilities *configv1.ClusterVersionCapabilitiesSpec
 	// PullSecret is in the .dockerconfigjson format.
 	PullSecret []byte
+	Network    Network
 }
 
 // ErrSuperseded says that the release was installed, and the cluster has been updated since.
 var ErrSuperseded = errors.New("the cluster has been updated since this release was installed")
 
 // Install creates what the operator of a release needs in order to start, and the ClusterVersion.
-// The release must have been loaded for payload.KubernetesProfile.
+// The release must have been loaded for the profile that Profile returns.
 func (in Installer) Install(ctx context.Context, release *payload.Release, options Options) error {
-	first, deployment, err := bootstrapManifests(release)
+	profile, err := in.Profile(ctx, options.Network)
 	if err != nil {
 		return err
 	}
-	if err := accept.CheckNotEmpty(release, release.Select(payload.Filter{Profile: payload.KubernetesProfile}), payload.KubernetesProfile, true); err != nil {
+	selected := release.Select(payload.Filter{Profile: profile})
+	first, deployment := bootstrapManifests(selected)
+	if deployment == nil {
+		return fmt.Errorf("release %s holds no operator for plain Kubernetes: rebuild it with `kubectl cvo release new --from-release`", release.Version)
+	}
+	if err := cmp.Or(accept.CheckNotEmpty(release, selected, profile, true), accept.CheckHostNetwork(release, selected, profile)); err != nil {
 		return err
 	}
 	if err := in.refuseOpenShift(ctx, "which has an operator already: update it to a release that holds this one"); err != nil {
@@ -75,6 +82,9 @@ func (in Installer) Install(ctx context.Context, release *payload.Release, optio
 			return err
 		}
 	}
+	if err := in.setNetwork(ctx, profile, options.Network); err != nil {
+		return err
+	}
 	if err := in.ensureServingCert(ctx); err != nil {
 		return fmt.Errorf("creating Secret %s/%s: %w", names.Namespace, names.ServingCertSecret, err)
 	}
@@ -93,8 +103,9 @@ func (in Installer) Install(ctx context.Context, release *payload.Release, optio
 }
 
 // bootstrapManifests returns the operator's own objects of run level 00, and its Deployment apart.
-func bootstrapManifests(release *payload.Release) (first []*payload.Manifest, deployment *payload.Manifest, err error) {
-	for _, m := range release.Select(payload.Filter{Profile: payload.KubernetesProfile}) {
+// The Deployment is nil unless it is one for plain Kubernetes.
+func bootstrapManifests(selected []*payload.Manifest) (first []*payload.Manifest, deployment *payload.Manifest) {
+	for _, m := range selected {
 		level, _ := m.RunLevel()
 		if write.Deletes(m) || level != "00" || path.Dir(m.File) != "manifests" {
 			continue
@@ -105,10 +116,7 @@ func bootstrapManifests(release *payload.Release) (first []*payload.Manifest, de
 			deployment = m
 		}
 	}
-	if deployment == nil {
-		return nil, nil, fmt.Errorf("release %s holds no operator for plain Kubernetes: rebuild it with `kubectl cvo release new --from-release`", release.Version)
-	}
-	return first, deployment, nil
+	return first, deployment
 }
 
 // mayInstall allows the cluster's own release, and another one only in place of a first install that

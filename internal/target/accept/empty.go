@@ -1,6 +1,7 @@
 package accept
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -8,7 +9,9 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -28,10 +31,23 @@ func isComponent(m *payload.Manifest) bool {
 	return path.Dir(m.File) != "manifests" && !keys
 }
 
-// Empty refuses what CheckNotEmpty does, which no force waives. It is nil otherwise, and for a release that is complete.
+// CheckHostNetwork returns an error if a cluster's operator is on the host's network, and the release's could not be.
+func CheckHostNetwork(release *payload.Release, selected []*payload.Manifest, profile string) error {
+	unaware := func(m *payload.Manifest) bool {
+		_, named := m.Annotation(names.ProfileAnnotationPrefix + profile)
+		return m.ID == desiredstate.OperatorID && !named
+	}
+	if profile != payload.HostNetworkProfile || !slices.ContainsFunc(selected, unaware) {
+		return nil
+	}
+	return fmt.Errorf("the operator of release %s cannot run on the host's network: rebuild the release on a newer one with "+
+		"`kubectl cvo release new --from-release`, or first run `kubectl cvo install --host-network=false`", release.Version)
+}
+
+// Empty refuses what CheckNotEmpty and CheckHostNetwork do, which no force waives. It is nil otherwise, and for a release that is complete.
 func Empty(release *payload.Release, selected []*payload.Manifest, profile string, history []configv1.UpdateHistory) *cvstatus.Condition {
 	last, installed := cvstatus.LastCompleted(history)
-	err := CheckNotEmpty(release, selected, profile, !installed)
+	err := cmp.Or(CheckNotEmpty(release, selected, profile, !installed), CheckHostNetwork(release, selected, profile))
 	if err == nil || last.Image == release.Image {
 		return nil
 	}

@@ -5,6 +5,8 @@ metadata:
   annotations:
     include.release.openshift.io/kubernetes: "true"
     kubernetes.io/description: The cluster-version operator, which installs and updates the cluster's release.
+    # `kubectl cvo install --host-network` relaxes the label below.
+    release.openshift.io/create-only: "true"
   labels:
     pod-security.kubernetes.io/enforce: restricted
 ---
