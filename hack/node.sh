@@ -23,6 +23,8 @@ PROGRAMS=$ROOT/.tools/node
 DEBS=$PROGRAMS/debs
 # NODE_STATE holds all that the node writes. The node creates it, and removes it at the end.
 STATE=$(realpath -m "${NODE_STATE:-$ROOT/.sandbox/node}")
+# With NODE_NETWORK=none there is no CNI configuration, kube-proxy or cluster DNS, as after kubeadm init.
+NETWORK=${NODE_NETWORK:-bridge}
 IP=192.168.77.1
 REGISTRY=registry.test
 
@@ -201,14 +203,12 @@ isolate_files() {
 	mount -t tmpfs tmpfs /run
 	mount --bind lib /var/lib
 	mount --bind log /var/log
-	printf '127.0.0.1 localhost\n%s node %s\n' $IP $REGISTRY >hosts
-	mount --bind hosts /etc/hosts
-	echo "nameserver $IP" >resolv.conf
-	# Under systemd-resolved it is a link into /run, which is empty now.
-	local target
-	target=$(realpath -m /etc/resolv.conf)
-	[[ $target != /run/* ]] || install -D /dev/null "$target"
-	mount --bind resolv.conf /etc/resolv.conf
+	# A pod's hostPath, such as upstream's /etc/cvo, must not change the machine's.
+	mkdir etc etc.work
+	mount -t overlay -o "lowerdir=/etc,upperdir=$STATE/etc,workdir=$STATE/etc.work" overlay /etc
+	rm -f /etc/hosts /etc/resolv.conf # Either may be a link.
+	printf '127.0.0.1 localhost\n%s node %s\n' $IP $REGISTRY >/etc/hosts
+	echo "nameserver $IP" >/etc/resolv.conf
 }
 
 isolate_kernel_settings() {
@@ -246,11 +246,16 @@ make_network() {
 			"$lib" "$lib/xtables" "$DEBS/usr/sbin/xtables-nft-multi" "$name" >"bin/$name"
 		chmod +x "bin/$name"
 	done
+	# This is kube-proxy with the node's settings, for a pod to run too. The zeros keep it from tuning
+	# conntrack, whose size is machine-wide.
+	printf '#!/bin/bash\nPATH=%q exec kube-proxy --kubeconfig %q --cluster-cidr 10.244.0.0/24 %s "$@"\n' "$PATH" "$KUBECONFIG" \
+		'--oom-score-adj 0 --conntrack-max-per-core 0 --conntrack-tcp-timeout-established 0 --conntrack-tcp-timeout-close-wait 0' >bin/node-proxy
+	chmod +x bin/node-proxy
 }
 
 write_configuration() {
 	local common=(--cert-dir "$STATE/pki" --apiserver-advertise-address "$IP" --kubernetes-version "$(kubeadm version -o short)")
-	kubeadm init phase certs all "${common[@]}" --apiserver-cert-extra-sans $REGISTRY
+	kubeadm init phase certs all "${common[@]}" --apiserver-cert-extra-sans $REGISTRY,127.0.0.1
 	kubeadm init phase kubeconfig all "${common[@]}" --kubeconfig-dir "$STATE"
 	cat >registry.yaml <<END
 version: 0.1
@@ -271,19 +276,20 @@ restrict_oom_score_adj = true # Asks for no negative score, which needs CAP_SYS_
 disable_apparmor = true # Its profile would be loaded for the whole machine.
 cni = {bin_dir = "$PROGRAMS/conda/lib/cni", conf_dir = "$STATE/net.d"}
 END
-	cat >net.d/pods.conflist <<END
+	cat >pods.conflist <<END
 {"cniVersion": "0.4.0", "name": "pods", "plugins": [{"type": "bridge", "isDefaultGateway": true, "hairpinMode": true,
   "ipam": {"type": "host-local", "subnet": "10.244.0.0/24"}}]}
 END
+	local dns=10.96.0.10
+	[[ $NETWORK == none ]] || { cp pods.conflist net.d/ && dns=$IP; }
 	cat >kubelet.yaml <<END
 apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
 oomScoreAdj: 0 # A negative score needs CAP_SYS_RESOURCE.
 failSwapOn: false
 authentication: {x509: {clientCAFile: $STATE/pki/ca.crt}}
-clusterDNS: [$IP]
+clusterDNS: [$dns]
 clusterDomain: cluster.local
-resolvConf: ""
 volumePluginDir: /var/lib/kubelet/volume-plugins
 volumeStatsAggPeriod: 5s # A pod that overfills a volume is evicted in seconds, not minutes.
 # The disk is the machine's: however full, evict nothing and collect no images.
@@ -332,6 +338,7 @@ boot() {
 		--kubelet-client-certificate pki/apiserver-kubelet-client.crt --kubelet-client-key pki/apiserver-kubelet-client.key \
 		--service-account-issuer https://kubernetes.default.svc \
 		--service-account-key-file pki/sa.pub --service-account-signing-key-file pki/sa.key \
+		--feature-gates MutatingAdmissionPolicy=true --runtime-config admissionregistration.k8s.io/v1beta1=true \
 		--allow-privileged --authorization-mode Node,RBAC --enable-admission-plugins NodeRestriction
 	daemon docker-registry serve registry.yaml
 	daemon containerd --config containerd.toml
@@ -345,10 +352,12 @@ boot() {
 		--flex-volume-plugin-dir /var/lib/kubelet/volume-plugins --node-monitor-grace-period 30s
 	daemon kube-scheduler --kubeconfig scheduler.conf --leader-elect=false
 	daemon kubelet --kubeconfig kubelet.conf --config kubelet.yaml --node-ip $IP
-	# The zeros keep kube-proxy from tuning conntrack, whose size is machine-wide.
-	daemon kube-proxy --kubeconfig "$KUBECONFIG" --cluster-cidr 10.244.0.0/24 \
-		--oom-score-adj 0 --conntrack-max-per-core 0 --conntrack-tcp-timeout-established 0 --conntrack-tcp-timeout-close-wait 0
-	await kubectl wait node/node --for condition=Ready
+	if [[ $NETWORK == none ]]; then
+		await kubectl get node/node
+	else
+		daemon node-proxy
+		await kubectl wait node/node --for condition=Ready
+	fi
 	await kubectl get serviceaccount default
 	touch booted
 	wait

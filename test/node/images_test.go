@@ -26,17 +26,23 @@ const (
 // caFile returns the path of the certificate that vouches for the registry.
 func (n *node) caFile() string { return filepath.Join(n.dir, "pki", "ca.crt") }
 
-// operatorImage builds the operator's image as `make image` does, on a base that trusts the registry.
-func (n *node) operatorImage(t *testing.T) v1.Image {
+// base returns a base image that can run a program and upstream's download pod, and trusts the registry.
+func (n *node) base(t *testing.T, program string) v1.Image {
 	t.Helper()
-	program := testenv.Daemon(t)
-	base, err := sandboxnode.Base([]string{"sh"}, program)
+	base, err := sandboxnode.Base([]string{"sh", "cp", "mkdir", "mv", "rm"}, program)
 	testenv.Must(t, err)
 	ca, err := os.ReadFile(n.caFile())
 	testenv.Must(t, err)
 	base, err = operatorimage.Append(base, map[string]operatorimage.File{rootsFile: {Data: ca}})
 	testenv.Must(t, err)
-	image, err := operatorimage.Build(base, program)
+	return base
+}
+
+// operatorImage builds the operator's image as `make image` does.
+func (n *node) operatorImage(t *testing.T) v1.Image {
+	t.Helper()
+	program := testenv.Daemon(t)
+	image, err := operatorimage.Build(n.base(t, program), program)
 	testenv.Must(t, err)
 	return image
 }

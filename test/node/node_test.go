@@ -73,12 +73,13 @@ func requireNode(t *testing.T) string {
 	return script
 }
 
-// startNode starts a node that lasts until the test ends.
-func startNode(t *testing.T) *node {
+// startNode starts a node that lasts until the test ends. env has settings for its script.
+func startNode(t *testing.T, env ...string) *node {
 	t.Helper()
 	// The name is short because the paths of the sockets in it must be.
 	n := &node{script: requireNode(t), dir: filepath.Join(os.TempDir(), "cvo-node-"+rand.Text()[:8])}
 	n.keeper = n.scriptCommand(context.Background(), "run")
+	n.keeper.Env = append(n.keeper.Env, env...)
 	n.keeper.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // It must outlive a signal to our process group.
 	var complaints bytes.Buffer
 	n.keeper.Stderr = &complaints

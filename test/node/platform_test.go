@@ -35,6 +35,8 @@ const (
 // would split their run level in two.
 func runLevel(component string) int {
 	switch component {
+	case cni, proxy:
+		return 30
 	case migrate:
 		return 40
 	case lastComponent:
@@ -74,9 +76,9 @@ type release struct {
 	requested time.Time
 }
 
-func newPlatform(t *testing.T) *platform {
+func newPlatform(t *testing.T, env ...string) *platform {
 	t.Helper()
-	n := startNode(t)
+	n := startNode(t, env...)
 	testenv.Program(t, "kubectl-cvo") // The node has bin/ on its PATH.
 	p := &platform{node: n, lifetime: t.Context(), sources: n.mkdir(t, "sources"), keys: n.mkdir(t, "keys"), images: map[string]string{}}
 	p.operator = n.operatorImage(t)
@@ -148,13 +150,13 @@ func (p *platform) buildOn(t *testing.T, operatorImage string) *release {
 }
 
 // install starts the install of a release, and does not wait for it.
-func (p *platform) install(t *testing.T, r *release) {
+func (p *platform) install(t *testing.T, r *release, flags ...string) {
 	t.Helper()
 	if p.pods == nil {
 		p.pods = keepJournal[*corev1.Pod](p.lifetime, t, p.kube.CoreV1().Pods(metav1.NamespaceAll).Watch)
 	}
 	r.requested = time.Now()
-	p.run(t, "kubectl", "cvo", "install", r.image, "--wait=false")
+	p.run(t, "kubectl", append([]string{"cvo", "install", r.image, "--wait=false"}, flags...)...)
 	if p.versions == nil {
 		p.versions = keepJournal[*configv1.ClusterVersion](p.lifetime, t, p.config.ConfigV1().ClusterVersions().Watch)
 		p.operators = keepJournal[*configv1.ClusterOperator](p.lifetime, t, p.config.ConfigV1().ClusterOperators().Watch)

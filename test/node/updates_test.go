@@ -9,6 +9,7 @@ import (
 // TestUpdates takes one cluster through a sequence of releases. Each stage starts from a complete
 // release and ends with one, so -run can pick any of them.
 func TestUpdates(t *testing.T) {
+	t.Parallel()
 	p := newPlatform(t)
 	for component, describe := range map[string]func(app) runtime.Object{
 		"api": server, "web": server, "mail": server, "worker": worker,

@@ -11,6 +11,7 @@ import (
 
 // TestTheReleasesPage runs the commands of docs/releases.md.
 func TestTheReleasesPage(t *testing.T) {
+	t.Parallel()
 	n := startNode(t)
 	n.walkThrough(t, n.push(t, n.operatorImage(t), "platform/operator"))
 }
