@@ -46,7 +46,7 @@ spec:
         - --v=2
         - --always-enable-capabilities=Ingress
         env:
-        # Whoever applies this replaces these two with Infrastructure's status.apiServerInternalURL.
+        # Whoever applies this replaces these two with Infrastructure's status.apiServerInternalURI.
         - {name: KUBERNETES_SERVICE_PORT, value: "6443"}
         - {name: KUBERNETES_SERVICE_HOST, value: 127.0.0.1}
         - name: CLUSTER_PROFILE

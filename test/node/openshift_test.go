@@ -162,7 +162,7 @@ func (o *openShift) bootstrap(t *testing.T, r *release) {
 		fmt.Sprintf(config, "ClusterVersion", "version", "clusterID: "+uuid.NewUUID()))
 	for object, status := range map[string]string{
 		"featuregate/cluster":    "{featureGates: [{version: 4.20.0}, {version: 4.20.1}, {version: 4.20.2}]}",
-		"infrastructure/cluster": "{apiServerInternalURL: 'https://node:6443', controlPlaneTopology: SingleReplica}",
+		"infrastructure/cluster": "{apiServerInternalURI: 'https://node:6443', controlPlaneTopology: SingleReplica}",
 	} {
 		o.run(t, "kubectl", "patch", object, "--subresource=status", "--type=merge", "--patch=status: "+status)
 	}

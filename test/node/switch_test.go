@@ -42,7 +42,7 @@ func TestSwitchingFromAndBackToUpstream(t *testing.T) {
 		t.Errorf("our operator replaced the pod that upstream's had made for it, with %s", other.object.Name)
 	}
 	if !slices.Contains(ours.Spec.Containers[0].Env, corev1.EnvVar{Name: "KUBERNETES_SERVICE_HOST", Value: "node"}) || ptr.Deref(ours.Spec.SecurityContext.RunAsUser, 0) == 0 {
-		t.Errorf("our pod does not use the API server's internal name, or runs as root: %+v", ours.Spec)
+		t.Errorf("our pod does not use the API server's internal name, or runs as root: %v, %v", ours.Spec.Containers[0].Env, ours.Spec.SecurityContext)
 	}
 
 	_, digest, _ := strings.Cut(third.image, "@")

@@ -70,7 +70,7 @@ func injectAPIServer(object *unstructured.Unstructured, address string) error {
 	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Hostname() == "" {
-		return errors.New(`status.apiServerInternalURL of Infrastructure "cluster" is not a URL with a host`)
+		return errors.New(`status.apiServerInternalURI of Infrastructure "cluster" is not a URL with a host`)
 	}
 	for _, setting := range [][2]string{{"KUBERNETES_SERVICE_PORT", cmp.Or(parsed.Port(), "443")}, {"KUBERNETES_SERVICE_HOST", parsed.Hostname()}} {
 		found := false
