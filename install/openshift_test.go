@@ -52,7 +52,7 @@ func TestThePodSurvivesUpstreamsMerge(t *testing.T) {
 		if !equality.Semantic.DeepEqual(ours.Spec.AutomountServiceAccountToken, theirs.Spec.AutomountServiceAccountToken) || ours.Name != theirs.Name || container.StartupProbe != nil {
 			t.Errorf("%s: the pod differs in a field that upstream's operator does not copy", stock)
 		}
-		if !equality.Semantic.DeepEqual(ours.Spec.Tolerations[:len(theirs.Spec.Tolerations)], theirs.Spec.Tolerations) {
+		if !equality.Semantic.DeepEqual(ours.Spec.Tolerations[:min(len(ours.Spec.Tolerations), len(theirs.Spec.Tolerations))], theirs.Spec.Tolerations) {
 			t.Errorf("%s: our tolerations do not begin with upstream's: %v", stock, theirs.Spec.Tolerations)
 		}
 	}
