@@ -124,13 +124,3 @@ func (n Node) release() (configv1.Release, error) {
 	}
 	return release, nil
 }
-
-// CompareNewestFirst orders releases by descending version.
-func CompareNewestFirst(a, b configv1.Release) int {
-	versionA, _ := semver.Parse(a.Version)
-	versionB, _ := semver.Parse(b.Version)
-	if order := versionB.Compare(versionA); order != 0 {
-		return order
-	}
-	return strings.Compare(a.Image, b.Image)
-}

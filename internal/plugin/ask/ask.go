@@ -115,7 +115,8 @@ func (o Options) find(status configv1.ClusterVersionStatus) (release configv1.Re
 	slices.SortStableFunc(releases, graph.CompareNewestFirst)
 	for _, r := range releases {
 		sameImage := o.Image != "" && (r.Image == o.Image || pull.Digest(o.Image) != "" && pull.Digest(r.Image) == pull.Digest(o.Image))
-		if sameImage || o.Version != "" && r.Version == o.Version || o.Latest && graph.CompareNewestFirst(r, status.Desired) < 0 {
+		later := graph.CompareNewestFirst(r, status.Desired) < 0 || graph.LeadsForward(status.Desired.Version, r.Version)
+		if sameImage || o.Version != "" && r.Version == o.Version || o.Latest && later {
 			return r, risks[r.Image], true
 		}
 	}

@@ -97,3 +97,22 @@ func TestPatch(t *testing.T) {
 		}
 	}
 }
+
+func TestLatestWithinOneVersion(t *testing.T) {
+	for _, c := range []struct{ at, offered, want string }{
+		{"4.17.0-okd-scos.ec.4", "4.17.0-okd-scos.0", "4.17.0-okd-scos.0"},
+		{"4.17.0-okd-scos.ec.4", "4.17.0-okd-scos.ec.5 4.17.0-okd-scos.0", "4.17.0-okd-scos.0"},
+		{"1.0.0-beta", "1.0.0-alpha", "1.0.0-alpha"},
+		{"1.0.1", "1.0.0", "1.0.1"},
+	} {
+		cv := &configv1.ClusterVersion{}
+		cv.Status.Desired.Version = c.at
+		cv.Status.Conditions = []configv1.ClusterOperatorStatusCondition{{Type: configv1.RetrievedUpdates, Status: configv1.ConditionTrue}}
+		for version := range strings.FieldsSeq(c.offered) {
+			cv.Status.AvailableUpdates = append(cv.Status.AvailableUpdates, configv1.Release{Version: version, Image: version})
+		}
+		if answer, err := (Options{Latest: true}).Resolve(cv); err != nil || answer.Version != c.want {
+			t.Errorf("%+v: got %s, %v", c, answer.Version, err)
+		}
+	}
+}

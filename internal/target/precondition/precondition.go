@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition/upgradeable"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates/risk"
 )
@@ -94,7 +95,8 @@ func compareMinor(a, b semver.Version) int {
 }
 
 func (m move) rollback() Finding {
-	if m.to.GTE(m.from) {
+	// Where SemVer and the order of candidates disagree, only the update service can vouch for a step.
+	if m.to.GTE(m.from) && graph.CompareVersions(m.to, m.from) >= 0 || m.offered() && graph.LeadsForward(m.from.String(), m.to.String()) {
 		return Finding{}
 	}
 	desired, history := m.cv.Status.Desired, m.cv.Status.History
@@ -103,6 +105,13 @@ func (m move) rollback() Finding {
 		return Finding{}
 	}
 	return block("LowDesiredVersion", "%s is older than %s. A cluster can go back only to the release that it had just before, within one minor version.", m.to, m.from)
+}
+
+// offered reports whether the update service has an edge to the target, with or without risks.
+func (m move) offered() bool {
+	version := m.to.String()
+	return slices.ContainsFunc(m.cv.Status.AvailableUpdates, func(r configv1.Release) bool { return r.Version == version }) ||
+		slices.ContainsFunc(m.cv.Status.ConditionalUpdates, func(u configv1.ConditionalUpdate) bool { return u.Release.Version == version })
 }
 
 func (m move) giantHop() Finding {

@@ -12,6 +12,11 @@ func TestCheck(t *testing.T) {
 	notUpgradeable := func(cv *configv1.ClusterVersion) {
 		cv.Status.Conditions = []configv1.ClusterOperatorStatusCondition{{Type: "Upgradeable", Status: "False", Reason: "Busy"}}
 	}
+	unlisted := func(cv *configv1.ClusterVersion) { cv.Status.AvailableUpdates = nil }
+	risky := func(cv *configv1.ClusterVersion) {
+		cv.Status.ConditionalUpdates = []configv1.ConditionalUpdate{{Release: cv.Status.AvailableUpdates[0], Conditions: []metav1.Condition{{Type: "Recommended", Status: "False", Reason: "Leak"}}}}
+		unlisted(cv)
+	}
 	for _, tc := range []struct {
 		// history has the newest first; ~ marks a partial update.
 		history, to string
@@ -25,7 +30,13 @@ func TestCheck(t *testing.T) {
 		{history: "~4.7.2 ~4.7.1 4.7.0", to: "4.7.1"},
 		{history: "4.7.2 4.7.1 4.7.0", to: "4.7.0", want: "!LowDesiredVersion"},
 		{history: "4.8.0 4.7.1", to: "4.7.1", want: "!LowDesiredVersion"},
-		{history: "4.8.0", to: "4.8.0-rc.1", want: "!LowDesiredVersion"},
+		{history: "4.8.0", to: "4.8.0-rc.1", change: unlisted, want: "!LowDesiredVersion UnknownUpdate"},
+		{history: "4.17.0-okd-scos.ec.4", to: "4.17.0-okd-scos.0"},
+		{history: "1.0.0-beta", to: "1.0.0-alpha"},
+		{history: "4.17.0-okd-scos.ec.4", to: "4.17.0-okd-scos.0", change: unlisted, want: "!LowDesiredVersion UnknownUpdate"},
+		{history: "4.17.0-okd-scos.0", to: "4.17.0-okd-scos.ec.4", change: unlisted, want: "!LowDesiredVersion UnknownUpdate"},
+		{history: "4.17.0-okd-scos.0 4.17.0-okd-scos.ec.4", to: "4.17.0-okd-scos.ec.4", change: unlisted, want: "UnknownUpdate"},
+		{history: "4.17.0-okd-scos.ec.4", to: "4.17.0-okd-scos.0", change: risky, want: "Leak"},
 		{history: "4.7.2", to: "4.9.0", want: "!MultipleMinorVersionsUpdate"},
 		{history: "4.22.2", to: "5.0.1"},
 		{history: "4.22.2", to: "5.1.0", want: "!MajorVersionUpdate"},
@@ -38,12 +49,9 @@ func TestCheck(t *testing.T) {
 			notUpgradeable(cv)
 			cv.Spec.Overrides = []configv1.ComponentOverride{{Unmanaged: true}}
 		}},
-		{history: "4.7.2", to: "4.7.3", want: "UnknownUpdate", change: func(cv *configv1.ClusterVersion) { cv.Status.AvailableUpdates = nil }},
+		{history: "4.7.2", to: "4.7.3", want: "UnknownUpdate", change: unlisted},
 		{history: "4.7.2", to: "4.9.0", want: "!MultipleMinorVersionsUpdate NoChannel", change: func(cv *configv1.ClusterVersion) { cv.Status.AvailableUpdates, cv.Spec.Channel = nil, "" }},
-		{history: "4.7.2", to: "4.7.3", want: "Leak", change: func(cv *configv1.ClusterVersion) {
-			cv.Status.ConditionalUpdates = []configv1.ConditionalUpdate{{Release: cv.Status.AvailableUpdates[0], Conditions: []metav1.Condition{{Type: "Recommended", Status: "False", Reason: "Leak"}}}}
-			cv.Status.AvailableUpdates = nil
-		}},
+		{history: "4.7.2", to: "4.7.3", want: "Leak", change: risky},
 	} {
 		cv := &configv1.ClusterVersion{Spec: configv1.ClusterVersionSpec{Channel: "stable"}}
 		for entry := range strings.FieldsSeq(tc.history) {

@@ -21,8 +21,7 @@ func Automatic(cv *configv1.ClusterVersion) (configv1.Release, bool) {
 	is := func(conditionType configv1.ClusterStatusConditionType, status configv1.ConditionStatus) bool {
 		return cvstatus.Find(cv.Status, conditionType).Status == status
 	}
-	current, err := semver.Parse(cv.Status.Desired.Version)
-	if err != nil || !is(configv1.OperatorAvailable, configv1.ConditionTrue) || !is(configv1.OperatorProgressing, configv1.ConditionFalse) ||
+	if !is(configv1.OperatorAvailable, configv1.ConditionTrue) || !is(configv1.OperatorProgressing, configv1.ConditionFalse) ||
 		!is(cvstatus.Failing, configv1.ConditionFalse) || !is(configv1.RetrievedUpdates, configv1.ConditionTrue) || is(cvstatus.Invalid, configv1.ConditionTrue) {
 		return configv1.Release{}, false
 	}
@@ -36,16 +35,19 @@ func Automatic(cv *configv1.ClusterVersion) (configv1.Release, bool) {
 	if asked.Mode != "" || pending && (err != nil || !is(cvstatus.ReleaseAccepted, configv1.ConditionFalse)) {
 		return configv1.Release{}, false
 	}
-	highest := current
-	for _, entry := range cv.Status.History {
-		if version, err := semver.Parse(entry.Version); err == nil && version.GT(highest) {
-			highest = version
-		}
-	}
 	for _, release := range slices.SortedFunc(slices.Values(cv.Status.AvailableUpdates), graph.CompareNewestFirst) {
-		if version, err := semver.Parse(release.Version); err == nil && version.GT(highest) && version.GTE(least) && len(precondition.Check(cv, release.Version).Blocking()) == 0 {
+		if version, err := semver.Parse(release.Version); err == nil && isNew(cv.Status, version) && graph.CompareVersions(version, least) >= 0 && len(precondition.Check(cv, release.Version).Blocking()) == 0 {
 			return release, release.Image != target.Image
 		}
 	}
 	return configv1.Release{}, false
+}
+
+// isNew reports whether an offered version leads on from the current one, and is later than every other in the history.
+func isNew(status configv1.ClusterVersionStatus, offered semver.Version) bool {
+	current := status.Desired.Version
+	return graph.LeadsForward(current, offered.String()) && !slices.ContainsFunc(status.History, func(entry configv1.UpdateHistory) bool {
+		had, err := semver.Parse(entry.Version)
+		return err == nil && entry.Version != current && graph.CompareVersions(had, offered) >= 0
+	})
 }

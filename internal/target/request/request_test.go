@@ -100,3 +100,29 @@ func TestAutomatic(t *testing.T) {
 		}
 	}
 }
+
+func TestAutomaticWithinOneVersion(t *testing.T) {
+	const prefix = "4.17.0-okd-scos."
+	for _, tc := range []struct{ history, offered, want string }{
+		{"ec.4", "0", "0"},
+		{"ec.4", "ec.5 0 1", "1"},
+		{"0 ec.4", "1", "1"},
+		{"beta", "alpha", "alpha"},
+		{"ec.4 1 ec.4", "ec.5 0 1", ""},
+		{"ec.4 0 ec.4", "0 1", "1"},
+		{"beta alpha beta", "alpha", ""},
+	} {
+		cv := idle()
+		cv.Status.History, cv.Status.AvailableUpdates = nil, nil
+		for suffix := range strings.FieldsSeq(tc.history) {
+			cv.Status.History = append(cv.Status.History, configv1.UpdateHistory{Version: prefix + suffix, Image: suffix})
+		}
+		for suffix := range strings.FieldsSeq(tc.offered) {
+			cv.Status.AvailableUpdates = append(cv.Status.AvailableUpdates, configv1.Release{Version: prefix + suffix, Image: suffix})
+		}
+		cv.Status.Desired = configv1.Release{Version: cv.Status.History[0].Version, Image: cv.Status.History[0].Image}
+		if got, _ := Automatic(cv); got.Image != tc.want {
+			t.Errorf("%+v: got %q", tc, got.Image)
+		}
+	}
+}
