@@ -15,6 +15,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/startflags"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 // Options configure the operator. Each matches a flag or variable of the start command, whose name
@@ -114,6 +115,8 @@ func (o Options) parse() (configuration, error) {
 	if c.pull, err = o.Outside.parse(); err == nil {
 		_, err = c.files.AddTo(c.pull)
 	}
+	// Under every other profile the pod is on the host's network, and uses the node's resolver.
+	c.pull.Egress.ClusterDNS = o.InCluster && o.Profile == payload.KubernetesProfile
 	return c, err
 }
 

@@ -37,6 +37,10 @@ type Config struct {
 	UserAgent string
 	// SkipVerify accepts any certificate. It is for registries declared insecure.
 	SkipVerify bool
+	// Resolver looks up names. It defaults to the system's.
+	Resolver *net.Resolver
+	// ClusterDNS says that the resolver is the cluster's own DNS service, for messages to name it.
+	ClusterDNS bool
 }
 
 // Trusting returns c with one more PEM bundle trusted.
@@ -60,10 +64,12 @@ func (c Config) Transport() (*Transport, error) {
 		return nil, err
 	}
 	return &Transport{
-		timeout:   cmp.Or(c.Timeout, DefaultTimeout),
-		userAgent: c.UserAgent,
+		timeout:    cmp.Or(c.Timeout, DefaultTimeout),
+		userAgent:  c.UserAgent,
+		clusterDNS: c.ClusterDNS,
 		inner: &http.Transport{
-			Proxy: func(r *http.Request) (*url.URL, error) { return c.Proxy(r.URL) },
+			Proxy:       func(r *http.Request) (*url.URL, error) { return c.Proxy(r.URL) },
+			DialContext: (&net.Dialer{Resolver: c.Resolver}).DialContext,
 			TLSClientConfig: &tls.Config{
 				MinVersion:         tls.VersionTLS12,
 				RootCAs:            roots,

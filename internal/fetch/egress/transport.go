@@ -13,9 +13,10 @@ import (
 // Transport is an http.RoundTripper that gives up on a silent server, however
 // far the exchange has come, while letting a slow download run.
 type Transport struct {
-	inner     *http.Transport
-	timeout   time.Duration
-	userAgent string
+	inner      *http.Transport
+	timeout    time.Duration
+	userAgent  string
+	clusterDNS bool
 }
 
 // Close drops the connections that are kept for reuse.
@@ -33,7 +34,8 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return err
 	}
 
-	req = req.Clone(ctx)
+	dns := &lookup{clusterDNS: t.clusterDNS}
+	req = req.Clone(dns.trace(ctx))
 	if t.userAgent != "" {
 		req.Header.Set("User-Agent", t.userAgent)
 	}
@@ -41,7 +43,8 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	timer.Stop()
 	if err != nil {
 		cancel(nil)
-		return nil, explain(err)
+		timedOut := errors.Is(context.Cause(ctx), silent) || errors.Is(ctx.Err(), context.DeadlineExceeded)
+		return nil, dns.explain(explain(err), timedOut)
 	}
 	resp.Body = &watchedBody{body: resp.Body, timer: timer, timeout: t.timeout, cancel: cancel, explain: explain}
 	return resp, nil

@@ -41,7 +41,9 @@ func (c *Client) Fetch(ctx context.Context, q Query, cfg pull.Config) Answer {
 			return Answer{Updates: updates, Skipped: strings.Join(messages, "; ")}
 		}
 		cause, ok := errors.AsType[*Error](err)
-		if !ok {
+		if egress.IsDNSFailure(err) {
+			cause = &Error{Reason: DNSFailed, Message: err.Error()}
+		} else if !ok {
 			cause = &Error{Reason: RemoteFailed, Message: err.Error()}
 		}
 		if !failed.transient() {

@@ -22,6 +22,7 @@ const (
 	InvalidID       = "InvalidID"
 	InvalidRequest  = "InvalidRequest"
 	RemoteFailed    = "RemoteFailed"
+	DNSFailed       = "DNSFailed"
 	ResponseFailed  = "ResponseFailed"
 	ResponseInvalid = "ResponseInvalid"
 	VersionNotFound = "VersionNotFound"
@@ -36,8 +37,11 @@ func (e *Error) Error() string { return e.Message }
 
 // transient reports whether the fault may lie with the service or the network, and so end by itself.
 func (e *Error) transient() bool {
-	return e.Reason == RemoteFailed || e.Reason == ResponseFailed || e.Reason == ResponseInvalid
+	return e.Unreachable() || e.Reason == ResponseFailed || e.Reason == ResponseInvalid
 }
+
+// Unreachable reports whether no reply came from the service.
+func (e *Error) Unreachable() bool { return e.Reason == RemoteFailed || e.Reason == DNSFailed }
 
 func fail(reason, format string, args ...any) *Error {
 	return &Error{Reason: reason, Message: fmt.Sprintf(format, args...)}

@@ -3,7 +3,6 @@ package pull
 import (
 	"archive/tar"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,8 +15,6 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 	"golang.org/x/sync/errgroup"
-
-	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 )
 
 const (
@@ -43,7 +40,7 @@ type Tagged struct {
 // holds, so that listing again costs one HEAD request a tag. The zero value is
 // ready, and safe for concurrent use.
 type Catalog struct {
-	known sync.Map // Digest to Tagged, without Metadata if it is no release for us.
+	known sync.Map // Digest and architecture to Tagged, without Metadata if it is no release for us.
 }
 
 // List returns the releases tagged in repository that can run on this
@@ -113,7 +110,7 @@ func (s *source) tags(ctx context.Context) ([]string, error) {
 // inspect returns what a tag holds, with only the digest in Image.
 func (c *Catalog) inspect(ctx context.Context, s *source, tag string) (Tagged, error) {
 	if head, err := s.remote.Head(ctx, s.repo.Tag(tag)); err == nil {
-		if known, ok := c.known.Load(head.Digest.String()); ok {
+		if known, ok := c.known.Load(cacheKey(head.Digest.String(), s.cfg.architecture())); ok {
 			release, _ := known.(Tagged)
 			return release, nil
 		}
@@ -126,30 +123,14 @@ func (c *Catalog) inspect(ctx context.Context, s *source, tag string) (Tagged, e
 		return Tagged{}, err
 	}
 	release := Tagged{Image: img.digest, List: img.config == nil}
-	runnable, err := s.runnable(ctx, img)
-	if err == nil && runnable {
+	architecture, valid, err := s.architectureOf(ctx, img)
+	if err == nil && valid && (architecture == "" || architecture == s.cfg.architecture()) {
 		release.Metadata, err = s.metadata(ctx, img)
 	}
 	if err == nil {
-		c.known.Store(img.digest, release)
+		c.known.Store(cacheKey(img.digest, s.cfg.architecture()), release)
 	}
 	return release, err
-}
-
-// runnable reports whether img is a container image for this architecture or for none.
-func (s *source) runnable(ctx context.Context, img *image) (bool, error) {
-	if img.config == nil {
-		return true, nil
-	}
-	var config struct {
-		Architecture string `json:"architecture"`
-	}
-	var invalid error
-	err := s.readLayer(ctx, *img.config, func(r io.Reader) error {
-		invalid = json.NewDecoder(egress.Limit(r, maxDocumentBytes)).Decode(&config)
-		return nil
-	})
-	return invalid == nil && (config.Architecture == "" || config.Architecture == s.cfg.architecture()), err
 }
 
 // metadata returns release-metadata from the last layer, where every release has it, or nil.

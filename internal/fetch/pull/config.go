@@ -38,11 +38,15 @@ type Config struct {
 	// Insecure lists scopes that may use plain HTTP or any certificate. A scope
 	// is a host, a repository or its prefix, or a wildcard such as *.example.com.
 	Insecure []string
-	// Blocked lists scopes that are never contacted.
+	// Blocked lists scopes that are never contacted, and whose images may not be asked for.
 	Blocked []string
-	// Allowed, if not empty, lists the only scopes that are contacted.
+	// Allowed, if not empty, lists the only scopes whose images may be asked for, from whatever mirror.
 	Allowed []string
-	// Architecture picks from manifest lists. It defaults to that of this program.
+	// Release is the pull spec of the cluster's release, whose repository Blocked never cuts off.
+	Release string
+	// NamedByUser says that a person chose the image's registry, which then counts as a configured one.
+	NamedByUser bool
+	// Architecture picks from manifest lists. Without one, this program's is taken, or else any.
 	Architecture string
 	// MaxPayloadBytes defaults to DefaultMaxPayloadBytes.
 	MaxPayloadBytes int64

@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 )
 
 // Result is a pulled release.
@@ -69,7 +72,11 @@ func (p *Puller) pullFrom(ctx context.Context, s *source, identifier string) (*R
 			return nil, err
 		}
 	}
-	archive, err := tree.archive()
+	architecture, _, err := s.architectureOf(ctx, img)
+	if err != nil {
+		return nil, err
+	}
+	archive, err := tree.archive(text.Line(architecture, 100))
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +105,13 @@ func parseReference(image string) (name.Reference, error) {
 func trySources[T any](ctx context.Context, cfg Config, repo name.Repository, use Use, try func(context.Context, *source) (T, error)) (T, error) {
 	var zero T
 	var failures []string
+	var dnsFailures []error
 	origin := canonical(repo)
+	blocked, err := cfg.applyRegistrySources(origin)
+	if err != nil {
+		return zero, fmt.Errorf("%s: %w", origin, err)
+	}
+	cfg.Blocked = blocked
 	locations, sourceAllowed := locate(cfg.Mirrors, origin, use)
 	if sourceAllowed {
 		locations = append(locations, origin)
@@ -111,6 +124,9 @@ func trySources[T any](ctx context.Context, cfg Config, repo name.Repository, us
 		if ctx.Err() != nil {
 			return zero, context.Cause(ctx)
 		}
+		if dns, ok := errors.AsType[*egress.DNSError](err); ok {
+			err, dnsFailures = dns, append(dnsFailures, dns)
+		}
 		if location != origin {
 			location = "mirror " + location
 		}
@@ -119,8 +135,21 @@ func trySources[T any](ctx context.Context, cfg Config, repo name.Repository, us
 	if !sourceAllowed {
 		failures = append(failures, origin+": not contacted, as its mirror policy is NeverContactSource")
 	}
-	return zero, errors.New(strings.Join(failures, "; "))
+	failed := &sourcesError{message: strings.Join(failures, "; ")}
+	if len(dnsFailures) == len(locations) {
+		failed.cause = errors.Join(dnsFailures...)
+	}
+	return zero, failed
 }
+
+// sourcesError says what went wrong with each source. It has a cause only if DNS failed for them all.
+type sourcesError struct {
+	message string
+	cause   error
+}
+
+func (e *sourcesError) Error() string { return e.message }
+func (e *sourcesError) Unwrap() error { return e.cause }
 
 func tryLocation[T any](ctx context.Context, cfg Config, location string, try func(context.Context, *source) (T, error)) (T, error) {
 	var zero T

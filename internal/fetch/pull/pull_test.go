@@ -2,9 +2,12 @@ package pull
 
 import (
 	"archive/tar"
+	"archive/zip"
 	"bytes"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -353,4 +356,54 @@ func TestCatalog(t *testing.T) {
 	if blobs.Load() > 0 {
 		t.Errorf("the second listing fetched %d blobs", blobs.Load())
 	}
+}
+
+func TestCatalogFollowsTheArchitecture(t *testing.T) {
+	reg := newRegistry(t)
+	reg.push("release:multi", listOf("amd64", "s390x"))
+	var catalog Catalog
+	for _, arch := range []string{"amd64", "s390x"} {
+		if got := must(catalog.List(t.Context(), reg.host+"/release", Config{Architecture: arch})); len(got) != 1 || string(got[0].Metadata) != arch {
+			t.Errorf("for %s, got %v", arch, got)
+		}
+	}
+}
+
+func TestAnyArchitectureWillDoIfNoneIsAskedFor(t *testing.T) {
+	reg := newRegistry(t)
+	if _, err := New("").Pull(t.Context(), reg.host+"/"+reg.push("release:multi", listOf("mips", "sparc")), Config{}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTheCacheKeepsTheArchitecture(t *testing.T) {
+	reg, dir := newRegistry(t), t.TempDir()
+	img := imageOf([]string{"manifests/a=1"})
+	config := must(img.ConfigFile())
+	config.Architecture = "s390x"
+	single, list := reg.push("release:x", must(mutate.ConfigFile(img, config))), reg.push("release:multi", listOf("arm64"))
+	check := func(spec, want string) {
+		t.Helper()
+		if got := Architecture(must(New(dir).Pull(t.Context(), reg.host+"/"+spec, Config{Architecture: "arm64"})).FS); got != want {
+			t.Errorf("%s is for %q, want %q", spec, got, want)
+		}
+	}
+	check(single, "s390x")
+	check(list, "")
+	reg.Close()
+	check(single, "s390x")
+
+	// An earlier operator reads and writes a zip file and its checksum, and knows of no architecture.
+	file := filepath.Join(dir, "release-v1-"+strings.Replace(Digest(single), ":", "-", 1)+"-arm64")
+	data := must(os.ReadFile(file))
+	archive := must(zip.NewReader(bytes.NewReader(data), int64(len(data)-sha256.Size)))
+	if got := contents(t, archive); !maps.Equal(got, map[string]string{"manifests/a": "1"}) {
+		t.Errorf("an earlier operator would read %v", got)
+	}
+	var earlier bytes.Buffer
+	w := zip.NewWriter(&earlier)
+	must(0, errors.Join(w.AddFS(archive), w.Close()))
+	sum := sha256.Sum256(earlier.Bytes())
+	must(0, os.WriteFile(file, append(earlier.Bytes(), sum[:]...), 0o600))
+	check(single, "")
 }

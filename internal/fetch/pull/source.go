@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -30,11 +29,10 @@ type source struct {
 }
 
 func openSource(cfg Config, location string) (*source, error) {
-	if matchAny(cfg.Blocked, location) || len(cfg.Allowed) > 0 && !matchAny(cfg.Allowed, location) {
+	if matchAny(cfg.Blocked, location) {
 		return nil, errors.New("the cluster's registrySources forbid this registry")
 	}
-	host, _, _ := strings.Cut(location, "/")
-	insecure := matchAny(cfg.Insecure, location)
+	host, insecure := hostOf(location), matchAny(cfg.Insecure, location)
 	var options []name.Option
 	if insecure || egress.IsLoopback(host) {
 		options = append(options, name.Insecure)
@@ -50,7 +48,7 @@ func openSource(cfg Config, location string) (*source, error) {
 		return nil, err
 	}
 	puller, err := remote.NewPuller(
-		remote.WithTransport(&guard{inner: transport, insecure: insecure}),
+		remote.WithTransport(cfg.guarded(location, transport)),
 		remote.WithAuth(authenticator(cfg.Credentials, location)),
 		// Do not retry here: the next mirror is tried, and then the caller retries.
 		remote.WithRetryPredicate(func(error) bool { return false }),
@@ -60,34 +58,6 @@ func openSource(cfg Config, location string) (*source, error) {
 		return nil, err
 	}
 	return &source{cfg: cfg, repo: repo, remote: puller, close: transport.Close}, nil
-}
-
-// guard refuses plain HTTP, which the registry client would otherwise try for
-// any private address, and bounds the replies that it reads whole.
-type guard struct {
-	inner    http.RoundTripper
-	insecure bool
-}
-
-func (g *guard) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.URL.Scheme != "https" && !g.insecure && !egress.IsLoopback(req.URL.Host) {
-		return nil, errors.New("plain HTTP is only for registries declared insecure")
-	}
-	resp, err := g.inner.RoundTrip(req)
-	if err != nil {
-		return nil, err
-	}
-	first := req
-	for first.Response != nil && first.Response.Request != nil {
-		first = first.Response.Request
-	}
-	if resp.StatusCode != http.StatusOK || !strings.Contains(first.URL.Path, "/blobs/") {
-		resp.Body = struct {
-			io.Reader
-			io.Closer
-		}{egress.Limit(resp.Body, maxDocumentBytes), resp.Body}
-	}
-	return resp, nil
 }
 
 // image is what a pull spec resolves to.
@@ -119,6 +89,9 @@ func (s *source) resolve(ctx context.Context, identifier string) (*image, error)
 		i := slices.IndexFunc(index.Manifests, func(d v1.Descriptor) bool {
 			return d.Platform != nil && d.Platform.OS == "linux" && d.Platform.Architecture == s.cfg.architecture()
 		})
+		if i < 0 && s.cfg.Architecture == "" {
+			i = slices.IndexFunc(index.Manifests, func(d v1.Descriptor) bool { return d.Platform != nil && d.Platform.OS == "linux" })
+		}
 		if i < 0 {
 			return nil, noMatchingImageError("the manifest list has no image for linux/" + s.cfg.architecture())
 		}

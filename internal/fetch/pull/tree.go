@@ -140,7 +140,7 @@ func (t *tree) add(name string, header *tar.Header, content io.Reader) error {
 }
 
 // archive returns the tree as a zip file, with links replaced by their targets.
-func (t *tree) archive() ([]byte, error) {
+func (t *tree) archive(architecture string) ([]byte, error) {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	var total uint64
@@ -167,7 +167,7 @@ func (t *tree) archive() ([]byte, error) {
 			return nil, fmt.Errorf("storing %s: %w", name, err)
 		}
 	}
-	err := w.Close()
+	err := errors.Join(w.SetComment(architecture), w.Close())
 	return out.Bytes(), err
 }
 

@@ -22,6 +22,7 @@ const (
 	NoDigest         Cause = "no digest"
 	NoKeys           Cause = "no keys"
 	StoreUnreachable Cause = "store unreachable"
+	DNSFailure       Cause = "DNS failure"
 	NoSignature      Cause = "no signature"
 	UnknownKey       Cause = "unknown key"
 	OtherDigest      Cause = "signature for another digest"

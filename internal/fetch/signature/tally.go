@@ -143,7 +143,9 @@ func (t *tally) refusal(stores []Store, failures []error) *Refusal {
 	}
 	searched := []string{"the signature ConfigMaps"}
 	for i, store := range stores {
-		if failures[i] != nil {
+		if egress.IsDNSFailure(failures[i]) {
+			refusal.add(DNSFailure, "the store %s was not asked: %.500v", store, failures[i])
+		} else if failures[i] != nil {
 			refusal.add(StoreUnreachable, "cannot read the store %s: %.500v", store, failures[i])
 		} else {
 			searched = append(searched, store.String())

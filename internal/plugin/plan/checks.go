@@ -114,7 +114,7 @@ func (p *planner) verify(ctx context.Context) (Verdict, string) {
 		return Unchecked, "the keys are in the cluster's own release, which cannot be read"
 	case p.egress.Err != nil:
 		return Unchecked, p.egress.Err.Error()
-	case errors.As(err, &refusal) && refusal.Cause == signature.StoreUnreachable:
+	case errors.As(err, &refusal) && (refusal.Cause == signature.StoreUnreachable || refusal.Cause == signature.DNSFailure):
 		return Unchecked, "the cluster may reach a store that this machine cannot: " + err.Error()
 	}
 	return Fails, err.Error()

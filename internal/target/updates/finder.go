@@ -114,7 +114,7 @@ func (f *Finder) fetch(ctx context.Context, in graphRequest, last graph.State) (
 		answer = f.client.Fetch(ctx, in.query, config)
 	}
 	again := f.options.Interval
-	if answer.Err != nil && answer.Err.Reason == graph.RemoteFailed {
+	if answer.Err != nil && answer.Err.Unreachable() {
 		again = min(again, retryPeriod)
 	}
 	return last.After(in.query, answer, time.Now()), wait.Jitter(again, 0.2)
