@@ -2,6 +2,7 @@ package clusterconfig
 
 import (
 	"cmp"
+	"encoding/base64"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,15 +21,18 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 )
 
+const bundleKey = "ca-bundle.crt"
+
 // EgressWatches holds what it takes to reach registries, signature stores and update services as the
 // cluster's nodes would. Its methods are for one goroutine.
 type EgressWatches struct {
 	group
-	roots       *watch.Source[string]
-	credentials *watch.Source[[]pull.Credential]
-	mirrors     []*watch.Source[[]pull.MirrorRule]
-	image       *watch.Source[configv1.ImageSpec]
-	signatures  *watch.Source[*corev1.ConfigMap]
+	// roots replace the system's, and userRoots add to them.
+	roots, userRoots *watch.Source[string]
+	credentials      *watch.Source[[]pull.Credential]
+	mirrors          []*watch.Source[[]pull.MirrorRule]
+	image            *watch.Source[configv1.ImageSpec]
+	signatures       *watch.Source[*corev1.ConfigMap]
 	// referenced are the ConfigMaps of names.ConfigNamespace that other objects name.
 	referenced map[string]*watch.Source[*corev1.ConfigMap]
 }
@@ -37,7 +41,8 @@ type EgressWatches struct {
 func WatchEgress(hub *watch.Hub, notify func()) *EgressWatches {
 	o := &EgressWatches{group: group{hub: hub, notify: notify}}
 	g := &o.group
-	o.roots = add(g, configMap("openshift-config-managed", "trusted-ca-bundle"), watch.Part(func(c *corev1.ConfigMap) string { return c.Data["ca-bundle.crt"] }))
+	o.roots = add(g, configMap("openshift-config-managed", "trusted-ca-bundle"), watch.Part(func(c *corev1.ConfigMap) string { return c.Data[bundleKey] }))
+	o.userRoots = add(g, configMap(names.ConfigNamespace, "user-ca-bundle"), userRoots)
 	o.credentials = add(g, watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("secrets"), Namespace: names.ConfigNamespace, Name: names.PullSecret}, credentials)
 	for _, resource := range []schema.GroupVersionResource{
 		Resource("imagedigestmirrorsets"), Resource("imagetagmirrorsets"),
@@ -50,6 +55,22 @@ func WatchEgress(hub *watch.Hub, notify func()) *EgressWatches {
 	signatures.Labels = signature.Label
 	o.signatures = add(g, signatures, watch.Typed[corev1.ConfigMap])
 	return o
+}
+
+// userRoots reads the bundle in each form that nodes accept: binaryData, or data with or without base64.
+func userRoots(object *unstructured.Unstructured) string {
+	configMap := watch.Typed[corev1.ConfigMap](object)
+	bundle := configMap.Data[bundleKey]
+	if binary, ok := configMap.BinaryData[bundleKey]; ok {
+		bundle = string(binary)
+	} else if decoded, err := base64.StdEncoding.DecodeString(bundle); err == nil {
+		bundle = string(decoded)
+	}
+	if err := egress.CheckBundle(bundle); err != nil {
+		klog.Background().Error(err, "The cluster's CA bundle is not used", "configMap", klog.KObj(object), "key", bundleKey)
+		return ""
+	}
+	return bundle
 }
 
 func credentials(secret *unstructured.Unstructured) []pull.Credential {
@@ -108,11 +129,15 @@ func (o *EgressWatches) Config(snapshot Snapshot, flags pull.Config) EgressConfi
 		config.Egress.NoProxy = strings.Trim(config.Egress.NoProxy+","+snapshot.Proxy.NoProxy, ",")
 	}
 	config.Egress.Roots, config.Credentials = o.roots.One(), o.credentials.One()
+	config.Egress = config.Egress.Trusting(o.userRoots.One())
 	for _, source := range o.mirrors {
 		config.Mirrors = slices.Concat(config.Mirrors, slices.Concat(source.List()...))
 	}
 	config.Insecure = slices.Concat(config.Insecure, image.RegistrySources.InsecureRegistries)
 	config.Blocked, config.Allowed = image.RegistrySources.BlockedRegistries, image.RegistrySources.AllowedRegistries
+	if history := snapshot.Version.Status.History; len(history) > 0 && len(config.Blocked) > 0 {
+		config.Release = history[0].Image
+	}
 
 	used := map[string]*watch.Source[*corev1.ConfigMap]{}
 	read := func(name string) map[string]string {

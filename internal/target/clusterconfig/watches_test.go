@@ -1,6 +1,7 @@
 package clusterconfig
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"reflect"
@@ -115,5 +116,32 @@ func TestASignatureStoreWithoutItsCAIsBroken(t *testing.T) {
 		if got := egressConfig(t, w, Snapshot{Version: cv}, pull.Config{}).Stores; !reflect.DeepEqual(got, []signature.Store{want}) {
 			t.Errorf("with the key %s, got %+v", key, got)
 		}
+	}
+}
+
+func TestTheUsersBundleAddsToTheRoots(t *testing.T) {
+	ca := testenv.NewCertificate(t, "ca", nil).PEM
+	encoded := base64.StdEncoding.EncodeToString([]byte(ca))
+	for fields, want := range map[string]string{
+		fmt.Sprintf("data: {ca-bundle.crt: %q}", ca):            ca,
+		fmt.Sprintf("data: {ca-bundle.crt: %q}", encoded):       ca,
+		fmt.Sprintf("binaryData: {ca-bundle.crt: %q}", encoded): ca,
+		fmt.Sprintf("data: {other.crt: %q}", ca):                "",
+		"data: {ca-bundle.crt: no certificate}":                 "",
+	} {
+		w := WatchEgress(hubFor(t, map[string]string{"/api/v1/namespaces/openshift-config/configmaps": list("user-ca-bundle, namespace: openshift-config", fields)}), func() {})
+		got := egressConfig(t, w, Snapshot{Version: &configv1.ClusterVersion{}}, pull.Config{}).Pull.Egress
+		if _, err := got.Transport(); err != nil || got.Roots != "" || strings.TrimSpace(got.ExtraRoots) != strings.TrimSpace(want) {
+			t.Errorf("%.40s: got %+v, %v", fields, got, err)
+		}
+	}
+}
+
+func TestBlockedRegistriesComeWithTheClustersRelease(t *testing.T) {
+	w := WatchEgress(hubFor(t, map[string]string{configAPI + "images": list("cluster", "spec: {registrySources: {blockedRegistries: [a.test]}}")}), func() {})
+	cv := &configv1.ClusterVersion{}
+	cv.Status.History = []configv1.UpdateHistory{{Image: "a.test/new:1"}, {Image: "a.test/old:1"}}
+	if got := egressConfig(t, w, Snapshot{Version: cv}, pull.Config{}).Pull; got.Release != "a.test/new:1" || len(got.Blocked) != 1 {
+		t.Errorf("got %+v", got)
 	}
 }
