@@ -31,7 +31,7 @@ type watches struct {
 
 // startWatches starts watches that last until ctx ends. Each change goes to wake, and asks for a
 // sync if the loop depends on it.
-func startWatches(ctx context.Context, client *kube.Client, guard *watch.RestoreGuard, versionName string, q queue, wake func(payload.ID)) *watches {
+func startWatches(ctx context.Context, client *kube.Client, guard *watch.RestoreGuard, config configuration, q queue, wake func(payload.ID)) *watches {
 	changed := func(topic payload.ID) {
 		wake(topic)
 		if kind := topic.GroupKind(); kind == kinds.ClusterOperator || kind == kinds.CRD {
@@ -42,7 +42,10 @@ func startWatches(ctx context.Context, client *kube.Client, guard *watch.Restore
 	hub.Guard(guard)
 	w := &watches{
 		hub: hub, objects: livestate.NewStore(hub, changed),
-		cluster: clusterconfig.Watch(hub, versionName, q.add), egress: clusterconfig.WatchEgress(hub, q.add),
+		cluster: clusterconfig.Watch(hub, config.Name, q.add), egress: clusterconfig.WatchEgress(hub, q.add),
+	}
+	if !config.InCluster && !config.HyperShift {
+		w.cluster.WatchNodes()
 	}
 	view := w.objects.View()
 	w.operators = view.Kind(kube.Resource{GroupVersionResource: clusterconfig.Resource("clusteroperators")}, payload.ID{Group: kinds.ClusterOperator.Group, Kind: kinds.ClusterOperator.Kind})

@@ -77,7 +77,7 @@ func runOnce(ctx context.Context, config configuration, identity string) (err er
 		return err
 	}
 
-	l.watches = startWatches(watching, l.client, guard, config.Name, l.queue, l.runner.wake)
+	l.watches = startWatches(watching, l.client, guard, config, l.queue, l.runner.wake)
 	var serving sync.WaitGroup
 	defer func() {
 		stopWatching()

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime"
 
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -47,7 +46,7 @@ func updatesInput(f facts, service string, gated bool) updates.Input {
 	r, spec := f.Running, f.Version.Spec
 	query := graph.Query{
 		Services: graph.SplitServices(cmp.Or(service, string(spec.Upstream))),
-		Channel:  spec.Channel, Version: r.Release.Version, Architecture: runtime.GOARCH,
+		Channel:  spec.Channel, Version: r.Release.Version, Architecture: f.Architecture(),
 	}
 	if len(query.Services) == 0 && f.IsOpenShift(r.Selection) {
 		query.Services = []string{graph.DefaultService}

@@ -20,6 +20,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 	"github.com/clusterversionoperator/cluster-version-operator/test/check"
@@ -100,6 +101,45 @@ func TestTrust(t *testing.T) {
 		w.Condition(t, accepted, no, "configmap openshift-config/store has no certificate")
 		w.create(t, "someone", docf("{apiVersion: v1, kind: ConfigMap, metadata: {name: store, namespace: openshift-config}, data: {ca.crt: %q}}", certificateOf(store)))
 		w.Complete(t, second)
+	})
+
+	w.scenario(t, "a mirror whose CA is only in user-ca-bundle", func(t *testing.T) {
+		mirror := httptest.NewTLSServer(forwarder(t, "http://"+w.Registry.Host))
+		defer mirror.Close()
+		origin := host(serve(t, http.NotFound))
+		image := strings.Replace(second.Image, w.Registry.Host, origin, 1)
+		testenv.Must(t, w.CreateCRDs(t.Context(), sandbox.OpenCRD(configv1.GroupName, "ImageDigestMirrorSet", "imagedigestmirrorsets", apiextensionsv1.ClusterScoped)))
+		w.create(t, "someone", docf(`{apiVersion: config.openshift.io/v1, kind: ImageDigestMirrorSet, metadata: {name: a},
+  spec: {imageDigestMirrors: [{source: %q, mirrors: [%q], mirrorSourcePolicy: NeverContactSource}]}}`, origin, host(mirror)))
+		w.resume(t, sandbox.OperatorOptions{})
+		w.request(t, image)
+		w.Condition(t, accepted, no, "mirror "+host(mirror), "x509")
+		contains(t, w.refused(t, "plan", image), "x509")
+
+		// The pause keeps the update back until it has been planned.
+		w.create(t, "someone", updateSettings)
+		w.patch(t, updateSettings, "{spec: {paused: true}}")
+		w.Condition(t, "Paused", yes)
+		w.create(t, "someone", docf("{apiVersion: v1, kind: ConfigMap, metadata: {name: user-ca-bundle, namespace: openshift-config}, data: {ca-bundle.crt: %q}}", certificateOf(mirror)))
+		if p := w.planned(t, image); p.Verdict == plan.Fails {
+			t.Error(planText(t, p))
+		}
+		w.patch(t, updateSettings, "{spec: {paused: false}}")
+		if entry := w.Condition(t, progressing, no, "Cluster version is "+second.Version).Status.History[0]; entry.Image != image || !entry.Verified {
+			t.Errorf("the history has %+v", entry)
+		}
+	})
+
+	w.scenario(t, "the nodes decide the architecture", w.followsTheNodes)
+
+	w.scenario(t, "a capability that is not known is named", func(t *testing.T) {
+		next := w.variant(t, "1.1.0", map[string][]doc{"40_future": {configMapDoc("future", "capability.openshift.io/name: Teleport", "")}})
+		contains(t, planText(t, w.planned(t, next.Image, "--force")), "Teleport")
+		w.Start(t, sandbox.OperatorOptions{Release: next})
+		w.Condition(t, "UnknownCapabilities", yes, "Teleport")
+		contains(t, w.CVO(t, "status"), "Teleport")
+		w.moveTo(t, w.Releases[2])
+		w.Condition(t, "UnknownCapabilities", "")
 	})
 
 	w.scenario(t, "a signature in a ConfigMap needs no store", func(t *testing.T) {

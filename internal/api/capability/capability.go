@@ -28,6 +28,8 @@ type Set struct {
 	Known, Enabled []Name
 	// Implicit are enabled although the spec does not ask for them.
 	Implicit []Name
+	// Unknown are named by the release but not known to this program, so nothing can enable them.
+	Unknown []Name
 }
 
 // Resolve returns a cluster's capabilities.
@@ -77,6 +79,20 @@ func CarriedOver(selected []*payload.Manifest, enabled []Name, holds func(payloa
 	return slices.Compact(carried)
 }
 
+// Unknown returns the capabilities that some manifests need and this program does not know, sorted.
+func Unknown(manifests []*payload.Manifest) []Name {
+	var unknown []Name
+	for _, m := range manifests {
+		for _, name := range m.Capabilities() {
+			if !slices.Contains(configv1.KnownClusterVersionCapabilities, name) {
+				unknown = append(unknown, name)
+			}
+		}
+	}
+	slices.Sort(unknown)
+	return slices.Compact(unknown)
+}
+
 // Within returns the set without the names that a schema's enum lacks. An empty enum accepts all.
 func (s Set) Within(enum []Name) Set {
 	if len(enum) == 0 {
@@ -85,7 +101,7 @@ func (s Set) Within(enum []Name) Set {
 	keep := func(names []Name) []Name {
 		return slices.DeleteFunc(slices.Clone(names), func(name Name) bool { return !slices.Contains(enum, name) })
 	}
-	return Set{Known: keep(s.Known), Enabled: keep(s.Enabled), Implicit: keep(s.Implicit)}
+	return Set{Known: keep(s.Known), Enabled: keep(s.Enabled), Implicit: keep(s.Implicit), Unknown: s.Unknown}
 }
 
 // Parse reads the names given to a flag.

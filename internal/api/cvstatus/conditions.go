@@ -16,6 +16,8 @@ const (
 	Paused configv1.ClusterStatusConditionType = "Paused"
 	// FieldsNotApplied is True while the server lacks fields as the release gives them, and otherwise absent.
 	FieldsNotApplied configv1.ClusterStatusConditionType = "FieldsNotApplied"
+	// UnknownCapabilities is True while the release has capabilities that the operator does not know, and otherwise absent.
+	UnknownCapabilities configv1.ClusterStatusConditionType = "UnknownCapabilities"
 )
 
 // NewSelection is the reason of Progressing while a complete release's newly selected manifests are applied.

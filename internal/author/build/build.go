@@ -36,8 +36,10 @@ type Input struct {
 	// Operator holds the operator's own manifests. OperatorImage is its pull spec by digest, if known.
 	Operator      fs.FS
 	OperatorImage string
-	// MultiArch marks the release as one for several architectures.
-	MultiArch bool
+	// Architectures are those of the operator's image, and FromArchitectures those of From, if known.
+	Architectures, FromArchitectures []string
+	// OneArchitecture says that the user has asked for a single one.
+	OneArchitecture bool
 	// Created is the release's date, if Spec gives none.
 	Created time.Time
 	// Pin returns the pull spec by digest of one by tag.

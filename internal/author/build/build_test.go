@@ -351,3 +351,15 @@ func TestWriteDirReplacesOnlyARelease(t *testing.T) {
 		t.Errorf("someone's own manifests/ was not left alone: %v", err)
 	}
 }
+
+func TestAnUnknownCapabilityIsNotInherited(t *testing.T) {
+	base, _ := load(t, platform(), nil)
+	from := fstest.MapFS{"release-manifests/0000_70_future.yaml": {Data: []byte(
+		"{apiVersion: v1, kind: Namespace, metadata: {name: future, annotations: {capability.openshift.io/name: Console+Teleport}}}")}}
+	for name, content := range contents(t, base.FS()) {
+		from[name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	if _, err := mustBuild(map[string]string{"release.yaml": header}, from); err == nil || !strings.Contains(err.Error(), "Teleport") || strings.Contains(err.Error(), "Console") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -38,6 +38,14 @@ type Base struct {
 // MultiArch reports whether the base has images for several architectures.
 func (b *Base) MultiArch() bool { return len(b.images) > 1 }
 
+// Architectures returns that of each image.
+func (b *Base) Architectures() (architectures []string) {
+	for _, platform := range b.platforms {
+		architectures = append(architectures, platform.Architecture)
+	}
+	return architectures
+}
+
 // FetchBase reads the operator's image. Of a manifest list it takes every Linux image, or only
 // that for architecture if this is set.
 func FetchBase(ctx context.Context, client registryclient.Client, image, architecture string) (*Base, error) {

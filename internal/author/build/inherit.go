@@ -2,7 +2,6 @@ package build
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -11,6 +10,7 @@ import (
 
 	imagev1 "github.com/openshift/api/image/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
@@ -34,8 +34,11 @@ func (b *builder) inheritFrom(from fs.FS) (err error) {
 	if b.base, err = payload.Load(from, options); err != nil {
 		return err
 	}
-	if b.MultiArch && !b.base.MultiArch {
-		return errors.New("it is for one architecture, but the operator's image is for several; pick one with --arch")
+	if err := b.checkArchitectures(); err != nil {
+		return err
+	}
+	if unknown := capability.Unknown(b.base.Manifests); len(unknown) > 0 {
+		return fmt.Errorf("it has capabilities that this version does not know, whose objects would never be applied: %s; use a newer plugin and operator", capability.Join(unknown))
 	}
 	var references imagev1.ImageStream
 	if err := readJSON(from, referencesFile, &references); err != nil {

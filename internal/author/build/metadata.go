@@ -58,7 +58,7 @@ func (b *builder) describe() error {
 	if spec.Channels != nil {
 		m.set(graph.ChannelsKey, strings.Join(spec.Channels, ","))
 	}
-	if b.MultiArch {
+	if len(b.Architectures) > 1 {
 		m.set(names.ArchitectureKey, "multi")
 	} else if b.OperatorImage != "" {
 		delete(m.Metadata, names.ArchitectureKey)

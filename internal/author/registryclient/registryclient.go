@@ -3,6 +3,7 @@
 package registryclient
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
@@ -25,6 +27,11 @@ import (
 type Client struct {
 	// Insecure allows plain HTTP and any certificate.
 	Insecure bool
+	// Architecture, if set, is what Payload picks from a manifest list.
+	Architecture string
+	// Indirect says that the user has not named the images that are pulled, so that their registries
+	// may not lead to private addresses.
+	Indirect bool
 }
 
 // Parse reads a pull spec.
@@ -56,7 +63,7 @@ func (c Client) Options(ctx context.Context) []remote.Option {
 		lax.TLSClientConfig = &tls.Config{InsecureSkipVerify: true}
 		transport = lax
 	}
-	return []remote.Option{remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain), remote.WithTransport(transport)}
+	return []remote.Option{remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain), remote.WithTransport(egress.AllowPrivate(transport))}
 }
 
 // httpsOnly refuses the plain HTTP that the remote package would try for any private address.
@@ -89,25 +96,41 @@ func (c Client) Pin(ctx context.Context, image string) (string, error) {
 	return Repository(ref) + "@" + got.Digest.String(), nil
 }
 
-// Architecture returns the architecture of an image, or "" for a manifest list.
-func (c Client) Architecture(ctx context.Context, image string) (string, error) {
+// Architectures returns the architecture of an image, or those of a manifest list's Linux images.
+func (c Client) Architectures(ctx context.Context, image string) ([]string, error) {
 	ref, err := c.Parse(image)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	top, err := remote.Get(ref, c.Options(ctx)...)
-	if err != nil || top.MediaType.IsIndex() {
-		return "", err
+	if err != nil {
+		return nil, err
+	}
+	if top.MediaType.IsIndex() {
+		return listedArchitectures(top.Manifest)
 	}
 	single, err := top.Image()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	config, err := single.ConfigFile()
-	if err != nil {
-		return "", err
+	if err != nil || config.Architecture == "" {
+		return nil, err
 	}
-	return config.Architecture, nil
+	return []string{config.Architecture}, nil
+}
+
+func listedArchitectures(manifest []byte) (architectures []string, err error) {
+	list, err := v1.ParseIndexManifest(bytes.NewReader(manifest))
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range list.Manifests {
+		if entry.Platform != nil && entry.Platform.OS == "linux" {
+			architectures = append(architectures, entry.Platform.Architecture)
+		}
+	}
+	return architectures, nil
 }
 
 // Pull returns the payload directories of an image, and its pull spec by digest. architecture
@@ -121,7 +144,7 @@ func (c Client) Pull(ctx context.Context, image, architecture string) (fs.FS, st
 	if err != nil {
 		return nil, "", fmt.Errorf("reading the login for %s: %w", ref.Context().RegistryStr(), err)
 	}
-	config.Architecture = architecture
+	config.Architecture, config.NamedByUser = architecture, !c.Indirect
 	result, err := pull.New("").Pull(ctx, image, config)
 	if err != nil {
 		return nil, "", fmt.Errorf("pulling %s: %w", image, err)
@@ -160,5 +183,5 @@ func (c Client) Payload(ctx context.Context, source string) (files fs.FS, image 
 	if err == nil || !nested || strings.HasPrefix(host, ".") || !strings.ContainsAny(host, ".:") && host != "localhost" {
 		return nil, "", fmt.Errorf("%s is neither a directory nor a pull spec that starts with a registry", source)
 	}
-	return c.Pull(ctx, source, "")
+	return c.Pull(ctx, source, c.Architecture)
 }

@@ -166,6 +166,15 @@ func (s *builder) capabilities(set capability.Set) {
 		c.Message = "The following capabilities could not be disabled: " + capability.Join(set.Implicit)
 	}
 	s.set(c)
+	if len(set.Unknown) == 0 {
+		s.remove(cvstatus.UnknownCapabilities)
+		return
+	}
+	s.set(cvstatus.Condition{
+		Type: cvstatus.UnknownCapabilities, Status: configv1.ConditionTrue, Reason: "ObjectsNotApplied",
+		Message: "The release has capabilities that this operator does not know: " + text.Line(capability.Join(set.Unknown), 1000) +
+			". Their objects are not applied. Update to a release with a newer operator.",
+	})
 }
 
 func (s *builder) available() {

@@ -35,15 +35,16 @@ func (a *aliasing) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	resp.Request = req
-	origin := FirstRequest(req).URL.Host
-	if location := resp.Header.Get("Location"); location != "" {
-		resp.Header.Set("Location", a.alias(location, origin))
+	origin := FirstRequest(req).URL
+	// The origin keeps its address however its port is written: the library sends the login by that.
+	if location, err := url.Parse(resp.Header.Get("Location")); err == nil && location.Host != "" && location.Hostname() != origin.Hostname() {
+		resp.Header.Set("Location", a.alias(resp.Header.Get("Location"), origin.Host))
 	}
 	challenges := resp.Header.Values("WWW-Authenticate")
 	for i, challenge := range challenges {
 		challenges[i] = realm.ReplaceAllStringFunc(challenge, func(parameter string) string {
 			parts := realm.FindStringSubmatch(parameter)
-			return parts[1] + a.alias(parts[2], origin)
+			return parts[1] + a.alias(parts[2], origin.Host)
 		})
 	}
 	return resp, nil
@@ -57,7 +58,6 @@ func (a *aliasing) realHost(host string) string {
 }
 
 // alias returns a URL with a name in place of its address, if a request to origin may lead there.
-// The origin keeps its address, by which the library knows where to send its login.
 func (a *aliasing) alias(target, origin string) string {
 	u, err := url.Parse(target)
 	if err != nil || u.Host == origin {

@@ -78,7 +78,7 @@ func (f *installFlags) run(ctx context.Context, out io.Writer, source string) er
 	if err != nil {
 		return err
 	}
-	files, image, err := f.registry.Pull(ctx, source, "")
+	files, image, err := f.registry.pullFor(ctx, cluster, source)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -119,7 +121,7 @@ func (f *releaseNewFlags) run(cmd *cobra.Command, dir string) error {
 
 // input gathers what the flags and the release file name.
 func (f *releaseNewFlags) input(cmd *cobra.Command, dir string) (in build.Input, base *build.Base, err error) {
-	in = build.Input{Operator: install.FS(), Pin: f.Pin}
+	in = build.Input{Operator: install.FS(), Pin: f.Pin, OneArchitecture: f.arch != ""}
 	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {
 		seconds, err := strconv.ParseInt(epoch, 10, 64)
 		if err != nil {
@@ -141,7 +143,7 @@ func (f *releaseNewFlags) input(cmd *cobra.Command, dir string) (in build.Input,
 		f.operatorImage = cmp.Or(f.operatorImage, in.Spec.OperatorImage)
 	}
 	if f.fromRelease != "" {
-		if in.From, err = f.openBase(cmd.Context()); err != nil {
+		if in.From, in.FromArchitectures, err = f.openBase(cmd.Context()); err != nil {
 			return in, nil, fmt.Errorf("--from-release: %w", err)
 		}
 	}
@@ -149,7 +151,7 @@ func (f *releaseNewFlags) input(cmd *cobra.Command, dir string) (in build.Input,
 		if base, err = build.FetchBase(cmd.Context(), f.Client, f.operatorImage, f.arch); err != nil {
 			return in, nil, fmt.Errorf("the operator's image: %w", err)
 		}
-		in.Operator, in.OperatorImage, in.MultiArch = base.Manifests, base.Image, base.MultiArch()
+		in.Operator, in.OperatorImage, in.Architectures = base.Manifests, base.Image, base.Architectures()
 	} else if f.toImage != "" {
 		return in, nil, errors.New("a release image also runs the operator, so --to-image needs --operator-image, or operatorImage in the release file")
 	}
@@ -157,17 +159,19 @@ func (f *releaseNewFlags) input(cmd *cobra.Command, dir string) (in build.Input,
 }
 
 // openBase opens --from-release. One for a single architecture decides --arch, as its components are for that.
-func (f *releaseNewFlags) openBase(ctx context.Context) (fs.FS, error) {
+func (f *releaseNewFlags) openBase(ctx context.Context) (files fs.FS, architectures []string, err error) {
 	files, image, err := f.Payload(ctx, f.fromRelease)
 	if err != nil || image == "" {
-		return files, err
+		return files, nil, err
 	}
-	architecture, err := f.Architecture(ctx, image)
-	if err != nil {
-		return nil, err
+	if architectures, err = f.Architectures(ctx, image); err != nil || len(architectures) == 0 {
+		return files, nil, err
 	}
-	if f.arch = cmp.Or(f.arch, architecture); architecture != "" && f.arch != architecture {
-		return nil, fmt.Errorf("it is for %s, but --arch is %s", architecture, f.arch)
+	if len(architectures) == 1 {
+		f.arch = cmp.Or(f.arch, architectures[0])
 	}
-	return files, nil
+	if f.arch != "" && !slices.Contains(architectures, f.arch) {
+		return nil, nil, fmt.Errorf("it is for %s, but --arch is %s", strings.Join(architectures, ", "), f.arch)
+	}
+	return files, architectures, nil
 }

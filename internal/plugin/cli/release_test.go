@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/match"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/random"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
@@ -198,6 +199,23 @@ func TestReleaseImages(t *testing.T) {
 			}
 			if info := string(oc(t, "info", "--filter-by-os=linux/"+c.architecture, built)); !strings.Contains(info, "linux/"+c.architecture) {
 				t.Errorf("%s: %s", c.args, info)
+			}
+		}
+		fewer := push("cvo:fewer", mutate.AppendManifests(mutate.RemoveManifests(list, match.Platforms(v1.Platform{OS: "linux", Architecture: "arm64"})), mutate.IndexAddendum{
+			Add: operatorFor(t, "s390x", types.OCIManifestSchema1), Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: "s390x"}},
+		}))
+		for _, c := range []struct {
+			operator, arch, want string
+			fails                bool
+		}{
+			{operator, "", "ask for that with --arch", true},
+			{operator, "amd64", "will be for amd64 alone", false},
+			{fewer, "", "will not be for arm64", false},
+			{fewer, "s390x", "it is for amd64, arm64, but --arch is s390x", true},
+		} {
+			_, stderr, err := runRelease(t, "new", "--from-release", multi, "--operator-image", c.operator, "--arch="+c.arch, "--dry-run")
+			if (err != nil) != c.fails || !strings.Contains(stderr, c.want) {
+				t.Errorf("%+v: got %v and %s", c, err, stderr)
 			}
 		}
 		if _, stderr, err := runRelease(t, "new", "--from-release", out, "--operator-image", base, "--dry-run"); err == nil || !strings.Contains(stderr, "pick one with --arch") {

@@ -76,7 +76,7 @@ func Make(ctx context.Context, cluster *client.Client, options Options) (*Plan, 
 		return nil, err
 	}
 	p := &planner{Options: options, cluster: cluster}
-	for _, stage := range []func(context.Context) error{p.readPolicy, p.readInputs, p.load, p.choose, p.checkSignature, p.rehearse, p.check, p.operands, p.leftBehind} {
+	for _, stage := range []func(context.Context) error{p.readPolicy, p.readInputs, p.readArchitectures, p.load, p.choose, p.checkFit, p.checkSignature, p.rehearse, p.check, p.operands, p.leftBehind} {
 		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -156,7 +156,9 @@ func (p *planner) load(ctx context.Context) error {
 	defer cancel()
 	var wg sync.WaitGroup
 	wg.Go(func() { p.current, p.currentErr = loader.Load(ctx, cmp.Or(p.Current, from.Image)) })
-	if p.target, err = loader.Load(ctx, source); err != nil {
+	targetLoader := loader
+	targetLoader.Registry.Indirect = version != "" // The update service has named the image.
+	if p.target, err = targetLoader.Load(ctx, source); err != nil {
 		cancel()
 	}
 	wg.Wait()

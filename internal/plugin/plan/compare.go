@@ -6,6 +6,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
@@ -43,6 +44,7 @@ func Compare(from, to Source, filter payload.Filter) *Plan {
 	}
 	p.Operands = movingOperands(operand.Table(operators, next, to.Images, from.Images))
 	p.Capabilities = without(capabilitiesOf(next), capabilitiesOf(old))
+	p.warnOfCapabilities(capability.Unknown(next))
 	p.Operator.From = operatorAfter(Ours, old)
 	p.Operator.To = operatorAfter(p.Operator.From, next)
 	p.Checks = append(p.Checks, Check{Name: "Cluster", Verdict: Unchecked, Message: "two releases were compared, and no cluster was asked"})

@@ -23,6 +23,8 @@ type Source struct {
 	*payload.Release
 	// Directory is set if it came from one, so that its Image is only a stand-in.
 	Directory bool
+	// architecture is set if its image is for a single one.
+	architecture string
 }
 
 func (s Source) name() ReleaseRef {
@@ -46,7 +48,7 @@ func (l Loader) Load(ctx context.Context, source string) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	s := Source{Directory: image == ""}
+	s := Source{Directory: image == "", architecture: pull.Architecture(files)}
 	if s.Directory {
 		metadata, err := payload.LoadMetadata(files)
 		if err != nil {

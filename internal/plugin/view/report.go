@@ -142,6 +142,9 @@ func Summarize(s client.State) Report {
 		NotUpgradeable:   note(cvstatus.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
 		Requested:        requested(s.Version), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
 	}
+	if unknown := cvstatus.Find(cv, cvstatus.UnknownCapabilities); unknown.Status == configv1.ConditionTrue {
+		r.Warnings = append(r.Warnings, unknown.Message)
+	}
 	// After a hand-over to upstream's operator, the record stays unfinished and only the message moves on.
 	_, r.Percent = cvstatus.ProgressInMessage(cv)
 	if update, _ := s.Record.Latest(r.Image); update.Count.Total > 0 && update.Finished.IsZero() {

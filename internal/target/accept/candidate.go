@@ -22,6 +22,10 @@ func (d *decider) consider(choice Choice, current current) {
 	if !ok {
 		return
 	}
+	if err := d.in.Architectures.Check(fetched.Release.Version, fetched.Architecture); err != nil {
+		d.Condition = refuse(LoadPayload, "Loading payload", fetched.Target, err.Error()) // Force would not make it run.
+		return
+	}
 	in, candidate := d.in, d.keep(fetched, current.release)
 	if d.Condition = Empty(candidate.Release, candidate.Selected, in.Selector.Policy.Profile, d.History); d.Condition != nil {
 		return
@@ -51,7 +55,7 @@ func (d *decider) consider(choice Choice, current current) {
 		return
 	}
 	d.Accept = &Acceptance{Selected: candidate, Mode: ModeFor(d.History, candidate), Requested: true, Findings: findings, Risks: risks}
-	d.Condition = Loaded(candidate.Release)
+	d.Condition = Loaded(candidate.Release, in.Architecture())
 }
 
 // fetchCandidate returns the candidate if it is there, and otherwise says why it is not.

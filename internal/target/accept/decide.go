@@ -120,7 +120,7 @@ func Decide(in Input) Decision {
 		d.Loaded = nil
 	}
 	current := d.obtain(choice.Current)
-	if d.Condition = current.condition(); choice.Candidate.Image != "" {
+	if d.Condition = current.condition(in.Architecture()); choice.Candidate.Image != "" {
 		d.consider(choice, current)
 	}
 	return d.conclude(current.release)
@@ -140,9 +140,9 @@ type current struct {
 
 func (c current) pending() bool { return c.release == nil && c.refusal == nil }
 
-func (c current) condition() *cvstatus.Condition {
+func (c current) condition(architecture string) *cvstatus.Condition {
 	if c.release != nil {
-		return Loaded(c.release.Release)
+		return Loaded(c.release.Release, architecture)
 	}
 	return c.refusal
 }

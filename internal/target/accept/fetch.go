@@ -58,6 +58,8 @@ type Fetched struct {
 	Refusal *cvstatus.Condition
 	Release *payload.Release
 	Digest  string
+	// Architecture is set if the release's image is for a single one.
+	Architecture string
 	// Signatures are those that verified.
 	Signatures [][]byte
 	// Note is for the history, if the release is trusted on other grounds than its policy's keys.
@@ -124,7 +126,7 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 	}
 
 	if last.Release != nil && last.Release.Image == target.Image {
-		fetched.Release, fetched.Digest = last.Release, last.Digest
+		fetched.Release, fetched.Digest, fetched.Architecture = last.Release, last.Digest, last.Architecture
 	} else {
 		result, err := f.pull(ctx, order, config)
 		if err != nil {
@@ -133,7 +135,7 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 		if f.Loading != nil {
 			f.Loading(target)
 		}
-		fetched.Digest = result.Digest
+		fetched.Digest, fetched.Architecture = result.Digest, pull.Architecture(result.FS)
 		if fetched.Release, err = payload.Load(result.FS, payload.Options{Image: target.Image, Profile: f.Profile}); err != nil {
 			return fail(LoadPayload, "Loading payload", err)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -19,9 +18,8 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// Loaded is ReleaseAccepted for the release that runs.
-func Loaded(release *payload.Release) *cvstatus.Condition {
-	architecture := runtime.GOARCH
+// Loaded is ReleaseAccepted for the release that runs, on a cluster of an architecture.
+func Loaded(release *payload.Release, architecture string) *cvstatus.Condition {
 	if release.MultiArch {
 		architecture = string(configv1.ClusterVersionArchitectureMulti)
 	}

@@ -129,7 +129,7 @@ func (o *EgressWatches) Config(snapshot Snapshot, flags pull.Config) EgressConfi
 		config.Egress.NoProxy = strings.Trim(config.Egress.NoProxy+","+snapshot.Proxy.NoProxy, ",")
 	}
 	config.Egress.Roots, config.Credentials = o.roots.One(), o.credentials.One()
-	config.Egress = config.Egress.Trusting(o.userRoots.One())
+	config.Egress, config.Architecture = config.Egress.Trusting(o.userRoots.One()), snapshot.Architecture()
 	for _, source := range o.mirrors {
 		config.Mirrors = slices.Concat(config.Mirrors, slices.Concat(source.List()...))
 	}

@@ -48,6 +48,7 @@ func (s Snapshot) Select(release *payload.Release, policy Policy, carry CarryOve
 		in.Kept = append(in.Kept, capability.CarriedOver(selection.Selected, capability.Resolve(in).Enabled, carry.Holds)...)
 	}
 	selection.Capabilities = capability.Resolve(in)
+	selection.Capabilities.Unknown = capability.Unknown(selection.Selected)
 	for _, m := range selection.Selected {
 		selection.OpenShift = selection.OpenShift || MarksOpenShift(m.ID)
 		if m.Enabled(selection.Capabilities.Enabled) && !m.Unmanaged(s.Version.Spec.Overrides) {

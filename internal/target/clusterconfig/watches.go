@@ -80,6 +80,8 @@ type Watches struct {
 	apiServer      *watch.Source[configv1.APIServerSpec]
 	settings       *watch.Source[settings.Spec]
 	gates, acks    *watch.Source[*corev1.ConfigMap]
+	// nodes is nil unless WatchNodes has been called.
+	nodes *watch.Source[Node]
 }
 
 // Watch starts the watches. notify is called on each change, and must not block.
@@ -129,6 +131,7 @@ type Snapshot struct {
 	Proxy          configv1.ProxyStatus
 	APIServer      configv1.APIServerSpec
 	Settings       settings.Spec
+	Architectures  Architectures
 	// AdminGates and AdminAcks are the two ConfigMaps of that name.
 	AdminGates, AdminAcks *corev1.ConfigMap
 }
@@ -138,7 +141,7 @@ func (w *Watches) Snapshot() Snapshot {
 	return Snapshot{
 		SyncState: w.syncState(), Version: w.Version.One(), Capabilities: w.schema.One(), FeatureGate: w.featureGate.One(),
 		Infrastructure: w.infrastructure.One(), Proxy: w.proxy.One(), APIServer: w.apiServer.One(), Settings: w.settings.One(),
-		AdminGates: w.gates.One(), AdminAcks: w.acks.One(),
+		AdminGates: w.gates.One(), AdminAcks: w.acks.One(), Architectures: w.architectures(),
 	}
 }
 

@@ -81,7 +81,7 @@ func TestTheClusterAddsToTheFlags(t *testing.T) {
 		configAPI + "images":                             list("cluster", "spec: {additionalTrustedCA: {name: cas}, registrySources: {insecureRegistries: [theirs.test]}}"),
 		"/api/v1/namespaces/openshift-config/configmaps": list("cas, namespace: openshift-config", "data: {m.test..5000: bundle}"),
 	}), func() {})
-	snapshot := Snapshot{Version: &configv1.ClusterVersion{}, Proxy: configv1.ProxyStatus{HTTPSProxy: "http://theirs.test", NoProxy: ".svc"}}
+	snapshot := Snapshot{Version: &configv1.ClusterVersion{}, Architectures: Architectures{"s390x"}, Proxy: configv1.ProxyStatus{HTTPSProxy: "http://theirs.test", NoProxy: ".svc"}}
 	flags := pull.Config{Mirrors: []pull.MirrorRule{{Mirrors: []string{"ours.test"}}}, Insecure: []string{"ours.test"}}
 	flags.Egress.NoProxy = ".local"
 
@@ -91,7 +91,7 @@ func TestTheClusterAddsToTheFlags(t *testing.T) {
 			{Source: "one.test", Mirrors: []string{"m.test"}, Use: pull.DigestPulls, NeverContactSource: true},
 			{Source: "two.test", Mirrors: []string{"m.test"}, Use: pull.TagPulls},
 		},
-		Insecure: []string{"ours.test", "theirs.test"}, RegistryCAs: map[string]string{"m.test:5000": "bundle"},
+		Insecure: []string{"ours.test", "theirs.test"}, RegistryCAs: map[string]string{"m.test:5000": "bundle"}, Architecture: "s390x",
 	}
 	want.Egress.HTTPSProxy, want.Egress.NoProxy = "http://theirs.test", ".local,.svc"
 	if got := egressConfig(t, w, snapshot, flags).Pull; !reflect.DeepEqual(got, want) {
