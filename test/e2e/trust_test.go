@@ -111,7 +111,7 @@ func TestTrust(t *testing.T) {
 		testenv.Must(t, w.CreateCRDs(t.Context(), sandbox.OpenCRD(configv1.GroupName, "ImageDigestMirrorSet", "imagedigestmirrorsets", apiextensionsv1.ClusterScoped)))
 		w.create(t, "someone", docf(`{apiVersion: config.openshift.io/v1, kind: ImageDigestMirrorSet, metadata: {name: a},
   spec: {imageDigestMirrors: [{source: %q, mirrors: [%q], mirrorSourcePolicy: NeverContactSource}]}}`, origin, host(mirror)))
-		w.resume(t, sandbox.OperatorOptions{})
+		w.resume(t, sandbox.OperatorOptions{Args: []string{"--cache-dir="}}) // Other scenarios have pulled this release.
 		w.request(t, image)
 		w.Condition(t, accepted, no, "mirror "+host(mirror), "x509")
 		contains(t, w.refused(t, "plan", image), "x509")
