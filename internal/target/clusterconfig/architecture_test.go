@@ -10,10 +10,6 @@ import (
 	"testing"
 
 	"k8s.io/client-go/rest"
-
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
 func TestArchitecturesOfNodes(t *testing.T) {
@@ -46,11 +42,7 @@ func TestWithoutNodesTheProgramsArchitectureStandsIn(t *testing.T) {
 			w.WriteHeader(http.StatusForbidden)
 		}))
 		t.Cleanup(server.Close)
-		client, err := kube.New(&rest.Config{Host: server.URL})
-		testenv.Must(t, err)
-		hub := watch.NewHub(t.Context(), client, func(string) {})
-		t.Cleanup(hub.Wait)
-		w := Watch(hub, "version", func() {})
+		w := Watch(hubAt(t, &rest.Config{Host: server.URL}), "version", func() {})
 		if watchNodes {
 			w.WatchNodes()
 		}

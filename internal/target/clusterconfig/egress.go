@@ -123,6 +123,9 @@ type EgressConfig struct {
 // Config adds the cluster's configuration to what flags gave. A flag wins where only one can.
 func (o *EgressWatches) Config(snapshot Snapshot, flags pull.Config) EgressConfig {
 	result := EgressConfig{SyncState: o.syncState(), Pull: flags, Signatures: o.signatures.List()}
+	if slices.ContainsFunc(o.members, func(m member) bool { return m.state().Phase == watch.Pending }) {
+		result.Err = nil // Whoever goes ahead despite an error must have all that can be read.
+	}
 	config, image := &result.Pull, o.image.One()
 	if config.Egress.HTTPProxy == "" && config.Egress.HTTPSProxy == "" {
 		config.Egress.HTTPProxy, config.Egress.HTTPSProxy = snapshot.Proxy.HTTPProxy, snapshot.Proxy.HTTPSProxy

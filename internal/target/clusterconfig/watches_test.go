@@ -4,11 +4,14 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"strings"
 	"testing"
 
 	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
@@ -26,7 +29,11 @@ func list(name, fields string) string {
 }
 
 func hubFor(t *testing.T, documents map[string]string) *watch.Hub {
-	client, err := kube.New(testenv.StaticServer(t, documents))
+	return hubAt(t, testenv.StaticServer(t, documents))
+}
+
+func hubAt(t *testing.T, config *rest.Config) *watch.Hub {
+	client, err := kube.New(config)
 	testenv.Must(t, err)
 	hub := watch.NewHub(t.Context(), client, func(string) {})
 	t.Cleanup(hub.Wait)
@@ -144,4 +151,37 @@ func TestBlockedRegistriesComeWithTheClustersRelease(t *testing.T) {
 	if got := egressConfig(t, w, Snapshot{Version: cv}, pull.Config{}).Pull; got.Release != "a.test/new:1" || len(got.Blocked) != 1 {
 		t.Errorf("got %+v", got)
 	}
+}
+
+// A plan goes ahead on the first error, and must have the rest by then.
+func TestAnErrorWaitsForTheOtherInputs(t *testing.T) {
+	answer := make(chan struct{})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/secrets") {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		select {
+		case <-answer:
+		case <-r.Context().Done():
+		}
+		http.NotFound(w, r)
+	}))
+	t.Cleanup(server.Close)
+	w := WatchEgress(hubAt(t, &rest.Config{Host: server.URL}), func() {})
+	awaitError := func(get func() error) {
+		testenv.Eventually(t, func() error {
+			if get() == nil {
+				return errors.New("there is no error yet")
+			}
+			return nil
+		})
+	}
+	configErr := func() error { return w.Config(Snapshot{Version: &configv1.ClusterVersion{}}, pull.Config{}).Err }
+	awaitError(func() error { return w.credentials.State().Err })
+	if err := configErr(); err != nil {
+		t.Errorf("before the CAs and mirrors were read: %v", err)
+	}
+	close(answer)
+	awaitError(configErr)
 }
