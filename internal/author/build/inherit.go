@@ -96,7 +96,7 @@ func (b *builder) inheritOperatorFile(from fs.FS, file []*payload.Manifest, ours
 		}
 	}
 	id := file[0].ID
-	gates := id.GroupKind() == kinds.ConfigMap && id.Namespace != names.Namespace
+	gates := id.GroupKind() == kinds.ConfigMap && strings.HasPrefix(id.Namespace, names.ConfigNamespace)
 	api := len(ourCopies) == 0 && (id.GroupKind() == kinds.CRD || strings.HasSuffix(id.Group, ".openshift.io") && id.Namespace == "")
 	if len(file) > 1 || !gates && !api || slices.ContainsFunc(ourCopies, func(name string) bool { return len(ours[name]) > 1 }) {
 		return nil
