@@ -3,6 +3,7 @@ package cvstatus
 import (
 	"regexp"
 	"strconv"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 )
@@ -20,4 +21,14 @@ func ProgressInMessage(status configv1.ClusterVersionStatus) (done, percent int)
 		}
 	}
 	return done, percent
+}
+
+var awaitedPattern = regexp.MustCompile(`waiting (?:up to \d+ minutes )?on ([a-z0-9.-]+(?:, [a-z0-9.-]+)*)`)
+
+// AwaitedInMessage reads from the Progressing condition which ClusterOperators upstream's operator waits on.
+func AwaitedInMessage(status configv1.ClusterVersionStatus) []string {
+	if match := awaitedPattern.FindStringSubmatch(Find(status, configv1.OperatorProgressing).Message); match != nil {
+		return strings.Split(match[1], ", ")
+	}
+	return nil
 }

@@ -44,6 +44,8 @@ const (
 	ManagedLabel = Group + "/managed"
 	// RecordLabel marks a ConfigMap that holds a record. Its value is the record's kind.
 	RecordLabel = Group + "/record"
+	// HolderLabel is on the Lease. Its value fits the holder only while that is this project's operator.
+	HolderLabel = Group + "/holder"
 )
 
 // Annotations.

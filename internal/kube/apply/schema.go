@@ -10,7 +10,7 @@ import (
 const schemaMismatchPrefix = "failed to create typed patch object"
 
 var (
-	unknownField = regexp.MustCompile(`(?m)(?:\): |^\s+)(\..*): field not declared in schema$`)
+	unknownField = regexp.MustCompile(`(?m)(?:\): |patch object: |^\s+)(\..*): field not declared in schema$`)
 	wrappedValue = regexp.MustCompile(`&value\.valueUnstructured\{Value:([^{}]*)\}`)
 	listKey      = regexp.MustCompile(`^\[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\]`)
 )

@@ -2,7 +2,10 @@ package apply
 
 import (
 	"encoding/json"
+	"errors"
 	"testing"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 )
 
 const strayFields = `{"a.b":1,"spec":{"list":[{"name":"x]","stray":1},{"name":"y","stray":2}]}}`
@@ -26,6 +29,15 @@ func TestDropField(t *testing.T) {
 	} {
 		if got, _ := dropFrom(t, path); got != want {
 			t.Errorf("without %s it is %s", path, got)
+		}
+	}
+}
+
+func TestUnknownFieldsInTheWordsOfOldAndNewServers(t *testing.T) {
+	for _, object := range []string{"", " (a/b; /v1, Kind=ConfigMap)"} {
+		err := apierrors.NewInternalError(errors.New(schemaMismatchPrefix + object + ": .spec.stray: field not declared in schema"))
+		if got := unknownFields(err); len(got) != 1 || got[0] != ".spec.stray" {
+			t.Errorf("%v: got %q", err, got)
 		}
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -35,7 +36,8 @@ func newOperandsCommand() *cobra.Command {
 		Long: `Show each operator's operands: the version that it reports, the image behind that, and the
 version that the cluster's release wants.
 
-Wanted versions and most images come from the release image, which is pulled from its registry.`,
+Wanted versions and most images come from the release image, which is pulled with your logins,
+and with the cluster's mirrors and pull secret if you may read them.`,
 		Example: `  kubectl cvo operands
   kubectl cvo operands kueue -o wide
   kubectl cvo operands -o json | jq '.items[] | select(.behind)'
@@ -68,7 +70,8 @@ func (f *operandsFlags) run(cmd *cobra.Command, only []string) error {
 	if err != nil {
 		return err
 	}
-	wanted, image, err := f.load(cmd.Context(), cmp.Or(f.release, cv.Status.Desired.Image))
+	loader := plan.LoaderFor(cmd.Context(), cluster, f.registry.Client)
+	wanted, image, err := loadWanted(cmd.Context(), loader, cmp.Or(f.release, cv.Status.Desired.Image))
 	if err != nil && f.release != "" {
 		return fmt.Errorf("--release: %w", err)
 	} else if err != nil {
@@ -77,7 +80,7 @@ func (f *operandsFlags) run(cmd *cobra.Command, only []string) error {
 	}
 	var earlier payload.Images
 	if err == nil {
-		earlier = f.earlier(cmd.Context(), cv, image)
+		earlier = earlierImages(cmd.Context(), loader, cv, image)
 	}
 	rows := operand.Table(operators, wantedOperators(wanted, cv, operators), wanted.Images, earlier)
 	for _, name := range only {
@@ -99,11 +102,11 @@ func (f *operandsFlags) run(cmd *cobra.Command, only []string) error {
 	}{names.APIVersion, "OperandList", wanted.Version, rows})
 }
 
-func (f *operandsFlags) load(ctx context.Context, source string) (*payload.Release, string, error) {
+func loadWanted(ctx context.Context, loader plan.Loader, source string) (*payload.Release, string, error) {
 	if source == "" {
 		return nil, "", fmt.Errorf("ClusterVersion names no release yet")
 	}
-	files, image, err := f.registry.Payload(ctx, source)
+	files, image, err := loader.Open(ctx, source)
 	if err != nil {
 		return nil, "", err
 	}
@@ -111,13 +114,13 @@ func (f *operandsFlags) load(ctx context.Context, source string) (*payload.Relea
 	return release, image, err
 }
 
-// earlier returns the images of the other releases that operands may still be at: those in the
+// earlierImages returns the images of the other releases that operands may still be at: those in the
 // history back to the last complete one. They only add detail, so one that is gone is passed over.
-func (f *operandsFlags) earlier(ctx context.Context, cv *configv1.ClusterVersion, wantedImage string) payload.Images {
+func earlierImages(ctx context.Context, loader plan.Loader, cv *configv1.ClusterVersion, wantedImage string) payload.Images {
 	var images payload.Images
 	for _, entry := range cv.Status.History[:min(len(cv.Status.History), 3)] {
 		if !operand.SameImage(entry.Image, wantedImage) {
-			if files, _, err := f.registry.Pull(ctx, entry.Image, ""); err == nil {
+			if files, _, err := loader.Open(ctx, entry.Image); err == nil {
 				if release, err := payload.LoadMetadata(files); err == nil {
 					images = append(images, release.Images...)
 				}

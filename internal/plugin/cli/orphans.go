@@ -57,8 +57,11 @@ func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
 	if err != nil {
 		return err
 	}
+	if err := cluster.RefuseUpstream(cmd.Context(), "keeps no inventory, so its orphans are not known"); err != nil {
+		return err
+	}
 	installed, err := cluster.Installation(cmd.Context())
-	if err != nil {
+	if err = cmp.Or(err, installed.Forbidden); err != nil {
 		return err
 	}
 	if installed.Inventory == nil {

@@ -70,6 +70,9 @@ func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
 		return err
 	}
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	if err := cluster.RefuseUpstream(ctx, "has no pause"); err != nil {
+		return err
+	}
 	cv, err := cluster.Version(ctx)
 	if err != nil {
 		return err

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view/timeline"
+	recorded "github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
 
 type timelineFlags struct {
@@ -60,6 +63,10 @@ func (f *timelineFlags) run(ctx context.Context, out io.Writer, version string) 
 		return err
 	}
 	record, err := cluster.Record(ctx)
+	// What our operator saw through before a hand-back can still be drawn, if it is asked for by name.
+	if !slices.ContainsFunc(record.Updates, func(u recorded.Update) bool { return u.Version == version && !u.Finished.IsZero() }) {
+		err = cmp.Or(cluster.RefuseUpstream(ctx, "keeps no record of its updates to draw"), err)
+	}
 	if err != nil {
 		return err
 	}

@@ -117,7 +117,9 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 		if _, err := sendUpdate(ctx, cluster, cv, request.Target{}); err != nil {
 			return err
 		}
-		if fmt.Fprintln(out, "No update is requested now."); report.State == view.Updating {
+		if fmt.Fprintln(out, "No update is requested now."); report.State == view.Updating && state.Runner == client.Upstream {
+			fmt.Fprintf(out, "The update to %s has started. Upstream's operator goes back to %s unless the new release's operator is running already.\n", text.Inline(report.Version), text.Inline(report.From))
+		} else if report.State == view.Updating {
 			fmt.Fprintf(out, "The update to %s has started, and goes on. `kubectl cvo pause` holds it.\n", text.Inline(report.Version))
 		}
 		return nil

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -66,6 +67,19 @@ func (c *Client) KindAliases() map[schema.GroupKind][]string {
 		}
 	}
 	return aliases
+}
+
+// Lacks reports whether the cluster is known not to serve a resource. A refused read does not tell,
+// because the server checks rights first, but any user may ask this.
+func (c *Client) Lacks(ctx context.Context, resource schema.GroupVersionResource) bool {
+	client, err := discovery.NewDiscoveryClientForConfig(c.config)
+	if err != nil {
+		return false
+	}
+	var list metav1.APIResourceList
+	err = client.RESTClient().Get().AbsPath("/apis", resource.Group, resource.Version).Do(ctx).Into(&list)
+	return resource.Group != "" && (err == nil || apierrors.IsNotFound(err)) &&
+		!slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == resource.Resource })
 }
 
 func (c *Client) resource(spec watch.Spec) dynamic.ResourceInterface {

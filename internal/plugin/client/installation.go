@@ -11,13 +11,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/startflags"
 )
@@ -71,8 +70,13 @@ func (c *Client) LeaderImage(ctx context.Context) string {
 // must see the cluster as the operator does.
 type Installation struct {
 	Version *configv1.ClusterVersion
-	// Operator is zero if there is no Deployment.
+	// Runner and IgnoredSettings are as in State.
+	Runner          string
+	IgnoredSettings bool
+	// Operator is zero if there is no Deployment, or it cannot be read.
 	Operator
+	// Forbidden says why the user may not read the Deployment or the inventory.
+	Forbidden error
 	// Inventory is nil unless this project's operator keeps it current.
 	Inventory *inventory.Inventory
 	// Unreadable has an error for each part of the inventory that is left out.
@@ -81,22 +85,32 @@ type Installation struct {
 
 // Installation reads the installation.
 func (c *Client) Installation(ctx context.Context) (in Installation, err error) {
-	if in.Version, err = c.Version(ctx); err != nil {
-		return in, err
-	}
-	if in.Operator, err = c.operator(ctx); err != nil {
-		return in, err
-	}
-	store := recordstore.NewStore(c.Core, names.Namespace)
-	records, err := store.List(ctx)
+	state, err := c.State(ctx)
 	if err != nil {
 		return in, err
 	}
-	in.Inventory, in.Unreadable = inventory.Open(store, records)
-	if len(in.Inventory.All()) == 0 || in.Upstream && handedBack(in.Version, records) {
-		in.Inventory = nil
+	in = Installation{Version: state.Version, Runner: state.Runner, IgnoredSettings: state.IgnoredSettings}
+	if in.Operator, err = c.operator(ctx); err == nil && in.Runner != Upstream {
+		in.Inventory, in.Unreadable, err = c.inventory(ctx)
 	}
-	return in, nil
+	if apierrors.IsForbidden(err) {
+		in.Forbidden, err = err, nil
+	}
+	return in, err
+}
+
+// inventory returns nil if there is none, and an error for each part that is left out.
+func (c *Client) inventory(ctx context.Context) (_ *inventory.Inventory, unreadable []error, _ error) {
+	store := recordstore.NewStore(c.Core, names.Namespace)
+	records, err := store.List(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	opened, unreadable := inventory.Open(store, records)
+	if len(opened.All()) == 0 {
+		opened = nil
+	}
+	return opened, unreadable, nil
 }
 
 func (c *Client) operator(ctx context.Context) (Operator, error) {
@@ -119,19 +133,4 @@ func (c *Client) IsOpenShift(ctx context.Context) (bool, error) {
 		snapshot.Infrastructure = &infrastructure.Status
 	}
 	return snapshot.IsOpenShift(clusterconfig.Selection{}), err
-}
-
-// handedBack reports whether the cluster has completed an update that this project's operator did
-// not see through. The Deployment alone cannot tell, as the operator may run outside the cluster.
-func handedBack(cv *configv1.ClusterVersion, records []corev1.ConfigMap) bool {
-	history := cv.Status.History
-	i := slices.IndexFunc(records, func(c corev1.ConfigMap) bool { return c.Name == progress.Name })
-	if i < 0 || len(history) == 0 {
-		return false
-	}
-	record, err := progress.Decode(&records[i])
-	if err != nil || len(record.Updates) == 0 || !cvstatus.Completed(history[0]) {
-		return false
-	}
-	return record.Updates[0].Image != history[0].Image || record.Updates[0].Finished.IsZero()
 }

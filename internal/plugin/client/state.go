@@ -10,14 +10,17 @@ import (
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/leader"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
@@ -33,6 +36,11 @@ type State struct {
 	Record    progress.Record
 	Settings  settings.Spec
 	Lease     Lease
+	// Runner is Ours or Upstream, or empty if that cannot be told. With Upstream, Record and Settings
+	// are empty, since they no longer say anything of the cluster.
+	Runner string
+	// IgnoredSettings is set if the cluster has settings that would have an effect with our operator.
+	IgnoredSettings bool
 	// Missing says what could not be read. The rest is still worth showing.
 	Missing []error
 }
@@ -50,7 +58,22 @@ func (c *Client) State(ctx context.Context) (s State, err error) {
 	wg.Go(func() { s.Record, errs[1] = c.Record(ctx) })
 	wg.Go(func() { s.Settings, errs[2] = c.settings(ctx) })
 	wg.Go(func() { s.Lease = c.Lease(ctx) })
+	var deployment *appsv1.Deployment
+	wg.Go(func() { deployment, _ = Find[appsv1.Deployment](ctx, c, DeploymentSpec()) }) // Not everyone may read it.
 	wg.Wait()
+	record := &s.Record
+	if errs[1] != nil {
+		record = nil
+	}
+	if s.Runner = runner(s.Version, s.Lease, deployment, record); s.Runner == Upstream {
+		s.IgnoredSettings = !equality.Semantic.DeepEqual(s.Settings, settings.Spec{})
+		s.Record, s.Settings, errs[1], errs[2] = progress.Record{}, settings.Spec{}, nil, nil
+	} else if apierrors.IsForbidden(errs[2]) && c.Lacks(ctx, settings.Resource()) {
+		// Every release that holds our operator brings this kind, so there is no sign of a record to miss.
+		if errs[2] = nil; s.Runner == "" && apierrors.IsForbidden(errs[1]) {
+			errs[1] = nil
+		}
+	}
 	for _, err := range errs {
 		if err != nil {
 			s.Missing = append(s.Missing, err)
@@ -99,6 +122,8 @@ type Lease struct {
 	Vacant bool
 	// Expires is when it falls vacant unless it is renewed.
 	Expires time.Time
+	// Ours is set if its holder is known to be this project's operator.
+	Ours bool
 }
 
 // Lease reads the operator's Lease.
@@ -118,7 +143,7 @@ func leaseAt(lease *coordinationv1.Lease, now time.Time) Lease {
 	if now.After(expires) {
 		return Lease{Vacant: true}
 	}
-	return Lease{Expires: expires}
+	return Lease{Expires: expires, Ours: leader.HeldByUs(lease)}
 }
 
 // Version reads the ClusterVersion.

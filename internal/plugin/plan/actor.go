@@ -44,7 +44,7 @@ func (p *planner) actors(ctx context.Context) (first, successor actor, err error
 	}
 	first = actor{cluster: p.cluster}
 	if p.installed.User == "" {
-		unchecked("the operator has no Deployment, so the dry runs were sent as you; name its user with --as")
+		unchecked("the operator's Deployment %s, so the dry runs were sent as you; name its user with --as", p.whyNoDeployment())
 		return first, first, nil
 	}
 	if operator, err := p.impersonate(ctx, p.installed.User); err != nil {

@@ -42,7 +42,13 @@ func (p *planner) checkSignature(ctx context.Context) error {
 		return nil
 	}
 	verdict, message := p.verify(ctx)
+	if p.plan.Operator.From == Upstream && verdict == Passes && !p.choice().Local && hasNewerKey(p.currentSelection.Selected) {
+		verdict, message = Unchecked, "it is valid, but the cluster's release "+newerKey
+	}
 	p.addWaivable(Check{Name: "Signature", Verdict: verdict, Message: message})
+	if p.upstreamFinishes() && hasNewerKey(p.selection.Selected) {
+		p.plan.Checks = append(p.plan.Checks, Check{Name: "Keys", Verdict: Unchecked, Message: "the release " + newerKey})
+	}
 	return nil
 }
 
@@ -50,11 +56,24 @@ func (p *planner) checkSignature(ctx context.Context) error {
 func (p *planner) check(context.Context) error {
 	cv := p.snapshot.Version
 	review := accept.Check(cv, p.selection, p.choice().Unchecked, func(crd string) []string { return p.liveStoredVersions[crd] })
+	byUpstream := p.plan.Operator.From == Upstream
+	if byUpstream {
+		refuseOverrides(review.Preconditions, cv.Status.History[0].Version)
+	}
 	if !p.isAccepted() {
 		p.findings("Preconditions", review.Preconditions)
 		p.checkDelay()
 	}
-	p.findings("StoredVersions", review.StoredVersions)
+	switch found := review.StoredVersions; {
+	case len(found) == 0 && slices.ContainsFunc(p.unreadObjects, func(id payload.ID) bool { return id.GroupKind() == kinds.CRD }):
+		p.plan.Checks = append(p.plan.Checks, Check{Name: "StoredVersions", Verdict: Unchecked, Message: "you may not read the CRDs"})
+	case len(found) > 0 && byUpstream:
+		for _, finding := range found {
+			p.plan.Checks = append(p.plan.Checks, Check{Name: "StoredVersions", Verdict: Fails, Message: finding.Message + " Upstream's operator would start the update, and stop there."})
+		}
+	default:
+		p.findings("StoredVersions", found)
+	}
 	return nil
 }
 
@@ -112,8 +131,12 @@ func (p *planner) verify(ctx context.Context) (Verdict, string) {
 		return Passes, evidence.Note
 	case p.currentErr != nil:
 		return Unchecked, "the keys are in the cluster's own release, which cannot be read"
+	case p.plan.Operator.From == Upstream && p.currentSelection.Policy == nil:
+		return Fails, "the cluster's release names no usable signing key"
+	case slices.Contains(p.forbidden, settings.Resource().GroupResource()):
+		return Unchecked, "you may not read what UpdateSettings trusts; without that: " + err.Error()
 	case p.egress.Err != nil:
-		return Unchecked, p.egress.Err.Error()
+		return Unchecked, p.egress.Err.Error() + "; without that: " + err.Error()
 	case errors.As(err, &refusal) && refusal.Cause == signature.StoreUnreachable:
 		return Unchecked, "the cluster may reach a store that this machine cannot: " + err.Error()
 	}

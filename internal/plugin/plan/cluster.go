@@ -8,17 +8,15 @@ import (
 	"net/http"
 	"slices"
 	"sync"
-	"time"
 
-	configv1 "github.com/openshift/api/config/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
@@ -48,6 +46,9 @@ type planner struct {
 	snapshot  clusterconfig.Snapshot
 	egress    clusterconfig.EgressConfig
 	policy    clusterconfig.Policy
+	// forbidden lists the operator's inputs that the user may not read, and unreadObjects the objects.
+	forbidden     []schema.GroupResource
+	unreadObjects []payload.ID
 	// operatorImage is the release that the operator which would judge the request runs from.
 	operatorImage string
 	// profileGuessed is set if neither the user nor a Deployment names the profile.
@@ -76,7 +77,7 @@ func Make(ctx context.Context, cluster *client.Client, options Options) (*Plan, 
 		return nil, err
 	}
 	p := &planner{Options: options, cluster: cluster}
-	for _, stage := range []func(context.Context) error{p.readPolicy, p.readInputs, p.load, p.choose, p.checkSignature, p.rehearse, p.check, p.operands, p.leftBehind} {
+	for _, stage := range []func(context.Context) error{p.readPolicy, p.readInputs, p.load, p.choose, p.checkSignature, p.rehearse, p.check, p.checkAccess, p.operands, p.leftBehind} {
 		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -98,7 +99,9 @@ func (p *planner) readPolicy(ctx context.Context) (err error) {
 	env := p.installed.Env
 	if p.profileGuessed = p.Profile == "" && p.installed.User == ""; p.profileGuessed {
 		isOpenShift, err := p.cluster.IsOpenShift(ctx)
-		if err != nil {
+		if apierrors.IsForbidden(err) {
+			isOpenShift = !p.cluster.Lacks(ctx, clusterconfig.Resource("infrastructures"))
+		} else if err != nil {
 			return err
 		}
 		if env.Profile = payload.KubernetesProfile; isOpenShift {
@@ -112,36 +115,13 @@ func (p *planner) readPolicy(ctx context.Context) (err error) {
 	return nil
 }
 
-// readInputs gathers the operator's inputs, through the watches that it uses itself.
+// readInputs gathers the operator's inputs.
 func (p *planner) readInputs(ctx context.Context) error {
 	registries, err := p.installed.Flags.Outside.Registries()
 	p.installed.FlagsErr = errors.Join(p.installed.FlagsErr, err)
-
-	ctx, cancel := context.WithTimeout(ctx, kube.RequestTimeout)
-	defer cancel()
-	watcher, err := p.cluster.Watch(ctx)
-	if err != nil {
-		return err
-	}
-	defer watcher.Stop()
-	watches, egress := clusterconfig.Watch(watcher.Hub, names.ClusterVersion, watcher.Notify), clusterconfig.WatchEgress(watcher.Hub, watcher.Notify)
-	for ; ctx.Err() == nil; watcher.Next(ctx, time.Time{}) {
-		switch p.snapshot = watches.Snapshot(); {
-		case p.snapshot.Err != nil:
-			return p.snapshot.Err
-		case !p.snapshot.HasSynced:
-		case p.snapshot.Version == nil || len(p.snapshot.Version.Status.History) == 0:
-			return errors.New("no release is installed in the cluster yet")
-		default:
-			// The cluster's proxy is for its own network, and not for this machine's.
-			unproxied := p.snapshot
-			unproxied.Proxy = configv1.ProxyStatus{}
-			if p.egress = egress.Config(unproxied, registries); p.egress.HasSynced || p.egress.Err != nil {
-				return nil
-			}
-		}
-	}
-	return fmt.Errorf("reading the cluster's configuration: %w", ctx.Err())
+	inputs, err := p.cluster.Inputs(ctx, registries)
+	p.snapshot, p.egress, p.forbidden = inputs.Snapshot, inputs.Egress, inputs.Forbidden
+	return err
 }
 
 // load gets the target, and the cluster's release, which holds the keys that the target must be signed with.
@@ -170,7 +150,7 @@ func (p *planner) load(ctx context.Context) error {
 	}
 	p.plan = newPlan(ReleaseRef{Version: from.Version, Image: from.Image}, p.target.name())
 	if p.profileGuessed {
-		p.warn("The operator has no Deployment, so the profile %q is assumed; --profile names another.", p.policy.Profile)
+		p.warn("The operator's Deployment %s, so the profile %q is assumed; --profile names another.", p.whyNoDeployment(), p.policy.Profile)
 	}
 	if err := p.installed.FlagsErr; err != nil {
 		p.warn("Some of the operator's flags cannot be read, and are left out of this plan: %v.", err)
@@ -190,11 +170,8 @@ func (p *planner) load(ctx context.Context) error {
 // choose selects the target's manifests as the operator would.
 func (p *planner) choose(context.Context) error {
 	selector := accept.Selector{Policy: p.policy}
-	p.plan.Operator.From = Upstream
 	if inventory := p.installed.Inventory; inventory != nil {
-		selector.Holds, p.plan.Operator.From = inventory.Holds, Ours
-	} else if p.installed.User != "" && !p.installed.Upstream {
-		p.plan.Operator.From = Ours
+		selector.Holds = inventory.Holds
 	}
 	p.currentSelection = &accept.Selected{}
 	if p.currentErr == nil {
@@ -206,6 +183,14 @@ func (p *planner) choose(context.Context) error {
 	p.selection = selector.Select(p.snapshot, accept.Fetched{Release: p.target.Release}, p.currentSelection)
 	if refusal := accept.Empty(p.target.Release, p.selection.Selected, p.policy.Profile, p.snapshot.Version.Status.History); refusal != nil {
 		return errors.New(refusal.Message)
+	}
+	if p.plan.Operator.From = p.installed.Runner; p.installed.Inventory != nil {
+		p.plan.Operator.From = Ours
+	} else if p.installed.Runner == "" {
+		p.plan.Operator.From = operatorAfter(Upstream, p.currentSelection.Applied)
+	}
+	if p.plan.Operator.From == Upstream {
+		p.dropWhatUpstreamIgnores()
 	}
 	p.plan.Operator.To = operatorAfter(p.plan.Operator.From, p.selection.Applied)
 	p.plan.Capabilities = without(capabilitiesOf(p.selection.Applied), slices.Concat(p.snapshot.Version.Status.Capabilities.EnabledCapabilities, capabilitiesOf(p.currentSelection.Applied)))

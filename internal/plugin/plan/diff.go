@@ -171,6 +171,11 @@ func touches(fields []Field, path string) bool {
 	return slices.ContainsFunc(fields, func(f Field) bool { return within(f.Path, path) })
 }
 
+// overlaps reports whether some field is at, above or below a path.
+func overlaps(fields []Field, path string) bool {
+	return slices.ContainsFunc(fields, func(f Field) bool { return within(f.Path, path) || within(path, f.Path) })
+}
+
 // restarts reports whether a change replaces a workload's pods.
 func restarts(after *unstructured.Unstructured, fields []Field) bool {
 	kind := after.GroupVersionKind().GroupKind()

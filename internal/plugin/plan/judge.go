@@ -116,8 +116,8 @@ func (j *judge) verdict(ctx context.Context, r *rehearsal) (Verdict, string) {
 	case isAdmission(message):
 		cause = j.admission.cause(ctx, message, func(match func(*rehearsal) bool) *rehearsal { return j.earlier(r, match) })
 	case unauthorized.MatchString(message):
-		// With no action yet, it was the read that was refused, and reads are sent as the user.
-		if !j.impersonating || r.Action == None {
+		// Reads are sent as the user. With no action yet, it was a read that was refused.
+		if !j.impersonating || r.unread || r.Action == None {
 			return Unchecked, "you lack the right to try it: " + message
 		}
 		cause = j.earlier(r, grantsRights)

@@ -47,8 +47,8 @@ const (
 
 // The operators that can run a cluster.
 const (
-	Ours     = "ThisProject"
-	Upstream = "Upstream"
+	Ours     = client.Ours
+	Upstream = client.Upstream
 )
 
 // Plan is the output of `kubectl cvo plan -o json`. Fields may be added to it, but none may change.

@@ -64,7 +64,11 @@ func (p *Plan) Print(out io.Writer, fields bool) error {
 	if len(p.Capabilities) > 0 {
 		w.line("  %s", capability.Join(p.Capabilities))
 	}
-	w.heading("Left behind, and not deleted (see kubectl cvo orphans)", len(p.LeftBehind))
+	leftBehind := "Left behind, and not deleted"
+	if p.Operator.To != Upstream {
+		leftBehind += " (see kubectl cvo orphans)"
+	}
+	w.heading(leftBehind, len(p.LeftBehind))
 	for _, o := range p.LeftBehind {
 		if o.DroppedIn == p.To.Version {
 			w.line("  %s", o.ID())
@@ -99,7 +103,7 @@ func (h Handover) note() string {
 	case Handover{Upstream, Ours}:
 		return "The release replaces upstream's operator with this one."
 	case Handover{Upstream, Upstream}:
-		return "Upstream's operator applies this update. It keeps some fields that are shown here as removed."
+		return "Upstream's operator applies this update. Against a cluster, the plan follows the merge rules of its 4.20 release."
 	}
 	return ""
 }

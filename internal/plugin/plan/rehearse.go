@@ -28,6 +28,9 @@ type rehearsal struct {
 	// omitsFields is set if its last write left out fields, so that a change to its CRD brings another.
 	omitsFields bool
 
+	// unread is set if the user may not read it, so that only its manifests were compared.
+	unread bool
+
 	// refusal is set if the server refused it as things stand, and invalidManifest if no server would take it.
 	refusal         *apply.Refusal
 	invalidManifest bool
@@ -76,9 +79,13 @@ func (p *planner) rehearse(ctx context.Context) error {
 	group.SetLimit(concurrency)
 	for _, r := range all {
 		t := trial{planner: p, rehearsal: r, actor: first, inputs: inputs, mode: mode}
-		if own >= 0 && r.index > own {
+		afterHandover := own >= 0 && r.index > own
+		if afterHandover {
 			t.actor = successor
 		}
+		// A successor goes over what came before its Deployment too, so upstream's only has to get past that.
+		t.upstreamFirst = p.plan.Operator.From == Upstream && !afterHandover
+		t.byUpstream = p.upstreamFinishes() && (t.upstreamFirst || afterHandover)
 		group.Go(func() error { return t.run(trying) })
 	}
 	if err := group.Wait(); err != nil {
@@ -93,8 +100,8 @@ func (p *planner) rehearse(ctx context.Context) error {
 		if r.Verdict == Unchecked {
 			r.Warnings = nil // They are about today's schema.
 		}
-		if r.Action == Adopt && p.plan.Operator.To == Upstream && p.installed.Inventory == nil {
-			r.Action = None
+		if r.unread {
+			p.unreadObjects = append(p.unreadObjects, r.ID())
 		}
 		if r.unhealthy != "" && (r.Action == None || r.Action == Adopt) && mode != order.Reconcile {
 			p.warn("As things stand, the update would wait for %s: %s", r.ID(), r.unhealthy)

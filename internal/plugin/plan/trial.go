@@ -28,6 +28,9 @@ type trial struct {
 	actor  actor
 	inputs desiredstate.Inputs
 	mode   order.Mode
+	// byUpstream is set if upstream's operator has the last word on the object, and upstreamFirst if
+	// it is the first to reach it.
+	byUpstream, upstreamFirst bool
 	// live and desired are nil until known.
 	live, desired *unstructured.Unstructured
 }
@@ -41,6 +44,12 @@ func (t *trial) run(ctx context.Context) error {
 	var network net.Error
 	if errors.As(err, &network) && !network.Timeout() || ctx.Err() != nil {
 		return errors.Join(err, ctx.Err())
+	}
+	if lacksRight(err) && (t.unread || t.actor.user == "") && !t.estimate() {
+		err = nil
+	}
+	if t.byUpstream || t.upstreamFirst {
+		t.noteUpstreamBlocker()
 	}
 	if err != nil {
 		given, _ := t.manifest.Object() // It was decoded when the release was loaded.
@@ -61,6 +70,7 @@ func (t *trial) try(ctx context.Context) error {
 		return err
 	}
 	if err := t.read(ctx, object); err != nil {
+		t.unread = lacksRight(err)
 		return err
 	}
 	// It is read as whoever asked for the plan, and written as the operator.
@@ -69,7 +79,11 @@ func (t *trial) try(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	switch decision := write.Decide(facts); decision.Action {
+	decision := write.Decide(facts)
+	if t.byUpstream && !write.Deletes(t.manifest) {
+		return t.tryAsUpstream(ctx, object)
+	}
+	switch decision.Action {
 	case write.Keep:
 		t.Action = None
 		// If its last write left out fields, a change to its CRD would have it written again.
@@ -109,7 +123,7 @@ func (t *trial) gather(ctx context.Context, object write.Object) (facts write.Fa
 		return facts, nil
 	}
 	facts.Digest = desiredstate.Digest(t.manifest, t.inputs)
-	if t.installed.Inventory != nil && !t.deletedEarlier {
+	if t.installed.Inventory != nil && !t.deletedEarlier && !t.byUpstream {
 		facts.Entry, _ = t.installed.Inventory.Get(object.ID)
 	}
 	if t.live != nil {
@@ -117,7 +131,7 @@ func (t *trial) gather(ctx context.Context, object write.Object) (facts write.Fa
 		t.noteHealth(facts.Live)
 	}
 	t.summaries.Store(object.ID, facts.Live)
-	if write.ScaledToZero(t.manifest, facts.Live) {
+	if !t.byUpstream && write.ScaledToZero(t.manifest, facts.Live) {
 		autoscaled, err := livestate.ReadAutoscaled(ctx, t.cluster.Client, object.ID)
 		if err != nil {
 			return facts, err
@@ -162,17 +176,23 @@ func (t *trial) prepare(object write.Object) error {
 	return err
 }
 
+// merged returns what the write would make of the live object, before the server's defaults.
+func (t *trial) merged() *unstructured.Unstructured {
+	if t.byUpstream {
+		return upstreamMerge(t.live, t.desired)
+	}
+	return ownership.Merge(t.live, t.desired.DeepCopy())
+}
+
 // noteRequested notes the changes that the manifest asks of a live object, for when the server cannot say.
 func (t *trial) noteRequested() {
 	if t.live != nil {
-		merged := ownership.Merge(t.live, t.desired)
+		merged := t.merged()
 		t.requested = diff(t.live, merged)
 		if old := t.currentObjects[t.manifest.ID]; old != nil {
 			// The server has not filled in its defaults, which would look like removals.
 			dropped := compare(old, t.manifest).Fields
-			t.requested = slices.DeleteFunc(t.requested, func(f Field) bool {
-				return f.To == nil && !slices.ContainsFunc(dropped, func(d Field) bool { return within(f.Path, d.Path) || within(d.Path, f.Path) })
-			})
+			t.requested = slices.DeleteFunc(t.requested, func(f Field) bool { return f.To == nil && !overlaps(dropped, f.Path) })
 		}
 		t.Restarts = restarts(merged, t.requested)
 	}

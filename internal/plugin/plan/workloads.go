@@ -33,9 +33,12 @@ func (p *planner) checkWorkloads(ctx context.Context, operators []configv1.Clust
 		if i := slices.IndexFunc(operators, func(co configv1.ClusterOperator) bool { return co.Name == m.ID.Name }); i >= 0 {
 			live = operators[i]
 		}
-		if order.Reported(m) {
+		switch behind := len(clusteroperator.Judge(m.ID.Name, wanted.Status.Versions, live.Status).Behind) > 0; {
+		case order.Reported(m) && !p.upstreamFinishes():
 			p.checkReported(ctx, release, wanted, live.Status)
-		} else if len(clusteroperator.Judge(m.ID.Name, wanted.Status.Versions, live.Status).Behind) > 0 {
+		case order.Reported(m) && behind:
+			p.plan.Checks = append(p.plan.Checks, Check{Name: "Operands", Verdict: Fails, Message: m.ID.Name + " is a reported ClusterOperator, which upstream's operator never writes and would wait on for ever"})
+		case behind:
 			p.checkOverrides(release, m)
 		}
 	}

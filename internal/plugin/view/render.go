@@ -10,6 +10,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 )
 
 // Lines puts a report into words, the most urgent first, with times in a zone.
@@ -72,7 +73,9 @@ func (v view) headline() {
 	} else if v.Paused != nil {
 		c = yellow
 	}
-	v.add(c, fmt.Sprintf("[%s%s] %d%%", strings.Repeat("#", filled), strings.Repeat("-", width-filled), v.Percent), "", 1)
+	if !v.PercentUnknown {
+		v.add(c, fmt.Sprintf("[%s%s] %d%%", strings.Repeat("#", filled), strings.Repeat("-", width-filled), v.Percent), "", 1)
+	}
 	v.field(plain, "Started", v.at(v.Started), 1)
 	left := "unknown: " + v.TimeLeft.Why
 	if t := v.TimeLeft; t.Known {
@@ -85,6 +88,9 @@ func (v view) headline() {
 }
 
 func (v view) notes() {
+	if v.RunBy == client.Upstream {
+		v.field(plain, "Run by", "upstream's operator", 1)
+	}
 	for _, warning := range v.Warnings {
 		v.field(yellow, "Warning", warning, 3)
 	}

@@ -42,6 +42,10 @@ type Report struct {
 	Started  time.Time `json:"started,omitzero"`
 	Finished time.Time `json:"finished,omitzero"`
 	Percent  int       `json:"percent"`
+	// PercentUnknown is set while upstream's operator gives no count, as when it is failing. Percent is then 0.
+	PercentUnknown bool `json:"percentUnknown,omitempty"`
+	// RunBy is ThisProject or Upstream, if it is known whose operator runs the cluster.
+	RunBy string `json:"runBy,omitempty"`
 	// Message is the Progressing condition's.
 	Message  string    `json:"message"`
 	TimeLeft *TimeLeft `json:"timeLeft,omitempty"`
@@ -133,17 +137,24 @@ func note(c cvstatus.Condition, when configv1.ConditionStatus) *Note {
 // may be stale or absent, only adds detail.
 func Summarize(s client.State) Report {
 	cv := s.Version.Status
+	if s.Runner == client.Upstream {
+		// It leaves our conditions as it finds them, however old they get.
+		cv.Conditions = slices.DeleteFunc(slices.Clone(cv.Conditions), func(c cvstatus.Condition) bool {
+			return c.Type == cvstatus.Paused || c.Type == cvstatus.FieldsNotApplied
+		})
+	}
 	progressing := cvstatus.Find(cv, configv1.OperatorProgressing)
 	r := Report{
 		APIVersion: names.APIVersion, Kind: "UpdateStatus", Time: s.Time.UTC().Truncate(time.Second),
-		State: Installing, Version: cv.Desired.Version, Image: cv.Desired.Image, Message: progressing.Message, Channel: s.Version.Spec.Channel,
+		State: Installing, Version: cv.Desired.Version, Image: cv.Desired.Image, Message: progressing.Message, Channel: s.Version.Spec.Channel, RunBy: s.Runner,
 		Failing:          note(cvstatus.Find(cv, cvstatus.Failing), configv1.ConditionTrue),
 		FieldsNotApplied: note(cvstatus.Find(cv, cvstatus.FieldsNotApplied), configv1.ConditionTrue),
 		NotUpgradeable:   note(cvstatus.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
 		Requested:        requested(s.Version), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
 	}
 	// After a hand-over to upstream's operator, the record stays unfinished and only the message moves on.
-	_, r.Percent = cvstatus.ProgressInMessage(cv)
+	var done int
+	done, r.Percent = cvstatus.ProgressInMessage(cv)
 	if update, _ := s.Record.Latest(r.Image); update.Count.Total > 0 && update.Finished.IsZero() {
 		r.Percent = min(max(update.Count.Percent, r.Percent), 100)
 	}
@@ -174,9 +185,10 @@ func Summarize(s client.State) Report {
 		} else {
 			record = progress.Record{}
 		}
+		r.PercentUnknown = s.Runner != client.Ours && done == 0 && r.Percent == 0 && len(r.RunLevels) == 0
 		r.TimeLeft = r.timeLeft(record, cv.History, s.Time)
 	}
-	r.Operators = r.operators(s.Operators)
+	r.Operators = r.operators(s.Operators, cvstatus.AwaitedInMessage(cv))
 	r.readSettings(s)
 	if invalid := note(cvstatus.Find(cv, cvstatus.Invalid), configv1.ConditionTrue); invalid != nil {
 		r.Warnings = append(r.Warnings, invalid.Message)
@@ -194,6 +206,9 @@ func Summarize(s client.State) Report {
 }
 
 func (r *Report) readSettings(s client.State) {
+	if s.IgnoredSettings {
+		r.Warnings = append(r.Warnings, client.SettingsIgnored)
+	}
 	if s.Settings.Paused && r.Paused == nil {
 		r.Warnings = append(r.Warnings, "A pause has been asked for, and the operator has not taken it up.")
 	}
@@ -275,7 +290,7 @@ func runLevels(groups []progress.Group) []RunLevel {
 	return levels
 }
 
-func (r *Report) operators(live []configv1.ClusterOperator) []Operator {
+func (r *Report) operators(live []configv1.ClusterOperator, named []string) []Operator {
 	operators := []Operator{}
 	for _, co := range live {
 		conditions := co.Status.Conditions
@@ -286,7 +301,7 @@ func (r *Report) operators(live []configv1.ClusterOperator) []Operator {
 		}
 		awaited := slices.ContainsFunc(r.Blocking, func(w progress.Wait) bool { return w.ID().GroupKind() == kinds.ClusterOperator && w.Name == co.Name })
 		switch {
-		case awaited:
+		case awaited, r.RunBy != client.Ours && slices.Contains(named, co.Name):
 			o.State = Updating
 		case r.State == Complete, slices.Contains(co.Status.Versions, configv1.OperandVersion{Name: operand.Operator, Version: r.Version}):
 			o.State = Complete

@@ -148,6 +148,16 @@ func (o *EgressWatches) Config(snapshot Snapshot, flags pull.Config) EgressConfi
 	return result
 }
 
+// Answered also covers the ConfigMaps that the last Config found named.
+func (o *EgressWatches) Answered() bool {
+	for _, source := range o.referenced {
+		if source.State().Phase == watch.Pending {
+			return false
+		}
+	}
+	return o.group.Answered()
+}
+
 // SignaturesOf returns the signatures of a digest that the cluster holds.
 func (c EgressConfig) SignaturesOf(digest string) [][]byte {
 	var all [][]byte

@@ -4,6 +4,7 @@ package clusterconfig
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -66,6 +67,22 @@ func (g *group) syncState() SyncState {
 		}
 	}
 	return all
+}
+
+// Answered reports whether each watch has listed its objects, or has failed to.
+func (g *group) Answered() bool {
+	return !slices.ContainsFunc(g.members, func(m member) bool { return m.state().Phase == watch.Pending })
+}
+
+// Failures yields each resource that has never been listed, with the reason.
+func (g *group) Failures() iter.Seq2[schema.GroupVersionResource, error] {
+	return func(yield func(schema.GroupVersionResource, error) bool) {
+		for _, m := range g.members {
+			if state := m.state(); !state.HasSynced && state.Err != nil && !yield(m.spec.Resource, state.Err) {
+				return
+			}
+		}
+	}
 }
 
 // Watches holds what a rollout and status depend on.

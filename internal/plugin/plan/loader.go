@@ -1,0 +1,24 @@
+package plan
+
+import (
+	"context"
+	"io/fs"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
+)
+
+// LoaderFor returns a loader that also tries a cluster's mirrors and logins, if it has any that can be read.
+func LoaderFor(ctx context.Context, cluster *client.Client, registry registryclient.Client) Loader {
+	loader := Loader{Registry: registry}
+	if in, err := cluster.Inputs(ctx, pull.Config{}); err == nil && len(in.Egress.Pull.Mirrors)+len(in.Egress.Pull.Credentials) > 0 {
+		loader.cluster = &in.Egress.Pull
+	}
+	return loader
+}
+
+// Open returns the files of a directory or an image, and the image by digest.
+func (l Loader) Open(ctx context.Context, source string) (fs.FS, string, error) {
+	return l.open(ctx, source)
+}
