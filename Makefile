@@ -5,7 +5,11 @@ export GOFLAGS := $(GOFLAGS) -trimpath
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci-lint)
 
-# Extra arguments for test, test-node, demo, sandbox, bench and soak.
+# The API servers of test-oldest: of the lowest supported version, and the oldest that the sandbox can start.
+OLDEST_KUBERNETES := .tools/kubernetes-1.25.3/bin
+REFUSED_KUBERNETES := .tools/kubernetes-1.18.8/bin
+
+# Extra arguments for test, test-node, test-oldest, demo, sandbox, bench and soak.
 ARGS ?=
 
 VERSION ?= $(or $(shell git describe --tags --always --dirty 2>/dev/null),v0.0.0-dev)
@@ -18,7 +22,7 @@ ARCH ?= $(shell $(GO) env GOARCH)
 # For dist.
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-.PHONY: build image dist tools node-tools lint test test-node demo sandbox bench soak soak-restarts generate clean
+.PHONY: build image dist tools node-tools lint test test-node test-oldest demo sandbox bench soak soak-restarts generate clean
 
 build:
 	$(GO) build -o bin/ ./cmd/...
@@ -66,6 +70,14 @@ test: tools node-tools $(if $(shell command -v promtool),,.tools/prometheus/bin/
 test-node: node-tools
 	@GO="$(GO)" hack/test.sh node -count=1 -timeout=40m $(ARGS)
 
+.tools/kubernetes-%/bin/kube-apiserver:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/kubernetes-$*" --override-channels --channel conda-forge kubernetes-server=$*
+
+test-oldest: tools $(OLDEST_KUBERNETES)/kube-apiserver $(REFUSED_KUBERNETES)/kube-apiserver
+	KUBEBUILDER_ASSETS="$(CURDIR)/$(REFUSED_KUBERNETES)" $(GO) test -count=1 ./test/e2e -old-server -run TestInstallRefusesAnOlderKubernetes
+	KUBEBUILDER_ASSETS="$(CURDIR)/$(OLDEST_KUBERNETES)" $(GO) test -count=1 -timeout=20m ./test/e2e -old-server \
+		-run 'TestTheOldestKubernetes|TestDrift|TestJobs|TestPlanAgreesWithTheOperator' $(ARGS)
+
 demo: build
 	@bin/kubectl-cvo sandbox demo $(ARGS)
 
@@ -79,6 +91,7 @@ bench: tools
 soak: tools
 	$(GO) test -count=1 -timeout=2h -parallel=3 -v ./test/faults -run 'TestFaults|TestRestores' -soak $(ARGS)
 	$(if $(ARGS),,$(MAKE) soak-restarts)
+	$(if $(ARGS),,$(MAKE) test-oldest)
 	$(if $(ARGS),,$(MAKE) test-node ARGS='-soak -v')
 
 soak-restarts: tools

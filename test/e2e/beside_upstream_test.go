@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
@@ -103,26 +104,25 @@ func (w stockWorld) atRest(t *testing.T) {
 			var p plan.Plan
 			w.read(t, user, &p, "plan", w.to.Image, "--diff")
 			page := planText(t, &p)
-			t.Log(page)
 			if p.Operator != (plan.Handover{From: plan.Upstream, To: plan.Upstream}) || strings.Contains(page, "cvo resume") {
 				t.Errorf("the plan is for %+v", p.Operator)
 			}
-			contains(t, page, `change  deployment "sample-platform/console-operator" (restarts)`, `delete  configmap "sample-platform/legacy-theme"`, "Signature       passes")
+			contains(t, page, `change  deployment "sample-platform/console-operator" (restarts)`, `delete  configmap "sample-platform/legacy-theme"`, `change  gateway "sample-platform/default"`,
+				"spec.replicas\n            - 2\n            + 1", "Signature       passes", "Preconditions   passes")
 			for _, o := range p.Objects {
 				// Only the Job is sure to fail, and the viewer cannot tell whether it still exists.
 				fails := o.Kind == "Job" && user != "viewer"
-				if (o.Verdict == plan.Fails) != fails || user != "admin" && o.Verdict == plan.Passes || o.Action == plan.None ||
-					user != "viewer" && (o.Name == "keys" || o.Name == "policy") {
+				if (o.Verdict == plan.Fails) != fails || user != "admin" && o.Verdict == plan.Passes || o.Action == plan.None || o.Name == "keys" || o.Name == "policy" {
 					t.Errorf("%s: %s, %s: %s", o.ID(), o.Action, o.Verdict, o.Message)
 				}
 			}
 			if user != "viewer" {
-				contains(t, page, "spec.replicas\n            - 2\n            + 1", "never replaces an object")
+				contains(t, page, "never replaces an object")
 			}
 			contains(t, w.CVO(t, "operands", "--kubeconfig", w.users[user]), "postgres", "16.4.0    16.4.0", "Current")
 			report, page := w.status(t, user)
-			if t.Log(page); report.State != view.Complete || user != "viewer" && (report.RunBy != plan.Upstream || report.Paused != nil) {
-				t.Errorf("the status is %+v", report)
+			if report.State != view.Complete || user != "viewer" && (report.RunBy != plan.Upstream || report.Paused != nil) {
+				t.Errorf("the status is:\n%s", page)
 			}
 		})
 	}
@@ -178,9 +178,13 @@ func TestBesideUpstream(t *testing.T) {
 	}
 	bareCluster{w.Cluster}.refuses(t, "this is an OpenShift cluster", "uninstall")
 
-	unsigned := w.variant(t, "1.1.1", nil).Image
+	unsigned := w.variant(t, "1.1.1", map[string][]doc{"25_extra": {configMapDoc("keys", "", "")}}).Image
 	contains(t, planText(t, w.planned(t, unsigned)), "Signature       WOULD FAIL")
-	bareCluster{w.Cluster}.refuses(t, "was refused (RetrievePayload)", "update", "--allow-explicit-upgrade", "--to-image", unsigned, "--wait", "--timeout=30s")
+	// It looks for a signature for two minutes, but refuses a tag at once.
+	testenv.Must(t, w.RequestUpdate(t.Context(), configv1.Update{Image: w.Registry.Repository() + ":1.1.1"}))
+	if cv := w.Condition(t, accepted, no); cv.Status.ObservedGeneration < cv.Generation {
+		t.Log("the refusal has not moved observedGeneration")
+	}
 	contains(t, w.CVO(t, "status"), "Refused:")
 
 	// Upstream's operator gets a release through a pod. Here its successor starts with the release on its disk.
@@ -194,13 +198,12 @@ func TestBesideUpstream(t *testing.T) {
 	for user := range w.users {
 		report, page := w.status(t, user)
 		i := slices.IndexFunc(report.Operators, func(o view.Operator) bool { return o.Name == "database" })
-		if t.Log(page); report.State != view.Updating || report.Percent == 0 || report.Operators[i].State != view.Updating || len(report.Warnings) > 0 {
-			t.Errorf("the %s sees %+v", user, report)
+		if report.State != view.Updating || report.Percent == 0 || report.Operators[i].State != view.Updating || len(report.Warnings) > 0 {
+			t.Errorf("the %s sees:\n%s", user, page)
 		}
 		contains(t, w.CVO(t, "operands", "database", "--kubeconfig", w.users[user]), "16.4.0    17.2.0", "Behind")
 		var rest plan.Plan
 		w.read(t, user, &rest, "plan", w.to.Image)
-		t.Log(planText(t, &rest))
 		if !slices.ContainsFunc(rest.Objects, func(o plan.Object) bool { return o.Name == "console-operator" }) || rest.Verdict == plan.Fails {
 			t.Errorf("the %s's plan of the rest is:\n%s", user, planText(t, &rest))
 		}
@@ -244,7 +247,7 @@ func (w *world) changedAsPlanned(t *testing.T, before check.State, plans ...*pla
 		}
 	}
 	for _, d := range check.Diff(w.capture(t), before) {
-		if d.ID.Kind != "ClusterVersion" && !strings.HasPrefix(d.Path, ".status") && d.Path != ".metadata.generation" {
+		if d.ID.Kind != "ClusterVersion" && d.ID.Name != signature.SavedName && !strings.HasPrefix(d.Path, ".status") && d.Path != ".metadata.generation" {
 			note(got, d.ID.Kind, d.ID.Namespace, d.ID.Name, strings.HasPrefix(d.Path, ".spec.template."))
 		}
 	}

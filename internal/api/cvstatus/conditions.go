@@ -1,7 +1,12 @@
 // Package cvstatus reads a ClusterVersion's status: its conditions and its history.
 package cvstatus
 
-import configv1 "github.com/openshift/api/config/v1"
+import (
+	"strconv"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+)
 
 // Condition is one of a ClusterVersion's or a ClusterOperator's.
 type Condition = configv1.ClusterOperatorStatusCondition
@@ -39,4 +44,11 @@ func FindIn(conditions []Condition, name configv1.ClusterStatusConditionType) Co
 // IsTrue reports whether a ClusterVersion has a condition with the status True.
 func IsTrue(status configv1.ClusterVersionStatus, name configv1.ClusterStatusConditionType) bool {
 	return Find(status, name).Status == configv1.ConditionTrue
+}
+
+// RefusesImage reports whether ReleaseAccepted refuses an image. Upstream's operator refuses one
+// without moving status.observedGeneration, so only the message tells which request is meant.
+func RefusesImage(status configv1.ClusterVersionStatus, image string) bool {
+	c := Find(status, ReleaseAccepted)
+	return c.Status == configv1.ConditionFalse && strings.Contains(c.Message, "image="+strconv.Quote(image))
 }

@@ -194,7 +194,9 @@ func awaitUpdate(ctx context.Context, out io.Writer, cluster *client.Client, tar
 		if lease.Vacant && !wasVacant {
 			p.line(noOperator)
 		}
-		if wasVacant = lease.Vacant; cv.Status.ObservedGeneration < generation {
+		// Where the image was not refused before, a refusal that names it is about this request.
+		refusedAnew := grace == 0 && !lease.Ours && cvstatus.RefusesImage(cv.Status, target.Image)
+		if wasVacant = lease.Vacant; cv.Status.ObservedGeneration < generation && !refusedAnew {
 			return outcome, nil // Its status is about an earlier request.
 		}
 		earlier := refusal

@@ -10,6 +10,10 @@ import (
 
 func TestTheServersWarningsAreShown(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.URL.Path, "/deployments/") {
+			http.NotFound(w, r)
+			return
+		}
 		if r.Method == http.MethodPatch {
 			w.Header().Set("Warning", "299 - \"not on a Friday\u202e\"")
 		}

@@ -50,6 +50,9 @@ func (in Installer) Install(ctx context.Context, release *payload.Release, optio
 	if err := accept.CheckNotEmpty(release, release.Select(payload.Filter{Profile: payload.KubernetesProfile}), payload.KubernetesProfile, true); err != nil {
 		return err
 	}
+	if err := in.checkKubernetes(ctx); err != nil {
+		return err
+	}
 	if err := in.refuseOpenShift(ctx, "which has an operator already: update it to a release that holds this one"); err != nil {
 		return err
 	}

@@ -10,8 +10,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 // lacksRight tells a refusal by RBAC from one by admission, which has the same status code.
@@ -54,8 +57,8 @@ func (t *trial) estimate() (listed bool) {
 	// Only a release that has been applied to its end tells what the cluster has.
 	settled := t.currentErr == nil && cvstatus.Completed(t.snapshot.Version.Status.History[0])
 	switch {
-	case t.unread && !settled:
-		return true
+	case t.unread && (t.currentErr != nil || !settled && t.isAccepted()):
+		return true // There is no other manifest to compare with.
 	case t.unread && write.Deletes(t.manifest):
 		if old != nil && t.mode == order.Update {
 			t.Action = Delete
@@ -63,6 +66,9 @@ func (t *trial) estimate() (listed bool) {
 	case t.unread:
 		compared := compare(old, t.manifest)
 		t.Action, t.Fields, t.Restarts = compared.Action, compared.Fields, compared.Restarts
+		if t.byUpstream && t.Action == Change {
+			t.compareAsUpstream(old)
+		}
 	case t.Action != Change || t.desired == nil:
 		return true
 	case t.installed.Inventory != nil && !t.byUpstream:
@@ -84,6 +90,21 @@ func (t *trial) estimate() (listed bool) {
 		}
 	}
 	return t.Action != None
+}
+
+// compareAsUpstream leaves out of a comparison of manifests what upstream's operator would not write.
+func (t *trial) compareAsUpstream(old *payload.Manifest) {
+	before, errBefore := desiredstate.Object(old, desiredstate.Inputs{})
+	desired, err := desiredstate.Object(t.manifest, desiredstate.Inputs{})
+	if errBefore != nil || err != nil {
+		return
+	}
+	// Merging the old manifest too keeps upstream's own defaults out of the difference.
+	after := upstreamMerge(before, desired)
+	if t.Fields = diff(upstreamMerge(before, before), after); len(t.Fields) == 0 || t.manifest.ID.GroupKind() == kinds.ClusterOperator {
+		t.Action, t.Fields = None, nil
+	}
+	t.Restarts = restarts(after, t.Fields)
 }
 
 // covers reports whether a stored value may be a given one with the server's defaults filled in.

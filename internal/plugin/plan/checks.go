@@ -58,7 +58,7 @@ func (p *planner) check(context.Context) error {
 	review := accept.Check(cv, p.selection, p.choice().Unchecked, func(crd string) []string { return p.liveStoredVersions[crd] })
 	byUpstream := p.plan.Operator.From == Upstream
 	if byUpstream {
-		refuseOverrides(review.Preconditions, cv.Status.History[0].Version)
+		asUpstreamFinds(review.Preconditions, cv.Status.History[0])
 	}
 	if !p.isAccepted() {
 		p.findings("Preconditions", review.Preconditions)

@@ -117,8 +117,13 @@ func (j *judge) verdict(ctx context.Context, r *rehearsal) (Verdict, string) {
 		cause = j.admission.cause(ctx, message, func(match func(*rehearsal) bool) *rehearsal { return j.earlier(r, match) })
 	case unauthorized.MatchString(message):
 		// Reads are sent as the user. With no action yet, it was a read that was refused.
-		if !j.impersonating || r.unread || r.Action == None {
+		switch {
+		case r.unread:
+			return Unchecked, "you lack the right to read it"
+		case r.Action == None:
 			return Unchecked, "you lack the right to try it: " + message
+		case !j.impersonating:
+			return Unchecked, "you lack the right to try it"
 		}
 		cause = j.earlier(r, grantsRights)
 	case slices.Contains([]string{apply.ReasonClusterDown, apply.ReasonOverloaded, apply.ReasonConflict}, r.refusal.Reason):

@@ -10,10 +10,12 @@ import (
 	"github.com/ProtonMail/go-crypto/openpgp"
 	"github.com/ProtonMail/go-crypto/openpgp/packet"
 	"github.com/blang/semver/v4"
+	configv1 "github.com/openshift/api/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
@@ -42,14 +44,16 @@ func (p *planner) dropWhatUpstreamIgnores() {
 	}
 }
 
-// refuseOverrides makes spec.overrides block even a patch update, as upstream's operator does before 4.22.
-func refuseOverrides(findings precondition.Findings, running string) {
-	if version, err := semver.Parse(running); err == nil && (version.Major > 4 || version.Major == 4 && version.Minor >= 22) {
-		return
-	}
+// asUpstreamFinds changes the preconditions to those of upstream's operator, given the newest entry of the history.
+func asUpstreamFinds(findings precondition.Findings, newest configv1.UpdateHistory) {
+	version, _ := semver.Parse(newest.Version) // One that cannot be read counts as old.
+	before422 := version.Major < 4 || version.Major == 4 && version.Minor < 22
 	for i, finding := range findings {
-		if finding.Reason == upgradeable.OverridesSet && !finding.Blocks {
+		switch {
+		case finding.Reason == upgradeable.OverridesSet && !finding.Blocks && before422:
 			findings[i].Blocks, findings[i].Message = true, "Before 4.22, upstream's operator refuses every update while spec.overrides marks an object as unmanaged."
+		case finding.Reason == "UpdateInProgress" && cvstatus.Completed(newest):
+			findings[i].Blocks, findings[i].Message = false, "Upstream's operator has yet to take back Upgradeable=False since the last update, and may hold a request until it has."
 		}
 	}
 }
@@ -95,18 +99,23 @@ func (t *trial) tryAsUpstream(ctx context.Context, object write.Object) error {
 	if t.live == nil {
 		return object.Writer.Validate(ctx, t.desired)
 	}
-	after := t.merged()
-	if !reflect.DeepEqual(after.Object, t.live.Object) {
-		var err error
-		if after, err = object.Writer.Client.Update(ctx, after, metav1.UpdateOptions{FieldManager: names.FieldManager, DryRun: []string{metav1.DryRunAll}}); err != nil {
-			t.noteRequested()
-			return err
-		}
+	sent := t.merged()
+	if reflect.DeepEqual(sent.Object, t.live.Object) {
+		t.Action = None
+		return nil
 	}
-	if t.Fields = diff(t.live, after); len(t.Fields) == 0 {
+	stored, err := object.Writer.Client.Update(ctx, sent, metav1.UpdateOptions{FieldManager: names.FieldManager, DryRun: []string{metav1.DryRunAll}})
+	// What today's schema drops may be stored once the update has changed the CRD.
+	if t.omitsFields = err == nil && !covers(withoutMetadata(stored.Object).Object, withoutMetadata(sent.Object).Object); err != nil || t.omitsFields {
+		t.noteRequested()
+	}
+	if err != nil {
+		return err
+	}
+	if t.Fields = diff(t.live, stored); len(t.Fields) == 0 {
 		t.Action = None
 	}
-	t.Restarts = restarts(after, t.Fields)
+	t.Restarts = restarts(stored, t.Fields)
 	return nil
 }
 

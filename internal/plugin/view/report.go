@@ -150,7 +150,7 @@ func Summarize(s client.State) Report {
 		Failing:          note(cvstatus.Find(cv, cvstatus.Failing), configv1.ConditionTrue),
 		FieldsNotApplied: note(cvstatus.Find(cv, cvstatus.FieldsNotApplied), configv1.ConditionTrue),
 		NotUpgradeable:   note(cvstatus.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
-		Requested:        requested(s.Version), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
+		Requested:        requested(s.Version, s.Runner), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
 	}
 	// After a hand-over to upstream's operator, the record stays unfinished and only the message moves on.
 	var done int
@@ -222,10 +222,11 @@ func (r *Report) readSettings(s client.State) {
 	}
 }
 
-func requested(cv *configv1.ClusterVersion) *Requested {
+func requested(cv *configv1.ClusterVersion, runner string) *Requested {
 	target := request.Read(cv, true).Target
 	accepted := cvstatus.Find(cv.Status, cvstatus.ReleaseAccepted)
-	answered := cv.Status.ObservedGeneration >= cv.Generation && accepted.Status != configv1.ConditionTrue
+	answered := cv.Status.ObservedGeneration >= cv.Generation && accepted.Status != configv1.ConditionTrue ||
+		runner != client.Ours && cvstatus.RefusesImage(cv.Status, target.Image)
 	if !answered || accepted.Status == "" {
 		if target.Image == "" || target.Image == cv.Status.Desired.Image {
 			return nil

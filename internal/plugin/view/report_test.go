@@ -128,3 +128,25 @@ func TestACompleteReleaseSaysWhatIsStillBeingApplied(t *testing.T) {
 		}
 	}
 }
+
+func TestBesideUpstream(t *testing.T) {
+	for message, want := range map[string]string{
+		"Working towards 2.0.0: 5 of 10 done (50% complete), waiting up to 40 minutes on a, b": "50%",
+		"Unable to apply 2.0.0: the workload x/y has not yet successfully rolled out":          "",
+	} {
+		state := stalled("")
+		state.Runner, state.Record.Updates = client.Upstream, nil
+		state.Operators = []configv1.ClusterOperator{{}}
+		state.Operators[0].Name = "b"
+		state.Version.Status.Conditions = []cvstatus.Condition{
+			{Type: configv1.OperatorProgressing, Status: configv1.ConditionTrue, Message: message},
+			{Type: cvstatus.Paused, Status: configv1.ConditionTrue},
+			{Type: cvstatus.FieldsNotApplied, Status: configv1.ConditionTrue},
+		}
+		r := Summarize(state)
+		page := strings.Join(r.Lines(Style{}, time.UTC), "\n")
+		if counted := want != ""; r.Paused != nil || r.FieldsNotApplied != nil || strings.Contains(page, "%") != counted || (r.Operators[0].State == Updating) != counted {
+			t.Errorf("for %q, got:\n%s", message, page)
+		}
+	}
+}
