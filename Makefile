@@ -73,10 +73,11 @@ test-node: node-tools
 .tools/kubernetes-%/bin/kube-apiserver:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/kubernetes-$*" --override-channels --channel conda-forge kubernetes-server=$*
 
+# The scenario that is skipped needs a ValidatingAdmissionPolicy, which that server lacks.
 test-oldest: tools $(OLDEST_KUBERNETES)/kube-apiserver $(REFUSED_KUBERNETES)/kube-apiserver
 	KUBEBUILDER_ASSETS="$(CURDIR)/$(REFUSED_KUBERNETES)" $(GO) test -count=1 ./test/e2e -old-server -run TestInstallRefusesAnOlderKubernetes
 	KUBEBUILDER_ASSETS="$(CURDIR)/$(OLDEST_KUBERNETES)" $(GO) test -count=1 -timeout=20m ./test/e2e -old-server \
-		-run 'TestTheOldestKubernetes|TestDrift|TestJobs|TestPlanAgreesWithTheOperator' $(ARGS)
+		-run 'TestTheOldestKubernetes|TestDrift|TestJobs|TestPlanAgreesWithTheOperator' -skip 'TestJobs/.*where_a_policy' $(ARGS)
 
 demo: build
 	@bin/kubectl-cvo sandbox demo $(ARGS)

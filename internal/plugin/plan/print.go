@@ -111,7 +111,7 @@ func (h Handover) note() string {
 func (p *Plan) printObjects(w *page, fields bool) {
 	level := "none yet"
 	for _, o := range p.Objects {
-		if o.Action == Adopt && o.Verdict == Passes {
+		if o.Action == Adopt && o.Verdict != Fails {
 			continue
 		}
 		if o.RunLevel != level {
