@@ -221,13 +221,19 @@ func TestPlanOfUpstreamsOpenShiftUpdate(t *testing.T) {
 	w.Start(t, sandbox.OperatorOptions{Upstream: upstream})
 	w.Complete(t, from)
 	testenv.Must(t, w.StopOperator())
-	p, before := w.planned(t, to.Image, "--force"), w.capture(t)
+	reader := stockWorld{world: w, users: map[string]string{"reader": w.user(t, "reader", `{verbs: [get, list, watch], apiGroups: ["*"], resources: ["*"]}`)}}
+	p, before := w.planned(t, to.Image, "--force", "--diff"), w.capture(t)
 	if page := planText(t, p); p.Verdict == plan.Fails {
 		t.Errorf("an update that works would fail:\n%s", page[strings.LastIndex(page, "\nChecks\n"):])
 	}
 	var read plan.Plan
-	stockWorld{world: w, users: map[string]string{"reader": w.user(t, "reader", `{verbs: [get, list, watch], apiGroups: ["*"], resources: ["*"]}`)}}.
-		read(t, "reader", &read, "plan", to.Image, "--force", "--diff")
+	reader.read(t, "reader", &read, "plan", to.Image, "--force", "--diff")
+	t.Logf("the plans have %d and %d objects", len(p.Objects), len(read.Objects))
+	for _, o := range p.Objects {
+		if o.Kind == "SecurityContextConstraints" {
+			t.Errorf("no such object changes, but the plan has %+v", o)
+		}
+	}
 	w.Force(t, to.Image)
 	w.Start(t, sandbox.OperatorOptions{Upstream: upstream, Release: to})
 	w.Complete(t, to)
@@ -247,7 +253,9 @@ func (w *world) changedAsPlanned(t *testing.T, before check.State, plans ...*pla
 		}
 	}
 	for _, d := range check.Diff(w.capture(t), before) {
-		if d.ID.Kind != "ClusterVersion" && d.ID.Name != signature.SavedName && !strings.HasPrefix(d.Path, ".status") && d.Path != ".metadata.generation" {
+		// The last is a new default in a CRD of 4.20, which shows in objects that nobody has written.
+		incidental := strings.HasPrefix(d.Path, ".status") || d.Path == ".metadata.generation" || d.Path == ".userNamespaceLevel"
+		if d.ID.Kind != "ClusterVersion" && d.ID.Name != signature.SavedName && !incidental {
 			note(got, d.ID.Kind, d.ID.Namespace, d.ID.Name, strings.HasPrefix(d.Path, ".spec.template."))
 		}
 	}
@@ -259,6 +267,5 @@ func (w *world) changedAsPlanned(t *testing.T, before check.State, plans ...*pla
 		if !got.Equal(want) {
 			t.Errorf("plan %d: changed but not planned: %q\nplanned but not changed: %q", i, sets.List(got.Difference(want)), sets.List(want.Difference(got)))
 		}
-		t.Logf("plan %d has %d objects", i, len(p.Objects))
 	}
 }
