@@ -229,11 +229,6 @@ func TestPlanOfUpstreamsOpenShiftUpdate(t *testing.T) {
 	var read plan.Plan
 	reader.read(t, "reader", &read, "plan", to.Image, "--force", "--diff")
 	t.Logf("the plans have %d and %d objects", len(p.Objects), len(read.Objects))
-	for _, o := range p.Objects {
-		if o.Kind == "SecurityContextConstraints" {
-			t.Errorf("no such object changes, but the plan has %+v", o)
-		}
-	}
 	w.Force(t, to.Image)
 	w.Start(t, sandbox.OperatorOptions{Upstream: upstream, Release: to})
 	w.Complete(t, to)

@@ -21,6 +21,9 @@ func upstreamMerge(live, desired *unstructured.Unstructured) *unstructured.Unstr
 	if merge, known := upstreamRules[kind]; known {
 		merged = merge(live.Object, desired.Object).(map[string]any)
 	} else if slices.Contains(likeOurs, kind) {
+		if kind == kinds.SCC {
+			desired.Object["allowPrivilegeEscalation"] = ifGiven(true, desired.Object["allowPrivilegeEscalation"])
+		}
 		merged = ownership.Merge(live, desired).Object
 	} else {
 		// Of any other kind it replaces whole top-level fields, and the metadata only if the rest differs.

@@ -30,6 +30,7 @@ func TestUpstreamMerge(t *testing.T) {
 		{"arguments go", deployment, pod("containers: [{name: a, args: [x]}]"), pod("containers: [{name: a}]"), "spec.template.spec.containers[a].args"},
 		{"the order of volumes stays", deployment, pod("volumes: [{name: a}, {name: b}, {name: c}]"), pod("volumes: [{name: b}, {name: a}]"), "spec.template.spec.volumes[c]"},
 		{"aggregated rules stay", "apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole", "aggregationRule: {}, rules: [{}]", "aggregationRule: {}", ""},
+		{"escalation is allowed by default", "apiVersion: security.openshift.io/v1, kind: SecurityContextConstraints", "metadata: {}, allowPrivilegeEscalation: false", "metadata: {}", "allowPrivilegeEscalation"},
 		{"another kind is replaced", custom, "metadata: {labels: {a: a}}, spec: {a: a}", "spec: {b: b}", "metadata.labels spec.a spec.b"},
 		{"but not for its metadata alone", custom, "spec: {a: a}", "metadata: {labels: {a: a}}, spec: {a: a}", ""},
 	} {
