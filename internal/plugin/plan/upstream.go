@@ -112,7 +112,11 @@ func (t *trial) tryAsUpstream(ctx context.Context, object write.Object) error {
 	if err != nil {
 		return err
 	}
-	if t.Fields = diff(t.live, stored); len(t.Fields) == 0 {
+	if t.Fields = diff(t.live, stored); t.manifest.ID.GroupKind() == kinds.SCC {
+		// Upstream's operator reads these into Go types, in which an empty field equals an absent one.
+		t.Fields = slices.DeleteFunc(t.Fields, func(f Field) bool { return covers(f.From, f.To) && covers(f.To, f.From) })
+	}
+	if len(t.Fields) == 0 {
 		t.Action = None
 	}
 	t.Restarts = restarts(stored, t.Fields)
