@@ -57,6 +57,9 @@ func (in Installer) Install(ctx context.Context, release *payload.Release, optio
 	if err := cmp.Or(accept.CheckNotEmpty(release, selected, profile, true), accept.CheckHostNetwork(release, selected, profile)); err != nil {
 		return err
 	}
+	if err := in.checkKubernetes(ctx); err != nil {
+		return err
+	}
 	if err := in.refuseOpenShift(ctx, "which has an operator already: update it to a release that holds this one"); err != nil {
 		return err
 	}
