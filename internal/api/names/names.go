@@ -53,7 +53,11 @@ const (
 	// ReportAnnotation has the operator write a ClusterOperator's status, if it is "true".
 	ReportAnnotation = Group + "/report"
 	// HostNetworkAnnotation is "true" on Namespace if `kubectl cvo install` is to keep the operator on the host's network.
+	// It is "false" while the operator is leaving that.
 	HostNetworkAnnotation = Group + "/host-network"
+	// FoundAPIServersAnnotation is on FlagsConfigMap. It has the --api-servers that install found in the
+	// cluster, to tell them from an administrator's.
+	FoundAPIServersAnnotation = Group + "/found-api-servers"
 	// JobTTLAnnotation keeps a Job's real ttlSecondsAfterFinished until its success is on record.
 	JobTTLAnnotation = Group + "/ttl-seconds-after-finished"
 	// SelectorsAnnotation lists a digest of each expression that a manifest gave the namespace selectors

@@ -167,6 +167,9 @@ func awaitInstall(ctx context.Context, out io.Writer, in installer.Installer, re
 			p.show(s.ClusterVersion)
 		}
 	})
+	if err == nil {
+		err = in.FinishNetwork(ctx)
+	}
 	switch {
 	case err == nil:
 		fmt.Fprintf(out, "Release %s is installed.\n", release.Version)

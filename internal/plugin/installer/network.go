@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -56,41 +57,81 @@ func (in Installer) Profile(ctx context.Context, network Network) (string, error
 	return payload.KubernetesProfile, nil
 }
 
-// setNetwork prepares the operator's namespace and flags for the pod of a profile.
+// setNetwork prepares the operator's namespace and flags for the pod of a profile. A pod on the host's
+// network keeps what it needs until FinishNetwork, since its successor may never start.
 func (in Installer) setNetwork(ctx context.Context, profile string, network Network) error {
-	namespaces := in.Cluster.Core.Namespaces()
-	namespace, err := namespaces.Get(ctx, names.Namespace, metav1.GetOptions{})
+	namespace, err := in.Cluster.Core.Namespaces().Get(ctx, names.Namespace, metav1.GetOptions{})
+	switch {
+	case err != nil:
+		return err
+	case profile == payload.HostNetworkProfile:
+		if err := in.findAndSaveAPIServers(ctx, network.APIServers); err != nil {
+			return err
+		}
+		return in.markNamespace(ctx, namespace, "privileged", "true")
+	case namespace.Annotations[names.HostNetworkAnnotation] != "":
+		return in.markNamespace(ctx, namespace, "privileged", "false")
+	}
+	return in.markNamespace(ctx, namespace, "restricted", "")
+}
+
+// FinishNetwork is for once the operator has rolled out. It checks that the operator is on the network
+// that was chosen, and takes back what a pod that has left the host's needed.
+func (in Installer) FinishNetwork(ctx context.Context) error {
+	namespace, err := in.Cluster.Core.Namespaces().Get(ctx, names.Namespace, metav1.GetOptions{})
+	if err != nil || namespace.Annotations[names.HostNetworkAnnotation] == "" {
+		return err
+	}
+	onHost := namespace.Annotations[names.HostNetworkAnnotation] == "true"
+	deployment, err := client.Find[appsv1.Deployment](ctx, in.Cluster, client.DeploymentSpec())
+	switch {
+	case deployment != nil && deployment.Spec.Template.Spec.HostNetwork != onHost:
+		return errors.New("the operator restarted before its successor was ready, and put its own network back; run this again")
+	case err != nil, onHost:
+		return err
+	}
+	if err := in.saveAPIServers(ctx, nil, false); err != nil { // An older operator would not know the flag.
+		return err
+	}
+	return in.markNamespace(ctx, namespace, "restricted", "")
+}
+
+// markNamespace sets the namespace's pod security level, and its HostNetworkAnnotation, or removes that.
+func (in Installer) markNamespace(ctx context.Context, namespace *corev1.Namespace, level, onHost string) error {
+	if namespace.Labels[podSecurityLabel] == level && namespace.Annotations[names.HostNetworkAnnotation] == onHost {
+		return nil
+	}
+	patch, err := json.Marshal(map[string]map[string]entries{"metadata": {
+		"labels": {podSecurityLabel: &level}, "annotations": {names.HostNetworkAnnotation: nilIfEmpty(onHost)},
+	}})
+	if err == nil {
+		_, err = in.Cluster.Core.Namespaces().Patch(ctx, names.Namespace, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: names.PluginFieldManager})
+	}
 	if err != nil {
-		return err
-	}
-	onHost, wasOnHost := profile == payload.HostNetworkProfile, namespace.Annotations[names.HostNetworkAnnotation] == "true"
-	level, mark := "restricted", "null"
-	if onHost {
-		level, mark = "privileged", `"true"`
-		err = in.findAndSaveAPIServers(ctx, network)
-	} else if wasOnHost {
-		err = in.saveAPIServers(ctx, nil) // An older operator would not know the flag.
-	}
-	if err != nil || onHost == wasOnHost && namespace.Labels[podSecurityLabel] == level {
-		return err
-	}
-	patch := fmt.Appendf(nil, `{"metadata":{"labels":{%q:%q},"annotations":{%q:%s}}}`, podSecurityLabel, level, names.HostNetworkAnnotation, mark)
-	if _, err := namespaces.Patch(ctx, names.Namespace, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: names.PluginFieldManager}); err != nil {
 		return fmt.Errorf("labelling namespace %s: %w", names.Namespace, err)
+	} else if namespace.Labels[podSecurityLabel] != level {
+		fmt.Fprintf(in.Out, "Set the pod security level of namespace %q to %s\n", names.Namespace, level)
 	}
-	fmt.Fprintf(in.Out, "Set the pod security level of namespace %q to %s\n", names.Namespace, level)
 	return nil
 }
 
-// findAndSaveAPIServers saves the addresses that are given. With none, it looks for them if the host's
-// network is asked for anew, or if none are saved.
-func (in Installer) findAndSaveAPIServers(ctx context.Context, network Network) error {
-	if len(network.APIServers) > 0 {
-		return in.saveAPIServers(ctx, network.APIServers)
+// findAndSaveAPIServers saves the addresses that are given. With none it looks for them, unless an
+// administrator has given some before.
+func (in Installer) findAndSaveAPIServers(ctx context.Context, given []string) error {
+	if len(given) > 0 {
+		if err := in.saveAPIServers(ctx, given, false); err != nil {
+			return err
+		}
+		// A pod that is not ready may be trying the addresses that these correct.
+		return in.replacePods(ctx, func(pod corev1.Pod) bool {
+			return pod.Spec.HostNetwork && !slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return c.Ready })
+		})
 	}
 	flags, err := client.Find[corev1.ConfigMap](ctx, in.Cluster, client.FlagsSpec())
-	if err != nil || network.Host == nil && flags != nil && flags.Data[startflags.APIServersFlag] != "" {
+	if err != nil {
 		return err
+	} else if flags != nil && !slices.Contains([]string{"", flags.Annotations[names.FoundAPIServersAnnotation]}, flags.Data[startflags.APIServersFlag]) {
+		return nil
 	}
 	endpoints, err := client.List[discoveryv1.EndpointSlice](ctx, in.Cluster, watch.Spec{
 		Resource: discoveryv1.SchemeGroupVersion.WithResource("endpointslices"), Namespace: metav1.NamespaceDefault, Labels: discoveryv1.LabelServiceName + "=kubernetes",
@@ -102,7 +143,7 @@ func (in Installer) findAndSaveAPIServers(ctx context.Context, network Network) 
 	if len(addresses) == 0 {
 		return errors.New("the Service default/kubernetes has no endpoints: give the API servers' addresses with --api-servers")
 	}
-	return in.saveAPIServers(ctx, addresses)
+	return in.saveAPIServers(ctx, addresses, true)
 }
 
 // apiServerAddresses returns those that kube-proxy would forward to, and then the one in the user's kubeconfig.
@@ -123,33 +164,37 @@ func apiServerAddresses(endpoints []discoveryv1.EndpointSlice, config *rest.Conf
 	return addresses
 }
 
-// saveAPIServers sets the operator's flag, or removes it. The administrator's other flags stay.
-func (in Installer) saveAPIServers(ctx context.Context, addresses []string) error {
-	configMaps, value := in.Cluster.Core.ConfigMaps(names.Namespace), strings.Join(addresses, ",")
+// saveAPIServers sets the operator's flag, or removes it. The administrator's other flags stay. found
+// says that the addresses are the cluster's own, which a later install may bring up to date.
+func (in Installer) saveAPIServers(ctx context.Context, addresses []string, found bool) error {
+	configMaps, value, note := in.Cluster.Core.ConfigMaps(names.Namespace), strings.Join(addresses, ","), ""
+	if found {
+		note = value
+	}
 	flags, err := client.Find[corev1.ConfigMap](ctx, in.Cluster, client.FlagsSpec())
-	switch {
-	case err != nil, flags == nil && value == "", flags != nil && flags.Data[startflags.APIServersFlag] == value:
+	if flags == nil && err == nil && value != "" {
+		flags, err = configMaps.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: names.FlagsConfigMap}}, metav1.CreateOptions{FieldManager: names.PluginFieldManager})
+	}
+	if err != nil || flags == nil || flags.Data[startflags.APIServersFlag] == value && flags.Annotations[names.FoundAPIServersAnnotation] == note {
 		return err
-	case flags == nil:
-		flags = &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: names.FlagsConfigMap}, Data: map[string]string{startflags.APIServersFlag: value}}
-		_, err = configMaps.Create(ctx, flags, metav1.CreateOptions{FieldManager: names.PluginFieldManager})
-	default:
-		var patch []byte
-		if patch, err = json.Marshal(map[string]map[string]*string{"data": {startflags.APIServersFlag: nilIfEmpty(value)}}); err == nil {
-			_, err = configMaps.Patch(ctx, names.FlagsConfigMap, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: names.PluginFieldManager})
-		}
+	}
+	patch, err := json.Marshal(struct {
+		Metadata map[string]entries `json:"metadata"`
+		Data     entries            `json:"data"`
+	}{map[string]entries{"annotations": {names.FoundAPIServersAnnotation: nilIfEmpty(note)}}, entries{startflags.APIServersFlag: nilIfEmpty(value)}})
+	if err == nil {
+		_, err = configMaps.Patch(ctx, names.FlagsConfigMap, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: names.PluginFieldManager})
 	}
 	if err != nil {
 		return fmt.Errorf("saving --api-servers in configmap %s/%s: %w", names.Namespace, names.FlagsConfigMap, err)
-	} else if value == "" {
-		return nil
+	} else if value != "" {
+		fmt.Fprintf(in.Out, "From its next start, the operator reaches the API server at %s\n", value)
 	}
-	fmt.Fprintf(in.Out, "From its next start, the operator reaches the API server at %s\n", value)
-	// A pod that is not ready may be trying the addresses that these correct.
-	return in.replacePods(ctx, func(pod corev1.Pod) bool {
-		return pod.Spec.HostNetwork && !slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return c.Ready })
-	})
+	return nil
 }
+
+// entries are those of a map in a merge patch, where nil removes one.
+type entries map[string]*string
 
 func nilIfEmpty(value string) *string {
 	if value == "" {
