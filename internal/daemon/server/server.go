@@ -9,7 +9,6 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"syscall"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -83,23 +82,24 @@ func Listen(options Options) (s *Server, err error) {
 // Address returns the address on which the server listens.
 func (s *Server) Address() string { return s.listener.Addr().String() }
 
-// awaitPort opens a port that was left for later. It returns no listener if ctx ends first.
-func (s *Server) awaitPort(ctx context.Context) (*net.TCPListener, error) {
+// awaitPort opens a port that was left for later. It returns nil if ctx ends first. No error stops
+// it: by now the operator before this one is gone, and the cluster must not be left with none.
+func (s *Server) awaitPort(ctx context.Context) *net.TCPListener {
 	select {
 	case <-ctx.Done():
-		return nil, nil
+		return nil
 	case <-s.options.After:
 	}
 	for first := true; ; first = false {
 		listener, err := net.ListenTCP("tcp", s.address)
-		if !errors.Is(err, syscall.EADDRINUSE) {
-			return listener, err
+		if err == nil {
+			return listener
 		} else if first {
-			klog.FromContext(ctx).Info("Metrics are not served until another process gives up the port", "address", s.options.Listen)
+			klog.FromContext(ctx).Info("Metrics are not served until their port can be opened", "reason", err)
 		}
 		select {
 		case <-ctx.Done():
-			return nil, nil
+			return nil
 		case <-time.After(time.Second):
 		}
 	}
@@ -108,8 +108,8 @@ func (s *Server) awaitPort(ctx context.Context) (*net.TCPListener, error) {
 // Serve answers requests until ctx ends. api is where tokens are reviewed.
 func (s *Server) Serve(ctx context.Context, collector Collector, cluster Cluster, api *rest.Config) (err error) {
 	if s.listener == nil {
-		if s.listener, err = s.awaitPort(ctx); s.listener == nil {
-			return err
+		if s.listener = s.awaitPort(ctx); s.listener == nil {
+			return nil
 		}
 	}
 	klog.FromContext(ctx).Info("Serving metrics and probes", "address", s.Address())
