@@ -127,7 +127,7 @@ func (w stockWorld) atRest(t *testing.T) {
 		})
 	}
 	mark := w.Plane.Mark()
-	for _, args := range [][]string{{"pause"}, {"pause", "--wait"}, {"resume"}, {"orphans"}, {"orphans", "--prune", "--yes"}, {"timeline", "-o", "-"}} {
+	for _, args := range [][]string{{"pause"}, {"pause", "--wait"}, {"orphans"}, {"orphans", "--prune", "--yes"}, {"timeline", "-o", "-"}} {
 		for _, user := range []string{"admin", "reader"} {
 			bareCluster{w.Cluster}.refuses(t, "run by upstream's operator", append(args, "--kubeconfig", w.users[user])...)
 		}
@@ -159,6 +159,11 @@ func TestAfterAHandBack(t *testing.T) {
 	w.atRest(t)
 	contains(t, w.CVO(t, "status"), "ignores UpdateSettings")
 	contains(t, w.CVO(t, "timeline", "1.0.0", "-o", "-"), "<svg")
+
+	w.CVO(t, "resume")
+	if paused := w.OC(t, "get", "updatesettings/cluster", "-o", "jsonpath={.spec.paused}"); paused == "true" {
+		t.Error("the pause from before the hand-back cannot be cleared")
+	}
 }
 
 func TestBesideUpstream(t *testing.T) {

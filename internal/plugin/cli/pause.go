@@ -70,7 +70,9 @@ func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
 		return err
 	}
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
-	if err := cluster.RefuseUpstream(ctx, "has no pause"); err != nil {
+	if state, _ := cluster.State(ctx); !pause && state.IgnoredSettings {
+		f.timeout = 0 // No operator will confirm it, but a later switch must not start paused.
+	} else if err := cluster.RefuseUpstream(ctx, "has no pause"); err != nil {
 		return err
 	}
 	cv, err := cluster.Version(ctx)

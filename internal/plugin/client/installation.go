@@ -90,7 +90,7 @@ func (c *Client) Installation(ctx context.Context) (in Installation, err error) 
 		return in, err
 	}
 	in = Installation{Version: state.Version, Runner: state.Runner, IgnoredSettings: state.IgnoredSettings}
-	if in.Operator, err = c.operator(ctx); err == nil && in.Runner != Upstream {
+	if in.Operator, err = c.Operator(ctx); err == nil && in.Runner != Upstream {
 		in.Inventory, in.Unreadable, err = c.inventory(ctx)
 	}
 	if apierrors.IsForbidden(err) {
@@ -113,7 +113,8 @@ func (c *Client) inventory(ctx context.Context) (_ *inventory.Inventory, unreada
 	return opened, unreadable, nil
 }
 
-func (c *Client) operator(ctx context.Context) (Operator, error) {
+// Operator reads how the cluster's operator is set up. It is zero if there is no Deployment.
+func (c *Client) Operator(ctx context.Context) (Operator, error) {
 	deployment, err := Find[appsv1.Deployment](ctx, c, DeploymentSpec())
 	if deployment == nil {
 		return Operator{}, err

@@ -3,12 +3,14 @@ package client
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
 
@@ -26,12 +28,18 @@ const SettingsIgnored = "Upstream's operator ignores UpdateSettings: no pause, m
 // if there is none or it cannot be read, and record is nil if it cannot be read.
 func runner(cv *configv1.ClusterVersion, lease Lease, deployment *appsv1.Deployment, record *progress.Record) string {
 	switch {
-	case lease.Ours, deployment != nil && !Describe(deployment, nil).Upstream:
+	case lease.Ours:
+		return Ours
+	case deployment != nil && !Describe(deployment, nil).Upstream:
+		// In a switch, upstream's pod leads until ours is ready. It holds the Lease under its node's name.
+		if deployment.Status.Replicas > deployment.Status.UpdatedReplicas && lease.Holder != "" && !strings.HasPrefix(lease.Holder, names.Operator+"-") {
+			return Upstream
+		}
 		return Ours
 	case deployment != nil && ptr.Deref(deployment.Spec.Replicas, 1) > 0:
 		return Upstream
-	case record == nil:
-		return ""
+	case record == nil, deployment != nil && len(record.Updates) == 0:
+		return "" // A trial of ours on a complete release records no update.
 	case len(record.Updates) > 0 && !handedBack(cv, record.Updates[0]):
 		return Ours // It is stopped, or is of the first release, which did not mark the Lease.
 	case deployment != nil, !lease.Expires.IsZero():

@@ -23,7 +23,8 @@ func TestRunner(t *testing.T) {
 		update.Finished = finished
 		return &progress.Record{Updates: []progress.Update{update}}
 	}
-	now := time.Now()
+	now, rolling := time.Now(), deployment(1, "--flags-dir=/f")
+	rolling.Status = appsv1.DeploymentStatus{Replicas: 2, UpdatedReplicas: 1}
 	marked, unmarked, vacant := Lease{Expires: now, Ours: true}, Lease{Expires: now}, Lease{Vacant: true}
 	const complete, partial = configv1.CompletedUpdate, configv1.PartialUpdate
 	for _, c := range []struct {
@@ -39,7 +40,10 @@ func TestRunner(t *testing.T) {
 		{"ours leads beside upstream's Deployment", marked, deployment(1), nil, complete, Ours},
 		{"handed back during an update", unmarked, deployment(1), record("new", time.Time{}), partial, Upstream},
 		{"handed back after a trial", vacant, deployment(1), record("new", now), complete, Upstream},
-		{"our first release on trial", unmarked, deployment(0), record("new", now), complete, Ours},
+		{"our first release on trial", unmarked, deployment(0), &progress.Record{}, complete, ""},
+		{"our first release after an update on trial", unmarked, deployment(0), record("new", now), complete, Ours},
+		{"a switch whose pod cannot start", Lease{Expires: now, Holder: "master-0_1"}, rolling, &progress.Record{}, partial, Upstream},
+		{"our first release awaits its successor", Lease{Expires: now, Holder: names.Operator + "-a-b_1"}, rolling, nil, partial, Ours},
 		{"our first release at an update", unmarked, deployment(0), record("new", time.Time{}), partial, Ours},
 		{"upstream finished ours, and was stopped", vacant, deployment(0), record("new", time.Time{}), complete, Upstream},
 		{"upstream ran the next, and was stopped", vacant, deployment(0), record("old", now), complete, Upstream},

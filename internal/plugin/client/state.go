@@ -124,6 +124,8 @@ type Lease struct {
 	Expires time.Time
 	// Ours is set if its holder is known to be this project's operator.
 	Ours bool
+	// Holder is empty if it is vacant.
+	Holder string
 }
 
 // Lease reads the operator's Lease.
@@ -143,7 +145,7 @@ func leaseAt(lease *coordinationv1.Lease, now time.Time) Lease {
 	if now.After(expires) {
 		return Lease{Vacant: true}
 	}
-	return Lease{Expires: expires, Ours: leader.HeldByUs(lease)}
+	return Lease{Expires: expires, Ours: leader.HeldByUs(lease), Holder: *lease.Spec.HolderIdentity}
 }
 
 // Version reads the ClusterVersion.

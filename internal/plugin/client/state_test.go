@@ -54,7 +54,7 @@ func TestLease(t *testing.T) {
 		"absent":   {nil, Lease{Vacant: true}},
 		"released": {lease("", 0), Lease{Vacant: true}},
 		"expired":  {lease("a", 61*time.Second), Lease{Vacant: true}},
-		"held":     {lease("a", 50*time.Second), Lease{Expires: now.Add(10 * time.Second)}},
+		"held":     {lease("a", 50*time.Second), Lease{Holder: "a", Expires: now.Add(10 * time.Second)}},
 	} {
 		if got := leaseAt(c.lease, now); got != c.want {
 			t.Errorf("%s: got %+v", name, got)

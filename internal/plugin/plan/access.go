@@ -11,6 +11,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
@@ -120,6 +121,10 @@ func covers(stored, given any) bool {
 			}
 		}
 		return true
+	case string:
+		if strings.Contains(given, redact.Placeholder) {
+			return false // Two values that are hidden look alike.
+		}
 	case []any:
 		items, _ := stored.([]any)
 		return slices.EqualFunc(items, given, covers)
