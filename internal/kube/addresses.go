@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -21,30 +22,37 @@ import (
 // dialTimeout is how long an address may stay silent before the next is tried.
 const dialTimeout = 5 * time.Second
 
-// CheckAddresses returns an error for the first address that is not HOST:PORT.
-func CheckAddresses(addresses []string) error {
-	for i, address := range addresses {
-		parsed, err := url.Parse("//" + address)
-		if err == nil && parsed.Hostname() != "" && net.JoinHostPort(parsed.Hostname(), parsed.Port()) == address {
-			if _, err := strconv.ParseUint(parsed.Port(), 10, 16); err == nil {
-				continue
-			}
+// ParseAddresses returns addresses without the spaces around them, or an error for the first that is not HOST:PORT.
+func ParseAddresses(given []string) (addresses []string, err error) {
+	for i, address := range given {
+		if address = strings.TrimSpace(address); !isAddress(address) {
+			// What was given may be a URL with a password.
+			return nil, fmt.Errorf("address %d is not HOST:PORT, such as 192.0.2.1:6443 or [2001:db8::1]:6443", i+1)
 		}
-		// What was given may be a URL with a password.
-		return fmt.Errorf("address %d is not HOST:PORT, such as 192.0.2.1:6443 or [2001:db8::1]:6443", i+1)
+		addresses = append(addresses, address)
 	}
-	return nil
+	return addresses, nil
+}
+
+func isAddress(address string) bool {
+	parsed, err := url.Parse("//" + address)
+	if err != nil || parsed.Hostname() == "" || net.JoinHostPort(parsed.Hostname(), parsed.Port()) != address {
+		return false
+	}
+	port, err := strconv.ParseUint(parsed.Port(), 10, 16)
+	return err == nil && port > 0
 }
 
 // PreferAddresses has a config's clients do without kube-proxy, by going straight to the API servers. They
 // keep to one address until it fails. The config's own comes last, so that a list which has gone out
 // of date locks nobody out. Whichever answers must have the certificate that the config expects.
 func PreferAddresses(config *rest.Config, addresses []string) error {
+	addresses, err := ParseAddresses(addresses)
 	if len(addresses) == 0 {
-		return nil
+		return err
 	}
 	usual, _, err := rest.DefaultServerUrlFor(config)
-	if err := cmp.Or(err, CheckAddresses(addresses)); err != nil {
+	if err != nil {
 		return err
 	}
 	config.ServerName = cmp.Or(config.ServerName, usual.Hostname())

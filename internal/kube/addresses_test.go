@@ -66,13 +66,13 @@ func TestPreferAddresses(t *testing.T) {
 	expect("with no server", "/", "an error")
 }
 
-func TestCheckAddresses(t *testing.T) {
+func TestParseAddresses(t *testing.T) {
 	for address, good := range map[string]bool{
-		"192.0.2.1:6443": true, "[2001:db8::1]:443": true, "api.test:1": true,
+		"192.0.2.1:6443": true, "[2001:db8::1]:443": true, " api.test:1": true,
 		"": false, "api.test": false, ":6443": false, "api.test:": false, "api.test:99999": false, "2001:db8::1": false,
-		"https://api.test:6443": false, "me:secret@api.test:6443": false, "api.test:6443/path": false, " api.test:6443": false,
+		"https://api.test:6443": false, "me:secret@api.test:6443": false, "api.test:6443/path": false, "api.test:0": false,
 	} {
-		if err := kube.CheckAddresses([]string{address}); (err == nil) != good || err != nil && strings.Contains(err.Error(), "secret") {
+		if _, err := kube.ParseAddresses([]string{address}); (err == nil) != good || err != nil && strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q: %v", address, err)
 		}
 	}

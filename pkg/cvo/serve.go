@@ -56,7 +56,7 @@ func (e *endpoint) Ready() error {
 	case !e.loaded.Load():
 		return errors.New("the payload is being loaded")
 	case !e.cluster.Snapshot().HasSynced:
-		return errors.New("the cluster's configuration has not been read")
+		return cmp.Or(e.contact.Err(), errors.New("the cluster's configuration has not been read"))
 	}
 	return e.contact.Err()
 }

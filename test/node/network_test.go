@@ -1,6 +1,7 @@
 package node
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -54,7 +55,22 @@ func TestAReleaseCarriesTheNetwork(t *testing.T) {
 	}
 	p.checkOnHostNetwork(t, p.awaitPod(t, operatorNamespace, "is ready", isReady))
 
+	t.Run("the API server's address is changed", func(t *testing.T) { p.changeAddress(t, mended) })
 	t.Run("a restricted pod loses DNS, and moves to the host's network", func(t *testing.T) { p.rescue(t, mended) })
+}
+
+func (p *platform) changeAddress(t *testing.T, current *release) {
+	onlyInSoak(t)
+	before := p.awaitPod(t, operatorNamespace, "is ready", isReady)
+	p.run(t, "kubectl", "cvo", "install", current.image, "--api-servers=node:6443", "--timeout=2m")
+	after := p.awaitReplacement(t, before, isReady)
+	p.checkOnHostNetwork(t, after)
+	testenv.Consistently(t, quietPeriod(), func() error {
+		if pods := p.livePods(t, operatorNamespace); len(pods) != 1 || pods[0].UID != after.UID {
+			return errors.New("the operator has undone the restart")
+		}
+		return nil
+	})
 }
 
 func (p *platform) rescue(t *testing.T, current *release) {

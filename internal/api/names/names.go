@@ -58,6 +58,8 @@ const (
 	// FoundAPIServersAnnotation is on FlagsConfigMap. It has the --api-servers that install found in the
 	// cluster, to tell them from an administrator's.
 	FoundAPIServersAnnotation = Group + "/found-api-servers"
+	// APIServersAnnotation is on the operator's pod template, so that a change of --api-servers rolls it out.
+	APIServersAnnotation = Group + "/api-servers"
 	// JobTTLAnnotation keeps a Job's real ttlSecondsAfterFinished until its success is on record.
 	JobTTLAnnotation = Group + "/ttl-seconds-after-finished"
 	// SelectorsAnnotation lists a digest of each expression that a manifest gave the namespace selectors

@@ -95,6 +95,9 @@ func (f *installFlags) run(ctx context.Context, out io.Writer, source string) er
 	err = in.Install(ctx, release, options)
 	if errors.Is(err, installer.ErrSuperseded) {
 		fmt.Fprintf(out, "Nothing to do: %v.\n", err)
+		if f.network.Host != nil || len(f.network.APIServers) > 0 {
+			fmt.Fprintln(out, "To change the operator's network or API servers, install that release instead.")
+		}
 		return nil
 	}
 	if err != nil || !f.wait {
@@ -105,7 +108,8 @@ func (f *installFlags) run(ctx context.Context, out io.Writer, source string) er
 
 func (f *installFlags) options() (installer.Options, error) {
 	options := installer.Options{Channel: f.channel, Upstream: f.upstream, Network: f.network}
-	if err := kube.CheckAddresses(f.network.APIServers); err != nil {
+	var err error
+	if options.Network.APIServers, err = kube.ParseAddresses(f.network.APIServers); err != nil {
 		return options, fmt.Errorf("--api-servers: %w", err)
 	}
 	if f.timeout < 0 {
@@ -151,9 +155,11 @@ func awaitInstall(ctx context.Context, out io.Writer, in installer.Installer, re
 	var said string
 	err := in.Wait(ctx, release.Image, func(s installer.State, err error) {
 		var news string
-		switch trouble := s.Trouble(); {
+		switch trouble := s.Trouble(time.Now()); {
 		case err != nil:
 			news = "Cannot read the cluster: " + err.Error()
+		case trouble != "" && s.Deployment != nil && s.Deployment.Status.AvailableReplicas > 0:
+			news = "The operator runs, but its new pod does not: " + trouble
 		case trouble != "":
 			news = "The operator is not running: " + trouble
 		case said == "" && s.Deployment != nil && s.Deployment.Status.AvailableReplicas == 0:

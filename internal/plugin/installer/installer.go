@@ -10,10 +10,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 )
 
@@ -49,19 +46,6 @@ func (s State) history() []configv1.UpdateHistory {
 		return nil
 	}
 	return s.ClusterVersion.Status.History
-}
-
-// replacePods deletes some of the operator's pods, so that its Deployment makes them again.
-func (in Installer) replacePods(ctx context.Context, outdated func(corev1.Pod) bool) error {
-	pods, err := client.List[corev1.Pod](ctx, in.Cluster, client.PodsSpec())
-	for _, pod := range pods {
-		if outdated(pod) {
-			if err := in.Cluster.Core.Pods(names.Namespace).Delete(ctx, pod.Name, metav1.DeleteOptions{}); err != nil && !apierrors.IsNotFound(err) {
-				return err
-			}
-		}
-	}
-	return err
 }
 
 // refuseOpenShift returns an error, which ends with advice, for a cluster that cannot do without its operator.

@@ -122,10 +122,7 @@ func (in Installer) findAndSaveAPIServers(ctx context.Context, given []string) e
 		if err := in.saveAPIServers(ctx, given, false); err != nil {
 			return err
 		}
-		// A pod that is not ready may be trying the addresses that these correct.
-		return in.replacePods(ctx, func(pod corev1.Pod) bool {
-			return pod.Spec.HostNetwork && !slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return c.Ready })
-		})
+		return in.restartWith(ctx, given)
 	}
 	flags, err := client.Find[corev1.ConfigMap](ctx, in.Cluster, client.FlagsSpec())
 	if err != nil {
@@ -143,7 +140,29 @@ func (in Installer) findAndSaveAPIServers(ctx context.Context, given []string) e
 	if len(addresses) == 0 {
 		return errors.New("the Service default/kubernetes has no endpoints: give the API servers' addresses with --api-servers")
 	}
-	return in.saveAPIServers(ctx, addresses, true)
+	if err := in.saveAPIServers(ctx, addresses, true); err != nil || flags != nil && flags.Data[startflags.APIServersFlag] == strings.Join(addresses, ",") {
+		return err
+	}
+	return in.restartWith(ctx, addresses)
+}
+
+// restartWith rolls out an operator on the host's network, which reads its flags only when it starts.
+// If the addresses are wrong, the old pod stays. Asking again for the same ones changes nothing.
+func (in Installer) restartWith(ctx context.Context, addresses []string) error {
+	deployment, err := client.Find[appsv1.Deployment](ctx, in.Cluster, client.DeploymentSpec())
+	if deployment == nil || !deployment.Spec.Template.Spec.HostNetwork {
+		return err
+	}
+	list, err := json.Marshal(strings.Join(addresses, ","))
+	if err == nil {
+		patch := fmt.Appendf(nil, `{"spec":{"template":{"metadata":{"annotations":{%q:%s}}}}}`, names.APIServersAnnotation, list)
+		_, err = in.Cluster.Dynamic.Resource(client.DeploymentSpec().Resource).Namespace(names.Namespace).
+			Patch(ctx, names.Operator, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: names.PluginFieldManager})
+	}
+	if err != nil {
+		return fmt.Errorf("restarting the operator: %w", err)
+	}
+	return nil
 }
 
 // apiServerAddresses returns those that kube-proxy would forward to, and then the one in the user's kubeconfig.
@@ -188,7 +207,7 @@ func (in Installer) saveAPIServers(ctx context.Context, addresses []string, foun
 	if err != nil {
 		return fmt.Errorf("saving --api-servers in configmap %s/%s: %w", names.Namespace, names.FlagsConfigMap, err)
 	} else if value != "" {
-		fmt.Fprintf(in.Out, "From its next start, the operator reaches the API server at %s\n", value)
+		fmt.Fprintf(in.Out, "Set the operator's API servers to %s\n", value)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	appsv1 "k8s.io/api/apps/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
@@ -74,15 +75,19 @@ func TestChangingTheNetwork(t *testing.T) {
 	serveAt("192.0.2.1")
 	install(Network{Host: new(true)})
 	expect("on the host's network", "privileged map[api-servers:192.0.2.1:6443 v:4]")
+	deploy(true)
+	install(Network{})
 	serveAt("192.0.2.2")
 	install(Network{})
 	expect("repeated, with another API server", "privileged map[api-servers:192.0.2.2:6443 v:4]")
 	install(Network{APIServers: []string{"api.test:443"}})
+	if d, err := client.Find[appsv1.Deployment](ctx, cluster, client.DeploymentSpec()); err != nil || d.Generation != 3 {
+		t.Errorf("want one rollout for each of two changes, got %v, %v", d, err)
+	}
 	install(Network{Host: new(true)})
 	expect("repeated, after an address was given", "privileged map[api-servers:api.test:443 v:4]")
 
 	install(Network{Host: new(false)})
-	deploy(true)
 	if in.FinishNetwork(ctx) == nil {
 		t.Error("a Deployment that is still on the host's network passes")
 	}

@@ -58,7 +58,16 @@ func (in Installer) savePullSecret(ctx context.Context, logins []byte) error {
 		return err
 	}
 	// A pod takes its account's pull secrets when it is made, so one that lacked them must be made again.
-	return in.replacePods(ctx, func(pod corev1.Pod) bool {
-		return pod.Status.Phase == corev1.PodPending && len(pod.Spec.ImagePullSecrets) == 0
-	})
+	state, err := in.state(ctx)
+	if err != nil {
+		return err
+	}
+	for _, pod := range state.Pods {
+		if pod.Status.Phase == corev1.PodPending && len(pod.Spec.ImagePullSecrets) == 0 {
+			if err := in.Cluster.Core.Pods(names.Namespace).Delete(ctx, pod.Name, metav1.DeleteOptions{}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -23,6 +23,9 @@ import (
 // servedTimeout is how long a new CRD may take to be served.
 const servedTimeout = 30 * time.Second
 
+// startTime is longer than an operator takes to turn ready, if it reaches the API server.
+const startTime = 25 * time.Second
+
 // Wait returns once the operator runs and has installed image. show gets each state on the way,
 // or the error that kept it from being read.
 func (in Installer) Wait(ctx context.Context, image string, show func(State, error)) error {
@@ -80,10 +83,15 @@ func (s State) hasStopped() bool {
 }
 
 // Trouble says what keeps the operator's pod from running, if anything.
-func (s State) Trouble() string {
+func (s State) Trouble(now time.Time) string {
 	for i := range s.Pods {
 		if trouble := workload.PodTrouble(&s.Pods[i]); trouble != "" {
 			return trouble
+		}
+		for _, c := range s.Pods[i].Status.ContainerStatuses {
+			if running := c.State.Running; running != nil && !c.Ready && s.Pods[i].DeletionTimestamp == nil && now.Sub(running.StartedAt.Time) > startTime {
+				return "pod " + s.Pods[i].Name + " does not turn ready, so it may not reach the API server; its log says why"
+			}
 		}
 	}
 	if s.Deployment != nil {

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
@@ -47,5 +49,15 @@ func TestOpenShiftKeepsItsOperator(t *testing.T) {
 	testenv.Must(t, err)
 	if _, err := (Installer{Cluster: cluster}).Uninstall(t.Context(), true, nil); err == nil || !strings.Contains(err.Error(), "this is an OpenShift cluster") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPodThatStaysUnreadyIsTrouble(t *testing.T) {
+	started := metav1.Now()
+	s := State{Pods: []corev1.Pod{{Status: corev1.PodStatus{Phase: corev1.PodRunning, ContainerStatuses: []corev1.ContainerStatus{
+		{State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: started}}},
+	}}}}}
+	if early, late := s.Trouble(started.Time), s.Trouble(started.Add(time.Minute)); early != "" || !strings.Contains(late, "API server") {
+		t.Errorf("at first %q, and after a minute %q", early, late)
 	}
 }
