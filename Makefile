@@ -5,7 +5,7 @@ export GOFLAGS := $(GOFLAGS) -trimpath
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci-lint)
 
-# The API servers of test-oldest: of the lowest supported version, and the oldest that the sandbox can start.
+# The API servers of test-oldest: of the lowest supported version, and of the oldest minor version that the sandbox can start.
 OLDEST_KUBERNETES := .tools/kubernetes-1.25.3/bin
 REFUSED_KUBERNETES := .tools/kubernetes-1.18.8/bin
 
