@@ -50,9 +50,9 @@ func (in Installer) Install(ctx context.Context, release *payload.Release, optio
 		return err
 	}
 	selected := release.Select(payload.Filter{Profile: profile})
-	first, deployment := bootstrapManifests(selected)
-	if deployment == nil {
-		return fmt.Errorf("release %s holds no operator for plain Kubernetes: rebuild it with `kubectl cvo release new --from-release`", release.Version)
+	first, deployment, err := bootstrapManifests(release.Version, selected)
+	if err != nil {
+		return err
 	}
 	if err := cmp.Or(accept.CheckNotEmpty(release, selected, profile, true), accept.CheckHostNetwork(release, selected, profile)); err != nil {
 		return err
@@ -106,8 +106,7 @@ func (in Installer) Install(ctx context.Context, release *payload.Release, optio
 }
 
 // bootstrapManifests returns the operator's own objects of run level 00, and its Deployment apart.
-// The Deployment is nil unless it is one for plain Kubernetes.
-func bootstrapManifests(selected []*payload.Manifest) (first []*payload.Manifest, deployment *payload.Manifest) {
+func bootstrapManifests(version string, selected []*payload.Manifest) (first []*payload.Manifest, deployment *payload.Manifest, err error) {
 	for _, m := range selected {
 		level, _ := m.RunLevel()
 		if write.Deletes(m) || level != "00" || path.Dir(m.File) != "manifests" {
@@ -119,7 +118,10 @@ func bootstrapManifests(selected []*payload.Manifest) (first []*payload.Manifest
 			deployment = m
 		}
 	}
-	return first, deployment
+	if deployment == nil {
+		return nil, nil, fmt.Errorf("release %s holds no operator for plain Kubernetes: rebuild it with `kubectl cvo release new --from-release`", version)
+	}
+	return first, deployment, nil
 }
 
 // mayInstall allows the cluster's own release, and another one only in place of a first install that

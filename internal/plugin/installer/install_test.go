@@ -45,7 +45,7 @@ func TestMayInstall(t *testing.T) {
 func TestReleaseWithoutTheOperatorIsRefused(t *testing.T) {
 	release, err := payload.Load(os.DirFS(testenv.Release(t, "packet-0.3.11")), payload.Options{Profile: payload.KubernetesProfile})
 	testenv.Must(t, err)
-	if _, deployment := bootstrapManifests(release.Select(payload.Filter{Profile: payload.KubernetesProfile})); deployment != nil {
-		t.Errorf("%s is taken for an operator for plain Kubernetes", deployment)
+	if _, _, err := bootstrapManifests(release.Version, release.Select(payload.Filter{Profile: payload.KubernetesProfile})); err == nil || !strings.Contains(err.Error(), "--from-release") {
+		t.Errorf("error %v, want one that says how to add the operator", err)
 	}
 }
