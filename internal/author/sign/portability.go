@@ -16,7 +16,7 @@ func (s *Signer) Warning() string { return portabilityWarning(s.entity) }
 // and this project's first release use that library, which drops a whole key for one part that it does not know.
 func portabilityWarning(entity *openpgp.Entity) string {
 	var reasons []string
-	if kind := unportableKind(entity.PrimaryKey); kind != "" {
+	if kind := UnportableKind(entity.PrimaryKey); kind != "" {
 		reasons = append(reasons, "it is "+kind)
 	}
 	var selfSignatures []*packet.Signature
@@ -25,7 +25,7 @@ func portabilityWarning(entity *openpgp.Entity) string {
 	}
 	for _, subkey := range entity.Subkeys {
 		selfSignatures = append(selfSignatures, subkey.Sig)
-		if kind := unportableKind(subkey.PublicKey); kind != "" {
+		if kind := UnportableKind(subkey.PublicKey); kind != "" {
 			reasons = append(reasons, "one of its subkeys is "+kind)
 		}
 	}
@@ -48,8 +48,8 @@ var portableAlgorithms = []packet.PublicKeyAlgorithm{
 	packet.PubKeyAlgoECDSA, packet.PubKeyAlgoECDH,
 }
 
-// unportableKind describes a key that the older library does not know, and is empty for any other.
-func unportableKind(key *packet.PublicKey) string {
+// UnportableKind describes a key that the older library does not know, and is empty for any other.
+func UnportableKind(key *packet.PublicKey) string {
 	curve, err := key.Curve()
 	switch {
 	case key.Version != 4:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
 )
 
@@ -57,11 +58,8 @@ func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
 	if err != nil {
 		return err
 	}
-	if err := cluster.RefuseUpstream(cmd.Context(), "keeps no inventory, so its orphans are not known"); err != nil {
-		return err
-	}
 	installed, err := cluster.Installation(cmd.Context())
-	if err = cmp.Or(err, installed.Forbidden); err != nil {
+	if err = cmp.Or(client.RefuseUpstream(installed.Runner, "keeps no inventory, so its orphans are not known"), err, installed.Forbidden); err != nil {
 		return err
 	}
 	if installed.Inventory == nil {

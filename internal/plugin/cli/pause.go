@@ -70,9 +70,10 @@ func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
 		return err
 	}
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	// If the state cannot be read, the next request meets that failure itself.
 	if state, _ := cluster.State(ctx); !pause && state.IgnoredSettings {
 		f.timeout = 0 // No operator will confirm it, but a later switch must not start paused.
-	} else if err := cluster.RefuseUpstream(ctx, "has no pause"); err != nil {
+	} else if err := client.RefuseUpstream(state.Runner, "has no pause"); err != nil {
 		return err
 	}
 	cv, err := cluster.Version(ctx)

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/view/timeline"
 	recorded "github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
@@ -65,7 +66,8 @@ func (f *timelineFlags) run(ctx context.Context, out io.Writer, version string) 
 	record, err := cluster.Record(ctx)
 	// What our operator saw through before a hand-back can still be drawn, if it is asked for by name.
 	if !slices.ContainsFunc(record.Updates, func(u recorded.Update) bool { return u.Version == version && !u.Finished.IsZero() }) {
-		err = cmp.Or(cluster.RefuseUpstream(ctx, "keeps no record of its updates to draw"), err)
+		state, _ := cluster.State(ctx) // If that cannot be read, the record's own error stands.
+		err = cmp.Or(client.RefuseUpstream(state.Runner, "keeps no record of its updates to draw"), err)
 	}
 	if err != nil {
 		return err

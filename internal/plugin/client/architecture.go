@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
 
@@ -26,7 +27,7 @@ func (c *Client) Architectures(ctx context.Context) (clusterconfig.Architectures
 	for _, item := range list.Items {
 		node := clusterconfig.NodeWith(item.Labels)
 		all = append(all, node)
-		if slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return pod.Spec.NodeName == item.Name && isReady(pod) }) {
+		if slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return pod.Spec.NodeName == item.Name && workload.SummarizePod(&pod).Ready }) {
 			operators = append(operators, node)
 		}
 	}
@@ -34,10 +35,4 @@ func (c *Client) Architectures(ctx context.Context) (clusterconfig.Architectures
 		return clusterconfig.ArchitecturesOf(operators), nil
 	}
 	return clusterconfig.ArchitecturesOf(all), nil
-}
-
-func isReady(pod corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
 }

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -55,11 +54,10 @@ func handedBack(cv *configv1.ClusterVersion, last progress.Update) bool {
 	return len(history) > 0 && cvstatus.Completed(history[0]) && (last.Image != history[0].Image || last.Finished.IsZero())
 }
 
-// RefuseUpstream returns an error if upstream's operator runs the cluster. lack completes the
+// RefuseUpstream returns an error if a State's Runner is upstream's operator. lack completes the
 // sentence, as in "has no pause".
-func (c *Client) RefuseUpstream(ctx context.Context, lack string) error {
-	// If the state cannot be read, the command goes on to meet that failure itself.
-	if state, _ := c.State(ctx); state.Runner == Upstream {
+func RefuseUpstream(runner, lack string) error {
+	if runner == Upstream {
 		return fmt.Errorf("this cluster is run by upstream's operator, which %s; plan, status, operands and update work with it", lack)
 	}
 	return nil

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"io/fs"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
@@ -18,9 +17,4 @@ func LoaderFor(ctx context.Context, cluster *client.Client, registry registrycli
 		loader.cluster = &in.Egress.Pull
 	}
 	return loader
-}
-
-// Open returns the files of a directory or an image, and the image by digest.
-func (l Loader) Open(ctx context.Context, source string) (fs.FS, string, error) {
-	return l.open(ctx, source)
 }

@@ -44,7 +44,7 @@ type Loader struct {
 
 // Load loads a directory or an image. A tag is pinned to its digest, as an update's must be.
 func (l Loader) Load(ctx context.Context, source string) (Source, error) {
-	files, image, err := l.open(ctx, source)
+	files, image, err := l.Open(ctx, source)
 	if err != nil {
 		return Source{}, err
 	}
@@ -64,7 +64,8 @@ func (l Loader) Load(ctx context.Context, source string) (Source, error) {
 	return s, nil
 }
 
-func (l Loader) open(ctx context.Context, source string) (fs.FS, string, error) {
+// Open returns the files of a directory or an image, and the image by digest.
+func (l Loader) Open(ctx context.Context, source string) (fs.FS, string, error) {
 	host, _, _ := strings.Cut(source, "/")
 	ref, err := l.Registry.Parse(source)
 	if l.cluster == nil || err != nil || exists(source) || ref.Context().RegistryStr() != host {

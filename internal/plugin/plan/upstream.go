@@ -19,6 +19,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/sign"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
@@ -82,10 +83,7 @@ func hasNewerKey(selected []*payload.Manifest) bool {
 	return false
 }
 
-func isNewer(key *packet.PublicKey) bool {
-	curve, err := key.Curve()
-	return key.Version != 4 || err == nil && !slices.Contains([]packet.Curve{packet.CurveNistP256, packet.CurveNistP384, packet.CurveNistP521}, curve)
-}
+func isNewer(key *packet.PublicKey) bool { return sign.UnportableKind(key) != "" }
 
 // tryAsUpstream sends the request that upstream's operator would: a create, or an update of the whole object.
 func (t *trial) tryAsUpstream(ctx context.Context, object write.Object) error {
