@@ -41,6 +41,79 @@ spec:
                   Takes the newest recommended update without being asked, as the operator's
                   --enable-auto-update does.
                 type: boolean
+              components:
+                description: Switches the release's optional components on or off, by name.
+                type: object
+                additionalProperties:
+                  type: boolean
+              ignoredFields:
+                description: Fields that are set when their object is created, and then belong to others.
+                type: array
+                maxItems: 1000
+                x-kubernetes-list-type: atomic
+                items:
+                  type: object
+                  required: [target, paths]
+                  properties:
+                    paths:
+                      description: >-
+                        Paths such as spec.replicas, spec.template.spec.containers[name=main].resources
+                        or metadata.annotations["example.com/owner"].
+                      type: array
+                      minItems: 1
+                      maxItems: 100
+                      items:
+                        type: string
+                        maxLength: 1024
+                    target:
+                      description: The objects of the release that match every field given here.
+                      type: object
+                      minProperties: 1
+                      properties:
+                        group:
+                          description: The API group, where a kind's name is in more than one.
+                          type: string
+                        kind:
+                          description: The kind, such as Deployment.
+                          type: string
+                        namespace:
+                          description: The objects' namespace.
+                          type: string
+                        name:
+                          description: The object's name.
+                          type: string
+                        component:
+                          description: The name of a component of the release.
+                          type: string
+                        labelSelector:
+                          description: Selects by the labels that the release gives its objects. An empty one selects all.
+                          type: object
+                          x-kubernetes-map-type: atomic
+                          properties:
+                            matchLabels:
+                              description: Labels that an object must have.
+                              type: object
+                              additionalProperties:
+                                type: string
+                            matchExpressions:
+                              description: Requirements that an object's labels must meet.
+                              type: array
+                              items:
+                                type: object
+                                required: [key, operator]
+                                properties:
+                                  key:
+                                    description: The label's key.
+                                    type: string
+                                  operator:
+                                    description: How the label's value relates to values.
+                                    type: string
+                                    enum: [In, NotIn, Exists, DoesNotExist]
+                                  values:
+                                    description: The values for In and NotIn.
+                                    type: array
+                                    items:
+                                      type: string
               maintenanceWindows:
                 description: >-
                   An update starts only while one of these is open, and then runs to its end.
@@ -77,6 +150,88 @@ spec:
                       x-kubernetes-validations:
                       - rule: self != 'Local' && timestamp('2000-01-01T00:00:00Z').getHours(self) >= 0
                         message: must be a time zone such as Europe/Berlin or UTC
+              parameters:
+                description: >-
+                  Values for the parameters that the release declares, by name. They are not for secrets.
+                  kubectl cvo settings lists them.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              patches:
+                description: Changes to the release's objects. They are applied in order, after the parameters.
+                type: array
+                maxItems: 1000
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [name]
+                items:
+                  type: object
+                  required: [name, target, patch]
+                  properties:
+                    allowImageChange:
+                      description: Lets the patch run an image that the release has not signed.
+                      type: boolean
+                    expires:
+                      description: The time from which the patch is left out, such as 2027-01-02T00:00:00Z.
+                      type: string
+                      format: date-time
+                    name:
+                      description: What status and history call the patch.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    patch:
+                      description: A strategic merge patch for a built-in kind, and a JSON merge patch for any other.
+                      type: object
+                      x-kubernetes-map-type: atomic
+                      x-kubernetes-preserve-unknown-fields: true
+                    target:
+                      description: The objects of the release that match every field given here.
+                      type: object
+                      minProperties: 1
+                      properties:
+                        group:
+                          description: The API group, where a kind's name is in more than one.
+                          type: string
+                        kind:
+                          description: The kind, such as Deployment.
+                          type: string
+                        namespace:
+                          description: The objects' namespace.
+                          type: string
+                        name:
+                          description: The object's name.
+                          type: string
+                        component:
+                          description: The name of a component of the release.
+                          type: string
+                        labelSelector:
+                          description: Selects by the labels that the release gives its objects. An empty one selects all.
+                          type: object
+                          x-kubernetes-map-type: atomic
+                          properties:
+                            matchLabels:
+                              description: Labels that an object must have.
+                              type: object
+                              additionalProperties:
+                                type: string
+                            matchExpressions:
+                              description: Requirements that an object's labels must meet.
+                              type: array
+                              items:
+                                type: object
+                                required: [key, operator]
+                                properties:
+                                  key:
+                                    description: The label's key.
+                                    type: string
+                                  operator:
+                                    description: How the label's value relates to values.
+                                    type: string
+                                    enum: [In, NotIn, Exists, DoesNotExist]
+                                  values:
+                                    description: The values for In and NotIn.
+                                    type: array
+                                    items:
+                                      type: string
               paused:
                 description: >-
                   Holds an update before its next run level, starts no other, and stops repairs.

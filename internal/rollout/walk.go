@@ -81,10 +81,16 @@ func newWalk(manifests []*payload.Manifest, mode order.Mode, resume Resume) *wal
 			kept = append(kept, m)
 		}
 	}
+	unordered := slices.Concat(order.Arrange(kept, order.Reconcile)...)
 	if len(added) > 0 {
-		w.addStages(order.Arrange(added, order.Update))
+		stages := order.Arrange(added, order.Update)
+		// Status stays live even while a pause keeps the first stage from starting.
+		first := &stages[0][0]
+		reports := slices.IndexFunc(first.Steps, func(step order.Step) bool { return step.Role != order.Report })
+		unordered, first.Steps = append(unordered, order.Group{Steps: first.Steps[:reports]}), first.Steps[reports:]
+		w.addStages(stages)
 	}
-	for _, group := range slices.Concat(order.Arrange(kept, order.Reconcile)...) {
+	for _, group := range unordered {
 		for _, step := range group.Steps {
 			n := &node{Step: step, reached: true}
 			w.nodes = append(w.nodes, n)

@@ -8,7 +8,6 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/async"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 )
 
 // act starts, stops and steers the work as decided. stored says that the decision's status has been written.
@@ -23,6 +22,7 @@ func (l *loop) act(ctx context.Context, f facts, d decision, stored bool) error 
 	l.releases.selector.Retain(d.Loaded)
 	want(l.releases.current, d.FetchCurrent)
 	want(l.releases.candidate, d.FetchCandidate)
+	want(l.settingsTrial, d.TrySettings)
 	if stored && d.Accept != nil && d.Accept.Requested {
 		l.events.accepted(d.Accept)
 	}
@@ -41,7 +41,7 @@ func (l *loop) act(ctx context.Context, f facts, d decision, stored bool) error 
 	return nil
 }
 
-func want(job *async.Job[accept.Order, accept.Fetched], order *accept.Order) {
+func want[In, Out any](job *async.Job[In, Out], order *In) {
 	if order == nil {
 		job.Clear()
 	} else {
@@ -64,7 +64,7 @@ func (l *loop) start(ctx context.Context, f facts, d decision) {
 
 	executor := step.New(
 		step.Cluster{Client: l.client, Hub: l.watches.hub, Objects: l.watches.objects, Inventory: l.records.inventory, Observer: l.events, Self: l.runner.self},
-		step.Manifests{Release: release, Selected: d.Run.Selected, Applied: d.Run.Applied, Earlier: earlier, Overrides: f.Version.Spec.Overrides},
+		step.Manifests{Release: release, Selected: d.Run.Selected, Applied: d.Run.Applied, Off: d.Run.Customization.Off, Earlier: earlier, Overrides: f.Version.Spec.Overrides},
 		f.Inputs(d.Run.Selection))
 	l.background.Go(func() { executor.Warm(ctx) })
 	l.runner.start(ctx, d.Run, earlier, executor, rollout.Options{

@@ -5,20 +5,19 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
-	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
-
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 const (
@@ -75,6 +74,7 @@ func decide(f facts) decision {
 	}
 	d.setRecord(f)
 	d.setCount(f)
+	d.awaitExpiry(f)
 
 	cv := *f.Version
 	cv.Status.History = d.History
@@ -134,9 +134,22 @@ func (d *decision) setRecord(f facts) {
 	}
 	unapplied := d.Run.Unapplied
 	if d.Mode == order.Reconcile && !d.record.HasSelection(d.History) {
-		unapplied = progress.Unapplied(d.Run.Release.Manifests, appliedBefore(d.Run.Applied, f.Selector.Holds))
+		unapplied = progress.Unapplied(slices.Concat(d.Run.Release.Manifests, d.Run.Applied), appliedBefore(d.Run.Applied, f.Selector.Holds))
 	}
+	d.record = d.record.Customize(d.History, d.Run.Settings, d.Run.Customized)
+	d.hurry = d.hurry || d.record.Settings != f.Record.Settings && f.Record.Settings != nil // They are the last good ones now.
 	d.record = d.record.Select(d.History, unapplied, !d.Restart && report.Mode == order.Reconcile && !report.Adding)
+}
+
+// awaitExpiry looks again when a patch expires. Timers do not follow a clock that is set, so a long wait is taken in parts.
+func (d *decision) awaitExpiry(f facts) {
+	expiry := f.Settings.NextExpiry(f.Now)
+	if d.Run != nil {
+		expiry = sooner(expiry, d.Run.Settings.NextExpiry(f.Now))
+	}
+	if !expiry.IsZero() {
+		d.next = sooner(d.next, sooner(expiry, f.Now.Add(time.Minute)))
+	}
 }
 
 // appliedBefore tells which manifests of a complete release have been applied, where the progress
@@ -209,7 +222,7 @@ func (d *decision) setStatus(f facts, next configv1.ClusterVersionStatus) {
 	d.status = &next
 }
 
-// isMilestone reports whether a status newly says that a release is complete, paused or held.
+// isMilestone reports whether a status newly says that a release is complete, paused or held, or that settings have rolled out.
 // Whoever sees that may read the records next, or stop the operator and count on its successor.
 func isMilestone(old, next configv1.ClusterVersionStatus) bool {
 	marks := func(s configv1.ClusterVersionStatus) [3]bool {
@@ -217,6 +230,9 @@ func isMilestone(old, next configv1.ClusterVersionStatus) bool {
 			len(s.History) > 0 && cvstatus.Completed(s.History[0]), cvstatus.IsTrue(s, cvstatus.Paused),
 			cvstatus.Find(s, configv1.OperatorProgressing).Reason == string(cvstatus.Paused),
 		}
+	}
+	if c := cvstatus.Find(next, cvstatus.SettingsApplied); c.Status != configv1.ConditionUnknown && c.Message != cvstatus.Find(old, c.Type).Message {
+		return true
 	}
 	before := marks(old)
 	for i, reached := range marks(next) {

@@ -105,6 +105,7 @@ func (l *loop) gather(ctx context.Context, now time.Time) facts {
 
 	f.Running = l.runner.running()
 	f.CurrentFetch, f.CandidateFetch = l.releases.current.Latest(), l.releases.candidate.Latest()
+	f.SettingsTrial = l.settingsTrial.Latest()
 	if f.Running != nil && f.Egress.HasSynced {
 		if f.found = l.finder.Find(updatesInput(f, l.config.UpdateService, gated), now); f.found != nil {
 			f.Updates = &f.found.Lists

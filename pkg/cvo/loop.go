@@ -15,6 +15,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -38,11 +39,12 @@ type loop struct {
 	runner   *runner
 
 	// The rest is there while the Lease is held.
-	background sync.WaitGroup
-	events     *events
-	status     *statusWriter
-	finder     *updates.Finder
-	releases   releases
+	background    sync.WaitGroup
+	events        *events
+	status        *statusWriter
+	finder        *updates.Finder
+	releases      releases
+	settingsTrial *async.Job[write.Trial, string]
 	// records is nil until they have been read.
 	records *records
 	// versionAbsent is set once the log has said so.
@@ -80,6 +82,7 @@ func (l *loop) lead(ctx context.Context) error {
 		selector: &accept.Selector{Policy: l.config.policy, Holds: func(id payload.ID) bool { return l.records.inventory.Holds(id) }},
 		current:  async.New(ctx, fetcher.Fetch, l.queue.add), candidate: async.New(ctx, fetcher.Fetch, l.queue.add),
 	}
+	l.settingsTrial = async.New(ctx, l.trySettings, l.queue.add)
 	if !l.config.HyperShift {
 		l.background.Go(func() { loglevel.Follow(ctx, l.watches.hub, l.client) })
 	}
@@ -112,6 +115,14 @@ func (l *loop) lead(ctx context.Context) error {
 			time.Sleep(l.spacing() - time.Since(started))
 		}
 	}
+}
+
+// trySettings is an async.Func. It asks again after a refusal, since a CRD or a policy may change.
+func (l *loop) trySettings(ctx context.Context, trial write.Trial, _ string) (refusal string, again time.Duration) {
+	if refusal = trial.Run(ctx, l.client); refusal != "" {
+		again = time.Minute
+	}
+	return refusal, again
 }
 
 // sync brings the status and the work in line with the cluster. It returns when to sync again if

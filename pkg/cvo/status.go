@@ -38,6 +38,15 @@ func statusInput(f facts, d decision) status.Input {
 	if release != nil {
 		version, updating = release.Release.Version, report.Mode != order.Reconcile
 	}
+	if verdict := d.Settings; release != nil || verdict.Halted {
+		in.Settings = &status.Settings{Generation: f.SettingsGeneration, Wanted: f.Settings.Customization}
+		if d.Accept == nil {
+			in.Settings.Checking, in.Settings.Err, in.Settings.Halted = verdict.Checking, verdict.Err, verdict.Halted
+		}
+		if release != nil {
+			in.Settings.Undeclared = release.Customization.Undeclared
+		}
+	}
 	if blockers, known := f.Blockers(release, version, updating); known {
 		in.Upgradeable = upgradeable.Condition(blockers)
 	}
@@ -55,7 +64,7 @@ func rolloutInput(f facts, d decision) status.Input {
 	if release == nil {
 		return in
 	}
-	in.Release = &status.Accepted{Release: describe(f, release.Release), Hash: release.Hash, Verified: len(release.Signatures) > 0}
+	in.Release = &status.Accepted{Release: describe(f, release.Release), Hash: release.Hash, Verified: len(release.Signatures) > 0, Patches: release.Settings.Patches}
 	if d.Accept != nil {
 		in.Release.AcceptedRisks = d.Accept.Risks
 	}

@@ -104,8 +104,13 @@ func (w *statusWriter) announce(ctx context.Context, old, next configv1.ClusterV
 			continue
 		}
 		klog.FromContext(ctx).V(2).Info("Status", "condition", c.Type, "status", c.Status, "reason", c.Reason, "message", c.Message)
-		if c.Type == cvstatus.ReleaseAccepted {
+		switch {
+		case c.Type == cvstatus.ReleaseAccepted:
 			w.events.acceptance(c)
+		case c.Type == cvstatus.SettingsApplied && c.Status == configv1.ConditionTrue:
+			w.events.normal(string(c.Type), c.Message)
+		case c.Type == cvstatus.SettingsApplied && c.Status == configv1.ConditionFalse:
+			w.events.warning(c.Reason, c.Message)
 		}
 	}
 }

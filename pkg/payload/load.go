@@ -37,6 +37,8 @@ type Release struct {
 	Images  Images
 	// Manifests holds every object in order, for all profiles and feature sets.
 	Manifests []*Manifest
+	// Extensions holds the entries of release-metadata whose keys start with cvo.openshift.io/.
+	Extensions map[string]string
 	// Warnings lists flaws that do not stop the release from being applied.
 	Warnings []string
 }

@@ -102,6 +102,9 @@ func (m *Manifest) Object() (*unstructured.Unstructured, error) {
 	return object, nil
 }
 
+// WithJSON returns a manifest that has the same place in the release, and another object.
+func (m *Manifest) WithJSON(raw []byte) (*Manifest, error) { return newManifest(raw, m.File, m.Line) }
+
 var fileGrammar = regexp.MustCompile(`^0000_(\d+)_([a-zA-Z0-9]+(?:-[a-zA-Z0-9]+)*)_`)
 
 // RunLevel returns the run level and component that the file's name gives, as in

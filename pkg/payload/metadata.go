@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	metadataFile   = releaseDir + "/release-metadata"
-	referencesFile = releaseDir + "/image-references"
+	metadataFile    = releaseDir + "/release-metadata"
+	referencesFile  = releaseDir + "/image-references"
+	extensionPrefix = "cvo.openshift.io/"
 )
 
 // Metadata is what release-metadata says.
@@ -69,6 +70,18 @@ func (r *Release) readMetadata(fsys fs.FS) error {
 	for channel := range strings.SplitSeq(text("io.openshift.upgrades.graph.release.channels"), ",") {
 		if channel = strings.TrimSpace(channel); channel != "" {
 			r.Channels = append(r.Channels, channel)
+		}
+	}
+	for key, raw := range file.Metadata {
+		if strings.HasPrefix(key, extensionPrefix) {
+			var value string
+			if json.Unmarshal(raw, &value) != nil {
+				return manifestfile.Errorf(metadataFile, 0, "metadata %q is not text", key)
+			}
+			if r.Extensions == nil {
+				r.Extensions = map[string]string{}
+			}
+			r.Extensions[key] = value
 		}
 	}
 	slices.Sort(r.Channels)

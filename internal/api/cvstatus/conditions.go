@@ -23,9 +23,15 @@ const (
 	FieldsNotApplied configv1.ClusterStatusConditionType = "FieldsNotApplied"
 	// UnknownCapabilities is True while the release has capabilities that the operator does not know, and otherwise absent.
 	UnknownCapabilities configv1.ClusterStatusConditionType = "UnknownCapabilities"
+	// SettingsApplied says whether the parameters, components, patches and ignored fields of UpdateSettings
+	// have rolled out. It is absent while there are none.
+	SettingsApplied configv1.ClusterStatusConditionType = "SettingsApplied"
 )
 
-// NewSelection is the reason of Progressing while a complete release's newly selected manifests are applied.
+// InvalidSettings is the reason of a condition that refuses the settings, or a release that they do not fit.
+const InvalidSettings = "InvalidSettings"
+
+// NewSelection is the reason of Progressing while a complete release's newly selected or customized manifests are applied.
 const NewSelection = "NewSelection"
 
 // Find returns a ClusterVersion's condition, with an empty status if it is absent.

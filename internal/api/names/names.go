@@ -2,6 +2,8 @@
 // objects depend on each of them, so none may change.
 package names
 
+import "strings"
+
 // The operator's own objects.
 const (
 	// Namespace holds the operator's Deployment, Lease, Events and records.
@@ -52,6 +54,10 @@ const (
 const (
 	// ReportAnnotation has the operator write a ClusterOperator's status, if it is "true".
 	ReportAnnotation = Group + "/report"
+	// ComponentAnnotation names the optional component that an object belongs to.
+	ComponentAnnotation = Group + "/component"
+	// IgnoredFieldsAnnotation is a JSON list of the paths in an object that the settings leave to others.
+	IgnoredFieldsAnnotation = Group + "/ignored-fields"
 	// HostNetworkAnnotation is "true" on Namespace if `kubectl cvo install` is to keep the operator on the host's network.
 	// It is "false" while the operator is leaving that.
 	HostNetworkAnnotation = Group + "/host-network"
@@ -83,3 +89,12 @@ const (
 
 // ArchitectureKey says, in a release's metadata, whether the release serves several architectures.
 const ArchitectureKey = "release.openshift.io/architecture"
+
+// DeclarationsKey holds, in a release's metadata, its parameters and optional components.
+const DeclarationsKey = Group + "/declarations"
+
+// SteersRollout reports whether a label or annotation says where or how an object is applied.
+func SteersRollout(key string) bool {
+	domain, _, _ := strings.Cut(key, "/")
+	return domain == Group || domain == "capability.openshift.io" || strings.HasSuffix("."+domain, ".release.openshift.io")
+}

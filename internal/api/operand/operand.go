@@ -45,6 +45,14 @@ func IsPullSpec(version string) bool {
 	return strings.Contains(version, "/") || strings.Contains(version, "@sha256:")
 }
 
+// AsPullSpec returns an image in a form that IsPullSpec tells from a version.
+func AsPullSpec(image string) string {
+	if IsPullSpec(image) {
+		return image
+	}
+	return "library/" + image
+}
+
 // SameImage reports whether two pull specs name one image, perhaps in different repositories.
 func SameImage(a, b string) bool {
 	_, digest, pinned := strings.Cut(a, "@")

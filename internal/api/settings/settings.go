@@ -41,6 +41,8 @@ type Spec struct {
 	// AutoUpdate does what --enable-auto-update does, for a cluster whose release sets the operator's flags.
 	AutoUpdate bool  `json:"autoUpdate,omitempty"`
 	Trust      Trust `json:"trust,omitzero"`
+
+	Customization `json:",inline"`
 }
 
 // Trust widens which releases pass verification. It waives no precondition.

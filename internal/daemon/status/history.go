@@ -28,6 +28,7 @@ func advance(history []configv1.UpdateHistory, release Accepted, complete bool, 
 	if entry.AcceptedRisks == "" {
 		entry.AcceptedRisks = release.AcceptedRisks
 	}
+	entry.AcceptedRisks = notePatches(entry.AcceptedRisks, release.Patches)
 	if complete && (!cvstatus.Completed(*entry) || entry.CompletionTime == nil) {
 		entry.State, entry.CompletionTime = configv1.CompletedUpdate, &now
 	}

@@ -50,7 +50,7 @@ func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.
 		}
 		if in.Report.Adding {
 			progressing.Reason = cmp.Or(progressing.Reason, cvstatus.NewSelection)
-			progressing.Message += joined("; applying what is newly selected", ", ", problems.describeWaits().clause)
+			progressing.Message += joined("; applying what is newly selected or set", ", ", problems.describeWaits().clause)
 		}
 		if in.Paused {
 			progressing.Message += "; updates and repairs are paused"

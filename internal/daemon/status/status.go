@@ -14,6 +14,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
@@ -29,6 +30,8 @@ type Accepted struct {
 	// Verified and AcceptedRisks go into its history entry.
 	Verified      bool
 	AcceptedRisks string
+	// Patches are those in force, which the entry names too.
+	Patches []settings.Patch
 }
 
 // Input is everything that status depends on, besides itself and the time.
@@ -44,6 +47,8 @@ type Input struct {
 	// Unreadable, if set, says which input of the rollout cannot be read.
 	Unreadable *cvstatus.Condition
 	Paused     bool
+	// Settings is nil if nothing is known of them. Unless they are halted, they come with Release.
+	Settings *Settings
 
 	// These replace what status has, unless they are nil.
 	ReleaseAccepted, Retrieved *cvstatus.Condition
@@ -86,6 +91,9 @@ func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.Clu
 		if !rechecking(cv.Status, in) {
 			next = s.rollout(cv.Status, in, now)
 		}
+	}
+	if in.Settings != nil {
+		s.settings(in)
 	}
 	if in.Unreadable != nil {
 		s.set(*in.Unreadable)

@@ -110,6 +110,9 @@ func (w Writer) Delete(ctx context.Context, name string, uid types.UID) (bool, e
 func (w Writer) Write(ctx context.Context, desired, live *unstructured.Unstructured) (Written, error) {
 	w.dropped = new([]string)
 	written, err := w.write(ctx, desired, live)
+	if err == nil {
+		written.Object, err = w.disown(ctx, written.Object)
+	}
 	if err != nil {
 		return Written{}, err
 	}

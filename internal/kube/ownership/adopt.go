@@ -46,7 +46,7 @@ func adopt(live, desired *unstructured.Unstructured) (result owners, changed boo
 			changed = true
 			continue
 		case e.other():
-			taken := policy.guarded(e.fields, known)
+			taken := ignoredIn(desired).without(policy.guarded(e.fields, known), live)
 			if e.Manager == untracked {
 				taken = taken.Union(filter(e.fields, func(path fieldpath.Path) bool { return within(path, policy.AdoptedUntracked) }))
 			}

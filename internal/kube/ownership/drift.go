@@ -22,7 +22,7 @@ type Drift struct {
 func Undone(before, after *unstructured.Unstructured) Drift {
 	all := parse(before)
 	had, has := all.union(entry.applied), parse(after).union(entry.applied)
-	added := additions(rulesFor(after).guarded(all.union(entry.other), had), had)
+	added := additions(ignoredIn(after).without(rulesFor(after).guarded(all.union(entry.other), had), before), had)
 	changed := has.Difference(had).Union(added)
 
 	var drift Drift

@@ -18,7 +18,7 @@ type State struct {
 	// inventory, so a change to how it is made costs each object one apply that changes nothing.
 	Digest string
 	// NeedsCleanup is set when a write is due whatever the digest says: upstream's operator still owns
-	// fields, or another manager has added to a place that only the manifest may fill.
+	// fields, we own ignored ones, or another manager has added to a place that only the manifest may fill.
 	NeedsCleanup bool
 	// NeedsAdoption is set when fields may have to change owners before an apply.
 	NeedsAdoption bool
@@ -29,13 +29,18 @@ type State struct {
 // Inspect returns the state of a live object.
 func Inspect(live *unstructured.Unstructured) State {
 	all := parse(live)
-	ours, theirs := all.union(entry.applied), all.union(entry.other)
-	guarded := rulesFor(live).guarded(theirs, ours)
-	cleanup := all.has(entry.legacy) || !additions(guarded, ours).Empty()
+	claimed, theirs := all.union(entry.applied), all.union(entry.other)
+	var paths ignored
+	if claimed.Has(ignoredFieldsPath) { // Nobody else's note counts.
+		paths = ignoredIn(live)
+	}
+	ours := paths.without(claimed, live)
+	guarded := paths.without(rulesFor(live).guarded(theirs, ours), live)
+	cleanup := all.has(entry.legacy) || !additions(guarded, ours).Empty() || ours.Size() < claimed.Size()
 	hash := sha256.New()
 	project(hash, live.Object, ours, theirs)
 	return State{
-		Digest: hex.EncodeToString(hash.Sum(nil)[:12]), NeedsCleanup: cleanup, NeedsAdoption: cleanup || ours.Empty() || !guarded.Empty(),
+		Digest: hex.EncodeToString(hash.Sum(nil)[:12]), NeedsCleanup: cleanup, NeedsAdoption: cleanup || ours.Empty() || !guarded.Empty() || len(paths) > 0,
 		OwnsReplicas: ours.Has(replicasPath), Stopped: workload.Stopped(live),
 	}
 }

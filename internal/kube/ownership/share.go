@@ -19,7 +19,7 @@ type Scaling struct {
 	ScaleUp bool
 }
 
-// Share changes desired so that applying it keeps what others may change in live: filled
+// Share changes desired so that applying it keeps what others may change in live: ignored fields, filled
 // placeholders, the number of replicas and additions to a webhook's namespace selector. live is nil
 // for an absent object. Share reports whether the result holds only while live stays as it is.
 func Share(desired, live *unstructured.Unstructured, scaling Scaling) (dependsOnLive bool) {
@@ -36,12 +36,12 @@ func Share(desired, live *unstructured.Unstructured, scaling Scaling) (dependsOn
 		}
 	}
 	selectors, replicas := shareSelectors(desired, live, given, ours), shareReplicas(desired, live, scaling, ours)
-	return len(empty) > 0 || selectors || replicas
+	return shareIgnored(desired, live) || len(empty) > 0 || selectors || replicas
 }
 
 // NeedsLive reports whether an object must be read before desired is written to it.
 func (s State) NeedsLive(desired *unstructured.Unstructured) bool {
-	return s.NeedsAdoption || isWebhookConfiguration(desired) || len(placeholders(desired)) > 0 ||
+	return s.NeedsAdoption || isWebhookConfiguration(desired) || len(placeholders(desired)) > 0 || len(ignoredIn(desired)) > 0 ||
 		(s.OwnsReplicas || s.Stopped) && OmitsReplicas(desired)
 }
 

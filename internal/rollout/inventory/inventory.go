@@ -58,7 +58,12 @@ type Entry struct {
 	Deleting bool `json:"deleting,omitempty"`
 	// DroppedIn is the first release that lacked the object, if the current one does.
 	DroppedIn string `json:"droppedIn,omitempty"`
+	// Off is the name of the object's optional component, from when that is switched off until the next write.
+	Off string `json:"off,omitempty"`
 }
+
+// IsHeld reports whether the object is one that the current release keeps in place.
+func (e Entry) IsHeld() bool { return e.DroppedIn == "" && e.Off == "" && !e.Deleting }
 
 // For returns an entry that only names an object.
 func For(id payload.ID, version string) Entry {
@@ -154,7 +159,7 @@ func (inv *Inventory) Lookup(id payload.ID) (Entry, bool) {
 // Holds reports whether the current release has applied the object of a manifest.
 func (inv *Inventory) Holds(id payload.ID) bool {
 	entry, ok := inv.Lookup(id)
-	return ok && entry.DroppedIn == "" && !entry.Deleting
+	return ok && entry.IsHeld()
 }
 
 // Saved reports whether the last entry that was put for an object has been stored.
@@ -248,33 +253,6 @@ func (inv *Inventory) removeIf(id payload.ID, match func(Entry) bool) {
 		delete(inv.home, id)
 		inv.touch(s)
 	}
-}
-
-// MarkDropped notes which entries a release lacks, given the manifests selected from it.
-func (inv *Inventory) MarkDropped(version string, selected []*payload.Manifest) {
-	kept := Members(selected)
-	inv.mu.Lock()
-	defer inv.mu.Unlock()
-	for id, s := range inv.home {
-		entry := s.entries[id]
-		if entry.DroppedIn = cmp.Or(entry.DroppedIn, version); kept[id] {
-			entry.DroppedIn = ""
-		}
-		if entry != s.entries[id] {
-			s.entries[id] = entry
-			inv.touch(s)
-		}
-	}
-}
-
-// Members returns the identities under which the objects of some manifests may be entered. Only the
-// server knows whether a manifest's namespace counts, so each is there with and without it.
-func Members(manifests []*payload.Manifest) map[payload.ID]bool {
-	members := make(map[payload.ID]bool, 2*len(manifests))
-	for _, m := range manifests {
-		members[m.ID], members[payload.ID{Group: m.ID.Group, Kind: m.ID.Kind, Name: m.ID.Name}] = true, true
-	}
-	return members
 }
 
 // Lost writes a ConfigMap of the inventory again, after someone changed or deleted it.

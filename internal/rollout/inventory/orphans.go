@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -9,14 +10,66 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// ForgetDeletedOrphans removes the entries of objects that a release has dropped, and that someone has
+// MarkDropped notes which entries a release lacks, given the manifests selected from it.
+func (inv *Inventory) MarkDropped(version string, selected []*payload.Manifest) {
+	kept := Members(selected)
+	inv.mark(func(entry *Entry) {
+		if entry.DroppedIn = cmp.Or(entry.DroppedIn, version); kept[entry.ID()] {
+			entry.DroppedIn = ""
+		}
+	})
+}
+
+// MarkOff notes which entries belong to components that are switched off, given their manifests and those that are applied.
+func (inv *Inventory) MarkOff(off, applied []*payload.Manifest) {
+	if len(off) == 0 {
+		return
+	}
+	components, kept := map[payload.ID]string{}, Members(applied)
+	for _, m := range off {
+		for id := range Members([]*payload.Manifest{m}) {
+			components[id], _ = m.Annotation(names.ComponentAnnotation)
+		}
+	}
+	inv.mark(func(entry *Entry) {
+		if !kept[entry.ID()] {
+			entry.Off = cmp.Or(components[entry.ID()], entry.Off)
+		}
+	})
+}
+
+func (inv *Inventory) mark(change func(*Entry)) {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	for id, s := range inv.home {
+		entry := s.entries[id]
+		if change(&entry); entry != s.entries[id] {
+			s.entries[id] = entry
+			inv.touch(s)
+		}
+	}
+}
+
+// Members returns the identities under which the objects of some manifests may be entered. Only the
+// server knows whether a manifest's namespace counts, so each is there with and without it.
+func Members(manifests []*payload.Manifest) map[payload.ID]bool {
+	members := make(map[payload.ID]bool, 2*len(manifests))
+	for _, m := range manifests {
+		members[m.ID], members[payload.ID{Group: m.ID.Group, Kind: m.ID.Kind, Name: m.ID.Name}] = true, true
+	}
+	return members
+}
+
+// ForgetDeletedOrphans removes the entries of objects that were dropped or switched off, and that someone has
 // deleted since. Nothing watches those, so it asks for each. One that cannot be read keeps its entry.
 func (inv *Inventory) ForgetDeletedOrphans(ctx context.Context, client *kube.Client) (failures error) {
 	for _, entry := range inv.All() {
-		if entry.DroppedIn == "" || ctx.Err() != nil {
+		if entry.DroppedIn+entry.Off == "" || ctx.Err() != nil {
 			continue
 		}
 		gone, err := isGone(ctx, client, entry)

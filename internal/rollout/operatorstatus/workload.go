@@ -21,6 +21,8 @@ type Workload struct {
 	Planned map[string]string
 	// Stopped is set if that manifest asks for no pods, or an autoscaler has left it with none.
 	Stopped bool
+	// MayStop is set if its number of pods is left to others, whatever the manifest asks for.
+	MayStop bool
 	// Unwritten is set while the update has yet to write it.
 	Unwritten bool
 	// Exempt says why the release does not write it at all, and what to do about that.

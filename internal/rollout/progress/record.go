@@ -7,6 +7,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -24,8 +25,12 @@ type Record struct {
 	// History is ClusterVersion's as of the start of its newest release, in case that is lost.
 	History []configv1.UpdateHistory `json:"history,omitempty"`
 	// Unapplied identifies the manifests of that release that have not been applied, because they are
-	// not selected or have only just been. It is sorted.
+	// not selected, have only just been, or have only just been changed by the settings. It is sorted.
 	Unapplied []string `json:"unapplied,omitempty"`
+	// Settings are the last good ones, and nil if none are known. Customized identifies the manifests that
+	// they have changed. It is sorted.
+	Settings   *settings.Customization `json:"settings,omitempty"`
+	Customized []string                `json:"customized,omitempty"`
 	// Pin is for a tag that is about to be accepted.
 	Pin Pin `json:"pin,omitzero"`
 }

@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -18,6 +20,9 @@ func key(m *payload.Manifest) string {
 	digest := m.Digest()
 	return base64.RawURLEncoding.EncodeToString(digest[:9])
 }
+
+// Keys returns Record.Customized for the manifests that settings have changed.
+func Keys(manifests []*payload.Manifest) []string { return Unapplied(manifests, nil) }
 
 // Unapplied returns Record.Unapplied for a release of which a cluster gets only some manifests.
 func Unapplied(all, applied []*payload.Manifest) []string {
@@ -34,23 +39,30 @@ func Unapplied(all, applied []*payload.Manifest) []string {
 	return sets.List(keys)
 }
 
-// newlySelected returns the manifests of the objects for which something has not been applied yet.
+// newlySelected returns the manifests of the objects for which something has not been applied yet. The
+// reported ClusterOperators of their components come with them, since those wait for the pods.
 func (r Record) newlySelected(image string, manifests []*payload.Manifest) map[*payload.Manifest]bool {
 	if len(r.History) == 0 || r.History[0].Image != image || len(r.Unapplied) == 0 {
 		return nil
 	}
-	objects, added := sets.New[payload.ID](), map[*payload.Manifest]bool{}
+	objects, components, added := sets.New[payload.ID](), sets.New[string](), map[*payload.Manifest]bool{}
 	for _, m := range manifests {
 		if _, found := slices.BinarySearch(r.Unapplied, key(m)); found {
 			objects.Insert(m.ID)
+			components.Insert(componentOf(m))
 		}
 	}
 	for _, m := range manifests {
-		if objects.Has(m.ID) {
+		if objects.Has(m.ID) || order.Reported(m) && components.Has(componentOf(m)) {
 			added[m] = true
 		}
 	}
 	return added
+}
+
+func componentOf(m *payload.Manifest) string {
+	_, component := m.RunLevel()
+	return component
 }
 
 // HasSelection reports whether Unapplied is about the newest release in a history.
@@ -72,6 +84,22 @@ func (r Record) Select(history []configv1.UpdateHistory, unapplied []string, fin
 	case !slices.Equal(r.Unapplied, unapplied):
 		r.Unapplied = sets.List(sets.New(r.Unapplied...).Insert(unapplied...))
 	}
+	return r
+}
+
+// Customize records the settings that are in force, and the manifests that they change. With a history
+// whose newest release the record knows, those that are new count as unapplied. It comes before Select.
+func (r Record) Customize(history []configv1.UpdateHistory, c settings.Customization, customized []string) Record {
+	if r.Settings == nil || !r.Settings.Equal(c) {
+		r.Settings = &c
+	}
+	if slices.Equal(r.Customized, customized) {
+		return r
+	}
+	if added := sets.New(customized...).Delete(r.Customized...); r.HasSelection(history) && len(added) > 0 {
+		r.Unapplied = sets.List(added.Insert(r.Unapplied...))
+	}
+	r.Customized = customized
 	return r
 }
 

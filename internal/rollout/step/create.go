@@ -44,7 +44,7 @@ func (c creator) createOnly(ctx context.Context, t *turn) (outcome, error) {
 		if err != nil {
 			return outcome{}, err
 		}
-		if created && recorded && !entry.Deleting && entry.DroppedIn == "" {
+		if created && recorded && entry.IsHeld() {
 			c.observer.Repaired(t.Manifest, "it was deleted")
 		}
 		unlabelled = object.GetLabels()[names.ManagedLabel] != "true"

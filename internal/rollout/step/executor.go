@@ -112,10 +112,11 @@ func (e *Executor) Warm(ctx context.Context) {
 	}
 }
 
-// Finish records what the release has dropped, and stops watching it.
+// Finish records what the release has dropped or the cluster has switched off, and stops watching it.
 func (e *Executor) Finish() {
 	e.Objects.Retain(func(user livestate.User) bool { return e.applied[user.ID] != nil })
 	e.Inventory.MarkDropped(e.release.Version, e.release.Selected)
+	e.Inventory.MarkOff(e.release.Off, e.release.Applied)
 }
 
 // Run implements rollout.Executor.

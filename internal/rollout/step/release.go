@@ -7,6 +7,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/operatorstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
@@ -18,6 +19,8 @@ type Manifests struct {
 	*payload.Release
 	// Selected passed the inclusion annotations, and Applied also capabilities and overrides.
 	Selected, Applied []*payload.Manifest
+	// Off are those of Selected whose optional component is switched off.
+	Off []*payload.Manifest
 	// Earlier holds the images of the release before, to name the versions that operands report.
 	Earlier   payload.Images
 	Overrides []configv1.ComponentOverride
@@ -33,6 +36,7 @@ func (r Manifests) Planned(id payload.ID) (operatorstatus.Workload, error) {
 				return w, err
 			}
 			w.Planned, w.Stopped, w.Exempt = workload.Judge(object).Images, workload.Stopped(object), r.Exemption(m)
+			w.MayStop = ownership.IgnoresReplicas(object)
 			break
 		}
 	}

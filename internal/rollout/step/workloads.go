@@ -61,7 +61,7 @@ func (wr *workloadReader) read(ctx context.Context, t *turn, r *reportState, id 
 	if w.Unwritten = written && r.reached && !r.wasDone && t.Mode != order.Reconcile && !t.Paused && entry.Manifest != desiredstate.Digest(m, t.inputs); w.Unwritten {
 		t.recheckIn(time.Second)
 	}
-	if live.Stopped && !w.Stopped {
+	if w.Stopped = w.Stopped && !w.MayStop || w.MayStop && live.Stopped; live.Stopped && !w.Stopped {
 		var state watch.State
 		w.Stopped, state = t.view.Autoscaled(id)
 		return w, state.Phase != watch.Pending, nil

@@ -99,7 +99,7 @@ func (f Facts) unlessPaused(action Action) Action {
 
 // changed reports whether a write would store something other than the last one did.
 func (f Facts) changed() bool {
-	if f.Entry.Manifest != f.Digest || f.Entry.Deleting {
+	if f.Entry.Manifest != f.Digest || f.Entry.Deleting || f.Entry.Off != "" {
 		return true
 	}
 	// An entry with a schema and no fields is from an earlier operator, which did not name them.
@@ -159,7 +159,7 @@ func ScaledToZero(m *payload.Manifest, live *livestate.Summary) bool {
 		return false
 	}
 	object, err := m.Object()
-	return err == nil && ownership.OmitsReplicas(object)
+	return err == nil && ownership.OmitsReplicas(object) && !ownership.IgnoresReplicas(object)
 }
 
 // RetriesUnmet reports whether the last write left out fields, and is repeated once the server takes

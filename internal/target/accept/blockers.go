@@ -8,6 +8,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition/upgradeable"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -28,6 +29,9 @@ func (in Input) Blockers(release *Selected, version string, updating bool) (bloc
 	var applied []*payload.Manifest
 	if release != nil {
 		applied = release.Applied
+		if in.IsOpenShift(release.Selection) {
+			state.Customized = []settings.Customization{release.Settings, in.Settings.At(in.Now)}
+		}
 		for i, override := range state.Overrides {
 			if override.Unmanaged && !slices.ContainsFunc(release.Selected, func(m *payload.Manifest) bool { return m.Unmanaged(state.Overrides[i : i+1]) }) {
 				state.Unmatched = append(state.Unmatched, override)

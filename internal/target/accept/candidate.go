@@ -1,6 +1,7 @@
 package accept
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition/upgradeable"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 )
 
 // consider takes the candidate as far towards acceptance as it can go now, and says how far that is.
@@ -26,11 +28,16 @@ func (d *decider) consider(choice Choice, current current) {
 		d.Condition = refuse(LoadPayload, "Loading payload", fetched.Target, err.Error()) // Force would not make it run.
 		return
 	}
-	in, candidate := d.in, d.keep(fetched, current.release)
+	in, candidate := d.in, d.keep(fetched, cmp.Or(current.release, current.halted))
 	if d.Condition = Empty(candidate.Release, candidate.Selected, in.Selector.Policy.Profile, d.History); d.Condition != nil {
 		return
 	}
-	if in.CRDsState.Phase == watch.Pending || in.OperatorsState.Phase == watch.Pending || current.pending() && !choice.Unchecked {
+	candidate, err := in.Selector.Customize(candidate, in.Settings.At(in.Now))
+	if err != nil {
+		d.Condition = misfit(request.Target{Version: fetched.Release.Version, Image: fetched.Release.Image}, err)
+		return
+	}
+	if in.CRDsState.Phase == watch.Pending || in.OperatorsState.Phase == watch.Pending || d.Settings.Checking || current.pending() && !choice.Unchecked {
 		return
 	}
 	version, updating := Newest(d.History)
@@ -42,7 +49,7 @@ func (d *decider) consider(choice Choice, current current) {
 
 	cv := in.reassessed(blockers)
 	review := Check(cv, candidate, choice.Unchecked, in.StoredVersions)
-	findings := slices.Concat(in.unreadable(), review.Preconditions, review.StoredVersions)
+	findings := slices.Concat(in.unreadable(), d.Settings.findings(), review.Preconditions, review.StoredVersions)
 	refusal, risks := Judge(cv, fetched, findings)
 	if d.Condition = refusal; refusal != nil {
 		return
@@ -77,7 +84,7 @@ func (d *decider) fetchCandidate(choice Choice, current current) (Fetched, bool)
 	}
 	// The operator's own keys stand in for those of a release that can no longer be pulled, so that a
 	// cluster can still be moved off it.
-	signer := current.release
+	signer := cmp.Or(current.release, current.halted)
 	if signer == nil {
 		signer = d.keep(Fetched{Release: in.Local}, nil)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
@@ -51,7 +52,9 @@ type Input struct {
 	// which release runs in the end.
 	Loaded                       []Fetched
 	CurrentFetch, CandidateFetch async.Result[Order, Fetched]
-	Running                      *Running
+	// SettingsTrial holds the API server's refusal of a change of settings, if it has one.
+	SettingsTrial async.Result[write.Trial, string]
+	Running       *Running
 	// Updates is nil until the update service has answered.
 	Updates *risk.Lists
 }
@@ -77,11 +80,14 @@ type Decision struct {
 	Accept *Acceptance
 	// Condition is ReleaseAccepted. It is nil if the answer is a moment away, and the last one stands.
 	Condition *cvstatus.Condition
+	Settings  SettingsVerdict
 	// Recheck is when time alone may change the decision, or zero.
 	Recheck time.Time
 
 	// FetchCurrent gets the accepted release again, and FetchCandidate the one asked for. Either may be nil.
 	FetchCurrent, FetchCandidate *Order
+	// TrySettings, if set, is a change of settings for the API server to check.
+	TrySettings *write.Trial
 	// Loaded are the releases to keep in memory.
 	Loaded []Fetched
 	// Pin, if set, must be saved before its release can be accepted.
@@ -136,6 +142,8 @@ type decider struct {
 type current struct {
 	release *Selected
 	refusal *cvstatus.Condition
+	// halted is the release if it has been loaded, and is refused only for the settings.
+	halted *Selected
 }
 
 func (c current) pending() bool { return c.release == nil && c.refusal == nil }
@@ -175,7 +183,10 @@ func (d *decider) obtain(target request.Target) current {
 	if refusal := Empty(release.Release, release.Selected, d.in.Selector.Policy.Profile, d.History); refusal != nil {
 		return current{refusal: refusal}
 	}
-	return current{release: release}
+	if customized := d.customizeCurrent(release); customized != nil {
+		return current{release: customized}
+	}
+	return current{refusal: misfit(release.Name(), d.Settings.Err), halted: release}
 }
 
 // keep selects a release's manifests, and has it stay in memory.

@@ -8,7 +8,9 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/customize"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
@@ -27,6 +29,12 @@ type Selected struct {
 	// trust nothing, and PolicyErr says why.
 	Policy    *signature.Policy
 	PolicyErr error
+
+	// The rest is set by Customize, which also replaces Selected, Applied and Unapplied.
+	Settings      settings.Customization
+	Customization customize.Result
+	// Customized identifies the manifests that the settings have changed, as the progress record lists them.
+	Customized []string
 
 	// definitions is costly, and only a candidate needs it.
 	definitions func() []crdVersions
@@ -50,6 +58,16 @@ type Selector struct {
 type remembered struct {
 	inputs   selectionInputs
 	selected Selected
+	// customized has the latest answers of Customize for that selection, the last used first.
+	customized []customized
+}
+
+// keptCustomized is how many one sync can ask for: with the settings, and with the last good ones before and after an expiry.
+const keptCustomized = 3
+
+type customized struct {
+	selected Selected
+	err      error
 }
 
 type selectionInputs struct {
@@ -83,14 +101,47 @@ func (s *Selector) Select(snapshot clusterconfig.Snapshot, fetched Fetched, repl
 			selected.Unapplied = progress.Unapplied(release.Manifests, selection.Applied)
 			selected.definitions = sync.OnceValue(func() []crdVersions { return definitions(selection.Applied) })
 		}
-		selected.Selection = selection
+		if !slices.Equal(selection.Selected, selected.Selected) || !slices.Equal(selection.Applied, selected.Applied) {
+			last.customized = nil
+		}
+		selected.Release, selected.Selection = release, selection
 		if s.last == nil {
 			s.last = map[*payload.Release]remembered{}
 		}
-		s.last[release] = remembered{inputs, selected}
+		s.last[release] = remembered{inputs, selected, last.customized}
 	}
 	selected.Fetched = fetched
 	return &selected
+}
+
+// Customize returns what settings make of the latest answer of Select for a release, or why they do not
+// fit it. The same settings give the same manifests again, so that a rollout goes on.
+func (s *Selector) Customize(release *Selected, c settings.Customization) (*Selected, error) {
+	last := s.last[release.Release]
+	var answer customized
+	if i := slices.IndexFunc(last.customized, func(known customized) bool { return known.selected.Settings.Equal(c) }); i >= 0 {
+		answer = last.customized[i]
+		last.customized = slices.Delete(last.customized, i, i+1)
+	} else {
+		answer = newCustomized(last.selected, c)
+	}
+	last.customized = slices.Insert(last.customized[:min(len(last.customized), keptCustomized-1)], 0, answer)
+	if s.last[release.Release] = last; answer.err != nil {
+		return nil, answer.err
+	}
+	next := answer.selected
+	next.Fetched, next.Selection = release.Fetched, release.Selection
+	next.Selected, next.Applied = next.Customization.Selected, next.Customization.Applied
+	return &next, nil
+}
+
+func newCustomized(s Selected, c settings.Customization) customized {
+	result, err := customize.Apply(s.Release, s.Selected, s.Applied, c)
+	if s.Settings, s.Customization = c, result; err == nil && !slices.Equal(result.Applied, s.Applied) {
+		s.Unapplied, s.Customized = progress.Unapplied(s.Release.Manifests, result.Applied), progress.Keys(result.Changed)
+		s.definitions = sync.OnceValue(func() []crdVersions { return definitions(result.Applied) })
+	}
+	return customized{s, err}
 }
 
 // Retain forgets every release but some.

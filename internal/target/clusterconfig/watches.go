@@ -95,10 +95,15 @@ type Watches struct {
 	infrastructure *watch.Source[*configv1.InfrastructureStatus]
 	proxy          *watch.Source[configv1.ProxyStatus]
 	apiServer      *watch.Source[configv1.APIServerSpec]
-	settings       *watch.Source[settings.Spec]
+	settings       *watch.Source[currentSettings]
 	gates, acks    *watch.Source[*corev1.ConfigMap]
 	// nodes is nil unless WatchNodes has been called.
 	nodes *watch.Source[Node]
+}
+
+type currentSettings struct {
+	spec       settings.Spec
+	generation int64
 }
 
 // Watch starts the watches. notify is called on each change, and must not block.
@@ -112,7 +117,7 @@ func Watch(hub *watch.Hub, versionName string, notify func()) *Watches {
 	w.infrastructure = add(g, named("infrastructures"), watch.Part(func(i *configv1.Infrastructure) *configv1.InfrastructureStatus { return &i.Status }))
 	w.proxy = add(g, named("proxies"), watch.Part(func(p *configv1.Proxy) configv1.ProxyStatus { return p.Status }))
 	w.apiServer = add(g, named("apiservers"), watch.Part(func(a *configv1.APIServer) configv1.APIServerSpec { return a.Spec }))
-	w.settings = add(g, watch.Spec{Resource: settings.Resource(), Name: settings.Name}, watch.Part(func(s *settings.UpdateSettings) settings.Spec { return s.Spec }))
+	w.settings = add(g, watch.Spec{Resource: settings.Resource(), Name: settings.Name}, watch.Part(func(s *settings.UpdateSettings) currentSettings { return currentSettings{s.Spec, s.Generation} }))
 	w.gates = add(g, configMap(upgradeable.GatesNamespace, upgradeable.GatesName), watch.Typed[corev1.ConfigMap])
 	w.acks = add(g, configMap(upgradeable.AcksNamespace, upgradeable.AcksName), watch.Typed[corev1.ConfigMap])
 	return w
@@ -148,16 +153,19 @@ type Snapshot struct {
 	Proxy          configv1.ProxyStatus
 	APIServer      configv1.APIServerSpec
 	Settings       settings.Spec
-	Architectures  Architectures
+	// SettingsGeneration is zero if there is no UpdateSettings.
+	SettingsGeneration int64
+	Architectures      Architectures
 	// AdminGates and AdminAcks are the two ConfigMaps of that name.
 	AdminGates, AdminAcks *corev1.ConfigMap
 }
 
 // Snapshot returns the inputs as they are now.
 func (w *Watches) Snapshot() Snapshot {
+	current := w.settings.One()
 	return Snapshot{
 		SyncState: w.syncState(), Version: w.Version.One(), Capabilities: w.schema.One(), FeatureGate: w.featureGate.One(),
-		Infrastructure: w.infrastructure.One(), Proxy: w.proxy.One(), APIServer: w.apiServer.One(), Settings: w.settings.One(),
+		Infrastructure: w.infrastructure.One(), Proxy: w.proxy.One(), APIServer: w.apiServer.One(), Settings: current.spec, SettingsGeneration: current.generation,
 		AdminGates: w.gates.One(), AdminAcks: w.acks.One(), Architectures: w.architectures(),
 	}
 }

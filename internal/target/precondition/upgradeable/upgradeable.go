@@ -11,8 +11,10 @@ import (
 
 	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 )
 
 // Where admin gates and their acknowledgements are kept.
@@ -52,6 +54,8 @@ type Input struct {
 	Overrides []configv1.ComponentOverride
 	// Unmatched are those of them that name no manifest.
 	Unmatched []configv1.ComponentOverride
+	// Customized has, on OpenShift, the settings that are in force and those that are asked for.
+	Customized []settings.Customization
 	// Deleting names the objects that the release deletes and that still exist.
 	Deleting    []string
 	Operators   []*configv1.ClusterOperator
@@ -91,7 +95,25 @@ func Blockers(in Input) []Blocker {
 		blockers = append(blockers, Blocker{"ResourceDeletionInProgress", "ResourceDeletesInProgress",
 			fmt.Sprintf("Objects that the release deletes are not gone yet: %s.", list(in.Deleting))})
 	}
-	return slices.Concat(blockers, gates(in), operators(in.Operators))
+	return slices.Concat(blockers, customized(in.Customized), gates(in), operators(in.Operators))
+}
+
+// customized treats patches and ignored fields as overrides: OpenShift's releases are not tested with them.
+func customized(all []settings.Customization) []Blocker {
+	changes := sets.New[string]()
+	for _, c := range all {
+		for _, patch := range c.Patches {
+			changes.Insert(fmt.Sprintf("the patch %q", patch.Name))
+		}
+		for _, ignored := range c.IgnoredFields {
+			changes.Insert(fmt.Sprintf("the ignored fields of (%.300s)", ignored.Target))
+		}
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	return []Blocker{{"UpdateSettingsOverrides", "UpdateSettingsOverridesSet",
+		fmt.Sprintf("UpdateSettings changes the release with %s. Remove them first.", list(changes.UnsortedList()))}}
 }
 
 func list(items []string) string {

@@ -1,0 +1,61 @@
+// Package parameter holds what a release lets each cluster choose: its parameters and its optional
+// components. The builder, lint, the operator and the plugin all read them here.
+package parameter
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Declarations are stored as JSON text in release-metadata, under names.DeclarationsKey.
+type Declarations struct {
+	// APIVersion is names.APIVersion.
+	APIVersion string      `json:"apiVersion"`
+	Parameters []Parameter `json:"parameters,omitempty"`
+	Components []Component `json:"optionalComponents,omitempty"`
+}
+
+// Parameter is a value that manifests refer to by a placeholder.
+type Parameter struct {
+	Name string `json:"name"`
+	// Default is absent for a parameter that is required.
+	Default json.RawMessage `json:"default,omitempty"`
+	Schema
+}
+
+// Component is an optional component. Its objects have its name in names.ComponentAnnotation.
+type Component struct {
+	Name string `json:"name"`
+	// Enabled holds for a cluster that does not choose.
+	Enabled bool `json:"enabled"`
+}
+
+// Declared returns a release's declarations, which are zero if it has none.
+func Declared(release *payload.Release) (d Declarations, err error) {
+	text, found := release.Extensions[names.DeclarationsKey]
+	if !found {
+		return d, nil
+	}
+	if err = json.Unmarshal([]byte(text), &d); err == nil && d.APIVersion != names.APIVersion {
+		err = fmt.Errorf("it has the apiVersion %q, and this program reads %s", d.APIVersion, names.APIVersion)
+	}
+	if err != nil {
+		return Declarations{}, fmt.Errorf("%s in release-metadata: %w", names.DeclarationsKey, err)
+	}
+	return d, nil
+}
+
+// Parameter finds a parameter by its name.
+func (d Declarations) Parameter(name string) (Parameter, bool) {
+	if i := slices.IndexFunc(d.Parameters, func(p Parameter) bool { return p.Name == name }); i >= 0 {
+		return d.Parameters[i], true
+	}
+	return Parameter{}, false
+}
+
+// IsSet reports whether a value is neither absent nor null.
+func IsSet(value json.RawMessage) bool { return len(value) > 0 && string(value) != "null" }

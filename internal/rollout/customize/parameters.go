@@ -1,0 +1,106 @@
+package customize
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// Parameter is a declared parameter as one cluster has it.
+type Parameter struct {
+	parameter.Parameter
+	// Value is nil for a required parameter that only manifests use which the cluster does not get.
+	Value json.RawMessage
+	// IsDefault is set if the settings give no value.
+	IsDefault bool
+	// Objects are those that use it, among what the cluster gets.
+	Objects []payload.ID
+}
+
+// substitute does nothing to a release that declares no parameter, so that its text keeps its meaning.
+func (w *work) substitute() {
+	values := w.resolveParameters()
+	if len(w.Parameters) == 0 {
+		return
+	}
+	users, elsewhere := map[string][]payload.ID{}, map[string]bool{}
+	for _, d := range w.drafts {
+		if d.deletes() || !bytes.Contains(d.JSON(), []byte(parameter.Prefix)) {
+			continue
+		}
+		uses := parameter.Substitute(d.edit(), values)
+		if !d.applied {
+			d.content = nil
+			for _, use := range uses {
+				elsewhere[use.Name] = true
+			}
+			continue
+		}
+		for _, use := range uses {
+			if !slices.Contains(users[use.Name], d.ID) {
+				users[use.Name] = append(users[use.Name], d.ID)
+			}
+		}
+		w.checkUses(d, uses, values)
+	}
+	for i := range w.Parameters {
+		p := &w.Parameters[i]
+		if p.Objects = users[p.Name]; p.Value == nil && (len(p.Objects) > 0 || !elsewhere[p.Name]) {
+			w.fault("parameter %s (%s) is required by release %s, and is not set", p.Name, strings.TrimSuffix(p.Type+": "+p.Description, ": "), w.release.Version)
+		}
+	}
+}
+
+// resolveParameters fills in Parameters, and returns the values that are valid.
+func (w *work) resolveParameters() map[string]any {
+	values := map[string]any{}
+	var unset []string
+	for _, declared := range w.declared.Parameters {
+		p := Parameter{Parameter: declared, Value: w.settings.Parameters[declared.Name]}
+		if p.IsDefault = !parameter.IsSet(p.Value); p.IsDefault {
+			p.Value, unset = declared.Default, append(unset, p.Name)
+		}
+		if !parameter.IsSet(p.Value) {
+			p.Value = nil
+		} else if value, err := p.Decode(p.Value); err != nil {
+			w.fault("parameter %v", err)
+		} else {
+			values[p.Name] = value
+		}
+		w.Parameters = append(w.Parameters, p)
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.settings.Parameters)) {
+		if _, declared := w.declared.Parameter(name); !declared {
+			w.undeclared("parameter", name, unset)
+		}
+	}
+	return values
+}
+
+// checkUses finds the placeholders that are wrong in themselves, and the values that their fields cannot hold.
+func (w *work) checkUses(d *draft, uses []parameter.Use, values map[string]any) {
+	var whole []string
+	complete := true
+	for _, use := range uses {
+		if _, declared := w.declared.Parameter(use.Name); use.Err != nil {
+			w.fault("%s: %s: %v", d, use.Field(), use.Err)
+		} else if !declared {
+			w.fault("%s: %s: the release declares no parameter %s", d, use.Field(), use.Name)
+		}
+		if _, known := values[use.Name]; !known || use.Err != nil {
+			complete = false
+		} else if use.Whole && !slices.Contains(whole, use.Name) {
+			whole = append(whole, use.Name)
+		}
+	}
+	if complete && len(whole) > 0 {
+		if _, err := checkFields(d.GVK(), d.content); err != nil {
+			w.fault("%s cannot take parameter %s: %v", d.ID, strings.Join(whole, " or "), err)
+		}
+	}
+}
