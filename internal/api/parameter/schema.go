@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"k8s.io/kube-openapi/pkg/validation/spec"
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	"k8s.io/kube-openapi/pkg/validation/validate"
 	kjson "sigs.k8s.io/json"
 )
@@ -60,7 +61,7 @@ func (p Parameter) Decode(raw json.RawMessage) (value any, err error) {
 		return nil, fmt.Errorf("%s must be of type %s, not %s%s", p.Name, p.Type, got, hint)
 	}
 	var faults []string
-	for _, err := range validate.NewSchemaValidator(p.openAPI(), nil, p.Name, nil).Validate(value).Errors {
+	for _, err := range validate.NewSchemaValidator(p.openAPI(), nil, p.Name, strfmt.Default).Validate(value).Errors {
 		faults = append(faults, strings.Replace(err.Error(), " in body", "", 1))
 	}
 	if len(faults) > 0 {
