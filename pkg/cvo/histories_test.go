@@ -10,6 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 // Whatever has befallen a cluster, a process that has lived through it acts as a fresh one would.
@@ -39,6 +41,16 @@ func TestSeededHistories(t *testing.T) {
 			"wait":   func(*rapid.T) { p.now = p.now.Add(2 * time.Second) },
 			"pause":  func(t *rapid.T) { p.settings.Paused = rapid.IntRange(0, 3).Draw(t, "paused") == 0 },
 			"select": func(*rapid.T) { p.toggleOverride() },
+			"patch": func(t *rapid.T) {
+				var patches []settings.Patch
+				for _, object := range rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"first", "optional", "last", "nope"}), 0, 2, rapid.ID).Draw(t, "objects") {
+					patches = append(patches, label(object, rapid.SampledFrom([]string{"a", "b", refusedValue}).Draw(t, "value")))
+				}
+				// Bad settings with no record of good ones halt the operator, which TestARequiredParameter covers.
+				if p.record.Settings != nil && backup.record.Settings != nil {
+					p.setPatches(patches...)
+				}
+			},
 			"step": func(t *rapid.T) {
 				for range rapid.IntRange(1, 6).Draw(t, "steps") {
 					p.step()
@@ -95,9 +107,9 @@ func TestSeededHistories(t *testing.T) {
 				p.settle()
 				twin.settle()
 				describe := func(p *process) string {
-					return strings.Join([]string{p.runs(), p.history(), p.condition(cvstatus.ReleaseAccepted), p.condition(configv1.OperatorUpgradeable)}, "; ")
+					return strings.Join([]string{p.runs(), p.history(), p.condition(cvstatus.ReleaseAccepted), p.condition(configv1.OperatorUpgradeable), p.patched()}, "; ")
 				}
-				if describe(p) != describe(twin) || !slices.Equal(p.running.Applied, twin.running.Applied) {
+				if describe(p) != describe(twin) || !slices.EqualFunc(p.running.Applied, twin.running.Applied, func(a, b *payload.Manifest) bool { return a.Digest() == b.Digest() }) {
 					t.Fatalf("the old process has\n%s, and a fresh one\n%s", describe(p), describe(twin))
 				}
 				if starts := p.starts; p.settle().status != nil || p.starts != starts {

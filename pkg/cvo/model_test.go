@@ -1,6 +1,7 @@
 package cvo
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -19,6 +20,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv/fixture"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
@@ -54,10 +56,11 @@ func (r registry) fetch(order accept.Order) accept.Fetched {
 
 // stored is what etcd holds. Its parts are replaced and never modified, so a copy is a backup.
 type stored struct {
-	version  *configv1.ClusterVersion
-	settings settings.Spec
-	record   progress.Record
-	deleting []payload.ID
+	version            *configv1.ClusterVersion
+	settings           settings.Spec
+	settingsGeneration int64
+	record             progress.Record
+	deleting           []payload.ID
 	// applied is the image of the last release that has been rolled out to its end.
 	applied string
 }
@@ -125,6 +128,7 @@ type process struct {
 
 	loaded             []accept.Fetched
 	current, candidate async.Result[accept.Order, accept.Fetched]
+	trial              async.Result[write.Trial, string]
 	running            *accept.Running
 	resume             rollout.Resume
 	hold               rollout.Hold
@@ -145,9 +149,10 @@ func (p *process) facts() facts {
 	f.Input = accept.Input{
 		Now: p.now, Asked: f.request.Target, StoredVersions: func(string) []string { return nil }, OperatorsState: synced, CRDsState: synced,
 		Deleting: p.deleting, Record: p.memory, SavedPin: p.record.Pin, SaveErr: p.save.Err, Local: p.local, Selector: p.selector,
-		Loaded: p.loaded, CurrentFetch: p.current, CandidateFetch: p.candidate, Running: p.running,
+		Loaded: p.loaded, CurrentFetch: p.current, CandidateFetch: p.candidate, Running: p.running, SettingsTrial: p.trial,
 	}
 	f.Version, f.Settings, f.HasSynced, f.Egress.HasSynced = p.version, p.settings, true, true
+	f.SettingsGeneration = p.settingsGeneration
 	return f
 }
 
@@ -168,6 +173,7 @@ func (p *process) sync() decision {
 	p.selector.Retain(d.Loaded)
 	place(&p.current, d.FetchCurrent)
 	place(&p.candidate, d.FetchCandidate)
+	place(&p.trial, d.TrySettings)
 	switch {
 	case d.Run == nil:
 		p.running = nil
@@ -181,15 +187,20 @@ func (p *process) sync() decision {
 	return d
 }
 
-func place(job *async.Result[accept.Order, accept.Fetched], order *accept.Order) {
+func place[In, Out any](job *async.Result[In, Out], order *In) {
 	if order == nil {
-		*job = async.Result[accept.Order, accept.Fetched]{}
+		*job = async.Result[In, Out]{}
 	} else if !reflect.DeepEqual(*order, job.In) {
 		job.In, job.Done = *order, false
 	}
 }
 
 func (p *process) finishFetches() {
+	if p.trial.Out, p.trial.Done = "", p.trial.In.Manifests != nil; slices.ContainsFunc(p.trial.In.Manifests, func(m *payload.Manifest) bool {
+		return bytes.Contains(m.JSON(), []byte(refusedValue))
+	}) {
+		p.trial.Out = "the API server refuses it"
+	}
 	for _, job := range []*async.Result[accept.Order, accept.Fetched]{&p.current, &p.candidate} {
 		if job.In.Target.Image != "" {
 			job.Out, job.Done = p.registry.fetch(job.In), true

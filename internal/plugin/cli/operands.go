@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/customize"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -82,7 +82,14 @@ func (f *operandsFlags) run(cmd *cobra.Command, only []string) error {
 	if err == nil {
 		earlier = earlierImages(cmd.Context(), loader, cv, image)
 	}
-	rows := operand.Table(operators, wantedOperators(wanted, cv, operators), wanted.Images, earlier)
+	manifests := wantedOperators(wanted, cv, operators)
+	// The settings in force switch components off and patch images. Without them, the release's own wishes are shown.
+	if record, _ := cluster.Record(cmd.Context()); record.Settings != nil {
+		if result, err := customize.Apply(wanted, manifests, manifests, *record.Settings); err == nil {
+			manifests = result.Applied
+		}
+	}
+	rows := operand.Table(operators, manifests, wanted.Images, earlier)
 	for _, name := range only {
 		if !slices.ContainsFunc(rows, func(r operand.Row) bool { return r.Operator == name }) {
 			return fmt.Errorf("no ClusterOperator named %q has or is to have a version", name)
@@ -92,9 +99,7 @@ func (f *operandsFlags) run(cmd *cobra.Command, only []string) error {
 	if f.output != "json" {
 		return printOperandTable(cmd.OutOrStdout(), rows, f.output == "wide")
 	}
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return printJSON(cmd.OutOrStdout(), struct {
 		APIVersion string        `json:"apiVersion"`
 		Kind       string        `json:"kind"`
 		Release    string        `json:"release"`

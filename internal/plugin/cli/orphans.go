@@ -3,10 +3,10 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -16,12 +16,13 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 )
 
 type orphansFlags struct {
-	cluster    clusterFlags
-	output     string
-	prune, yes bool
+	cluster           clusterFlags
+	output, component string
+	prune, yes        bool
 }
 
 func newOrphansCommand() *cobra.Command {
@@ -29,19 +30,23 @@ func newOrphansCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "orphans [KIND[/NAMESPACE][/NAME]...]",
 		Short: "List the objects that earlier releases left behind, and prune them",
-		Long: `List the objects that the operator applied for an earlier release, and that the current one lacks.
+		Long: `List the objects that the operator applied for an earlier release, and that the current one lacks,
+and those of the optional components that are switched off.
 
 --prune deletes them, after asking. It never runs during an update. It keeps every Namespace, CRD and
-volume claim, and whatever was create-only, is unmanaged, has another owner or has been replaced.`,
+volume claim, and whatever was create-only, is unmanaged, has another owner or has been replaced.
+A component that is switched off is pruned only if --component names it.`,
 		Example: `  kubectl cvo orphans
   kubectl cvo orphans --prune
   kubectl cvo orphans --prune clusterrolebinding configmap/platform/old-theme
+  kubectl cvo orphans --prune --component argocd
   kubectl cvo orphans --prune --yes -o json`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              f.run,
 	}
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "Output format: json")
 	cmd.Flags().BoolVar(&f.prune, "prune", false, "Delete those that are safe to delete")
+	cmd.Flags().StringVar(&f.component, "component", "", "Only the objects of this optional component, which must be switched off")
 	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "With --prune, do not ask first")
 	f.cluster.bind(cmd)
 	return cmd
@@ -53,6 +58,8 @@ func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
 		return fmt.Errorf("--output is %q, but the only format is json", f.output)
 	case f.yes && !f.prune:
 		return errors.New("--yes needs --prune")
+	case f.component == "" && cmd.Flags().Changed("component"):
+		return errors.New("--component is empty")
 	}
 	cluster, err := f.cluster.Connect()
 	if err != nil {
@@ -66,14 +73,27 @@ func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
 		why := cmp.Or(errors.Join(installed.Unreadable...), errors.New("upstream's operator keeps none"))
 		return fmt.Errorf("the cluster has no current inventory, so its orphans are not known; %w", why)
 	}
-	for _, problem := range append(installed.Unreadable, orphans.CheckSettled(installed.Version)) {
+	problems := append(installed.Unreadable, orphans.CheckSettled(installed.Version))
+	if f.component != "" {
+		state, err := cluster.State(cmd.Context())
+		if err != nil {
+			return err
+		}
+		unsettled := orphans.CheckOff(state)
+		enabled, chosen := state.Settings.Components[f.component]
+		if unsettled == nil && (enabled || !chosen) && !slices.ContainsFunc(installed.Inventory.All(), func(e inventory.Entry) bool { return e.Off == f.component }) {
+			return fmt.Errorf("--component: no component %q has been switched off; kubectl cvo settings lists the optional ones", f.component)
+		}
+		problems = append(problems, unsettled)
+	}
+	for _, problem := range problems {
 		if problem != nil && f.prune {
 			return fmt.Errorf("nothing was pruned: %w", problem)
 		} else if problem != nil {
 			cmd.PrintErrln("Warning: the list may be out of date: " + text.Line(problem.Error(), 500))
 		}
 	}
-	found, err := orphans.Find(cmd.Context(), cluster, installed.Version, installed.Inventory.All())
+	found, err := orphans.FindWithComponents(cmd.Context(), cluster, installed.Version, installed.Inventory.All(), f.component)
 	if err == nil && len(names) > 0 {
 		found, err = orphans.Named(found, names, cluster.KindAliases())
 	}
@@ -123,9 +143,7 @@ func confirmPrune(cmd *cobra.Command, found []orphans.Orphan, count int, host st
 
 func (f *orphansFlags) print(out io.Writer, release string, found []orphans.Orphan) error {
 	if f.output == "json" {
-		encoder := json.NewEncoder(out)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(struct {
+		return printJSON(out, struct {
 			APIVersion string           `json:"apiVersion"`
 			Kind       string           `json:"kind"`
 			Release    string           `json:"release"`
@@ -152,7 +170,7 @@ func printOrphanTable(out io.Writer, found []orphans.Orphan) error {
 		case o.Kept != "":
 			state = "kept: " + o.Kept
 		}
-		cells := []string{o.Kind, cmp.Or(o.Namespace, "-"), o.Name, o.DroppedIn, state}
+		cells := []string{o.Kind, cmp.Or(o.Namespace, "-"), o.Name, cmp.Or(o.DroppedIn, "(switched off)"), state}
 		for i := range cells {
 			cells[i] = text.Line(cells[i], 1000)
 		}

@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -42,6 +43,7 @@ func newRootCommand(out, errOut io.Writer) *cobra.Command {
 		newPauseCommand(),
 		newResumeCommand(),
 		newPlanCommand(),
+		newSettingsCommand(),
 		newOrphansCommand(),
 		newOperandsCommand(),
 		newReleaseCommand(),
@@ -63,6 +65,13 @@ func exactArgs(n int) cobra.PositionalArgs {
 		example, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(cmd.Example, "\\\n", "")), "\n")
 		return fmt.Errorf("%s takes %s, but got %d\nUsage:   %s\nExample: %s", cmd.Name(), counted(n, "argument"), len(args), cmd.UseLine(), example)
 	}
+}
+
+// printJSON writes a command's -o json.
+func printJSON[T any](out io.Writer, document T) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
 }
 
 // clusterFlags say which cluster a command talks to, as kubectl's do.

@@ -4,6 +4,7 @@ package orphans
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -15,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
@@ -29,8 +31,10 @@ type Orphan struct {
 	Namespace string    `json:"namespace,omitempty"`
 	Name      string    `json:"name"`
 	UID       types.UID `json:"uid,omitempty"`
-	// DroppedIn is the first release that lacked it.
+	// DroppedIn is the first release that lacked it. It is empty if its component is only switched off.
 	DroppedIn string `json:"droppedIn"`
+	// Component is set if it belongs to an optional component that is switched off.
+	Component string `json:"component,omitempty"`
 	// Kept says why pruning leaves it, if it does.
 	Kept string `json:"kept,omitempty"`
 	// Deleted is set once Prune has deleted it, and Error if the server refused.
@@ -42,7 +46,7 @@ type Orphan struct {
 
 // For returns the orphan that an entry stands for, without looking at it.
 func For(e inventory.Entry) Orphan {
-	return Orphan{Group: e.Group, Kind: e.Kind, Namespace: e.Namespace, Name: e.Name, UID: e.UID, DroppedIn: e.DroppedIn, entry: e}
+	return Orphan{Group: e.Group, Kind: e.Kind, Namespace: e.Namespace, Name: e.Name, UID: e.UID, DroppedIn: e.DroppedIn, Component: e.Off, entry: e}
 }
 
 // ID returns the object's identity.
@@ -52,11 +56,15 @@ func (o Orphan) ID() payload.ID {
 
 // Find looks at each entry that was dropped, and returns those whose object still exists.
 func Find(ctx context.Context, cluster *client.Client, cv *configv1.ClusterVersion, entries []inventory.Entry) ([]Orphan, error) {
+	return find(ctx, cluster, cv, entries, func(e inventory.Entry) bool { return e.DroppedIn != "" })
+}
+
+func find(ctx context.Context, cluster *client.Client, cv *configv1.ClusterVersion, entries []inventory.Entry, wanted func(inventory.Entry) bool) ([]Orphan, error) {
 	found := make([]*Orphan, len(entries))
 	var group errgroup.Group
 	group.SetLimit(8)
 	for i, entry := range entries {
-		if entry.DroppedIn == "" || entry.Deleting {
+		if !wanted(entry) || entry.Deleting {
 			continue
 		}
 		group.Go(func() error {
@@ -99,25 +107,52 @@ func read(ctx context.Context, cluster *client.Client, entry inventory.Entry) (a
 // Prune deletes the orphans that are not kept, and notes in each what became of it. A person may
 // have taken long to agree, so the cluster and each object are judged again just before.
 func Prune(ctx context.Context, cluster *client.Client, listed *configv1.ClusterVersion, orphans []Orphan) error {
-	for i := range orphans {
-		if orphans[i].Kept != "" {
-			continue
+	for _, phase := range []int{customResources, apiExtensions, everythingElse} {
+		for i, o := range orphans {
+			if o.Kept != "" || o.phase() != phase {
+				continue
+			}
+			cv, err := stillSettled(ctx, cluster, listed, o)
+			if err != nil {
+				return err
+			}
+			if err := orphans[i].prune(ctx, cluster, cv); err != nil {
+				orphans[i].Error = apply.Classify(err, nil).Message
+			}
 		}
-		cv, err := cluster.Version(ctx)
-		if err != nil {
-			return err
-		}
-		if err := CheckSettled(cv); err != nil {
-			return err
-		}
-		if !slices.EqualFunc(cv.Status.History, listed.Status.History, func(a, b configv1.UpdateHistory) bool { return a.Image == b.Image }) {
-			return fmt.Errorf("the cluster has moved to %s since the list was made", cv.Status.History[0].Version)
-		}
-		if err := orphans[i].prune(ctx, cluster, cv); err != nil {
-			orphans[i].Error = apply.Classify(err, nil).Message
+		if phase == customResources {
+			if err := awaitFinalizers(ctx, cluster, orphans); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// stillSettled returns the ClusterVersion, or an error if an orphan may be wanted again since it was listed.
+func stillSettled(ctx context.Context, cluster *client.Client, listed *configv1.ClusterVersion, o Orphan) (*configv1.ClusterVersion, error) {
+	cv, err := cluster.Version(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckSettled(cv); err != nil {
+		return nil, err
+	}
+	if !slices.EqualFunc(cv.Status.History, listed.Status.History, func(a, b configv1.UpdateHistory) bool { return a.Image == b.Image }) {
+		return nil, fmt.Errorf("the cluster has moved to %s since the list was made", cv.Status.History[0].Version)
+	}
+	if o.DroppedIn != "" {
+		return cv, nil
+	}
+	state, err := cluster.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Its message names the generation of the settings.
+	if cvstatus.Find(state.Version.Status, cvstatus.SettingsApplied).Message != cvstatus.Find(listed.Status, cvstatus.SettingsApplied).Message {
+		return nil, errors.New("the settings have changed since the list was made")
+	}
+	return cv, CheckOff(state)
 }
 
 func (o *Orphan) prune(ctx context.Context, cluster *client.Client, cv *configv1.ClusterVersion) error {

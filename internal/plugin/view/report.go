@@ -140,7 +140,7 @@ func Summarize(s client.State) Report {
 	if s.Runner == client.Upstream {
 		// It leaves our conditions as it finds them, however old they get.
 		cv.Conditions = slices.DeleteFunc(slices.Clone(cv.Conditions), func(c cvstatus.Condition) bool {
-			return c.Type == cvstatus.Paused || c.Type == cvstatus.FieldsNotApplied
+			return slices.Contains([]configv1.ClusterStatusConditionType{cvstatus.Paused, cvstatus.FieldsNotApplied, cvstatus.UnknownCapabilities, cvstatus.SettingsApplied}, c.Type)
 		})
 	}
 	progressing := cvstatus.Find(cv, configv1.OperatorProgressing)
@@ -195,6 +195,11 @@ func Summarize(s client.State) Report {
 	r.readSettings(s)
 	if invalid := note(cvstatus.Find(cv, cvstatus.Invalid), configv1.ConditionTrue); invalid != nil {
 		r.Warnings = append(r.Warnings, invalid.Message)
+	}
+	// In an update, settings roll out with the rest. If they stop it, Failing says so.
+	if c := cvstatus.Find(cv, cvstatus.SettingsApplied); c.Status == configv1.ConditionUnknown && r.State == Complete ||
+		c.Status == configv1.ConditionFalse && (r.Failing == nil || r.Failing.Reason != c.Reason) {
+		r.Warnings = append(r.Warnings, c.Message)
 	}
 	if progressing.Reason == cvstatus.NewSelection {
 		r.Warnings = append(r.Warnings, progressing.Message)

@@ -18,27 +18,27 @@ func builtIn(gvk schema.GroupVersionKind) runtime.Object {
 	return object
 }
 
-// checkFields checks an object or a patch of a built-in kind. It returns the first field that the kind
-// lacks, and an error if a value has the wrong type.
-func checkFields(gvk schema.GroupVersionKind, content map[string]any) (unknown string, err error) {
+// checkFields returns an error if a part of an object of a built-in kind, such as a patch, has a field that
+// the kind lacks or a value of the wrong type.
+func checkFields(gvk schema.GroupVersionKind, content map[string]any) error {
 	typed := builtIn(gvk)
 	if typed == nil {
-		return "", nil
+		return nil
 	}
 	raw, err := json.Marshal(content)
 	if err != nil {
-		return "", err
+		return err
 	}
 	strict, err := kjson.UnmarshalStrict(raw, typed, kjson.DisallowUnknownFields)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		got, _, _ := strings.Cut(mistyped.Value, " ") // A number is followed by its value.
-		return "", fmt.Errorf("%s takes %s, not this %s", mistyped.Field, mistyped.Type, got)
+		return fmt.Errorf("%s takes %s, not this %s", mistyped.Field, mistyped.Type, got)
 	}
 	for _, err := range strict {
 		// The directives of a strategic merge patch start with a dollar sign.
 		if field, ok := errors.AsType[kjson.FieldError](err); ok && !strings.Contains(field.FieldPath(), "$") {
-			return field.FieldPath(), nil
+			return fmt.Errorf("a %s has no field %s", gvk.Kind, field.FieldPath())
 		}
 	}
-	return "", err
+	return err
 }

@@ -84,23 +84,29 @@ func (w *work) resolveParameters() map[string]any {
 
 // checkUses finds the placeholders that are wrong in themselves, and the values that their fields cannot hold.
 func (w *work) checkUses(d *draft, uses []parameter.Use, values map[string]any) {
-	var whole []string
-	complete := true
 	for _, use := range uses {
-		if _, declared := w.declared.Parameter(use.Name); use.Err != nil {
+		value, valid := values[use.Name]
+		switch _, declared := w.declared.Parameter(use.Name); {
+		case use.Err != nil:
 			w.fault("%s: %s: %v", d, use.Field(), use.Err)
-		} else if !declared {
+		case !declared:
 			w.fault("%s: %s: the release declares no parameter %s", d, use.Field(), use.Name)
-		}
-		if _, known := values[use.Name]; !known || use.Err != nil {
-			complete = false
-		} else if use.Whole && !slices.Contains(whole, use.Name) {
-			whole = append(whole, use.Name)
-		}
-	}
-	if complete && len(whole) > 0 {
-		if _, err := checkFields(d.GVK(), d.content); err != nil {
-			w.fault("%s cannot take parameter %s: %v", d.ID, strings.Join(whole, " or "), err)
+		case valid && use.Whole:
+			if err := checkFields(d.GVK(), onlyAt(use.Path, value)); err != nil {
+				w.fault("%s cannot take parameter %s: %v", d.ID, use.Name, err)
+			}
 		}
 	}
+}
+
+// onlyAt returns an object that has nothing but a value at the path of a use.
+func onlyAt(path []string, value any) map[string]any {
+	for _, step := range slices.Backward(path[1:]) {
+		if strings.HasPrefix(step, "[") {
+			value = []any{value}
+		} else {
+			value = map[string]any{step: value}
+		}
+	}
+	return map[string]any{path[0]: value}
 }

@@ -105,11 +105,7 @@ func fits(target settings.Target, d *draft, content map[string]any) error {
 	if builtIn(d.GVK()) == nil && target.Kind == "" && (len(content) > 1 || content["metadata"] == nil) {
 		return misfit{errors.New("the target must give its kind for anything but metadata")}
 	}
-	unknown, err := checkFields(d.GVK(), content)
-	if unknown != "" {
-		err = fmt.Errorf("a %s has no field %s", d.ID.Kind, unknown)
-	}
-	if err != nil {
+	if err := checkFields(d.GVK(), content); err != nil {
 		return misfit{err}
 	}
 	return nil
@@ -119,8 +115,9 @@ func fits(target settings.Target, d *draft, content map[string]any) error {
 func merge(d *draft, patch map[string]any) (after map[string]any, err error) {
 	if typed := builtIn(d.GVK()); typed != nil {
 		defer func() {
-			if recover() != nil { // The library does, for some directives with values of the wrong type.
-				err = errors.New("it is not a valid strategic merge patch")
+			// The library's errors quote the patch and the object, and it panics at some directives of the wrong type.
+			if recover() != nil || err != nil {
+				err = errors.New("it is not a valid strategic merge patch: each list item needs its merge key, such as name, and $patch is delete or replace")
 			}
 		}()
 		return strategicpatch.StrategicMergeMapPatch(runtime.DeepCopyJSON(d.edit()), patch, typed)
