@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
 	"github.com/clusterversionoperator/cluster-version-operator/manifests"
@@ -74,10 +75,14 @@ func (s *Sandbox) bootstrapCRDs() ([]*apiextensionsv1.CustomResourceDefinition, 
 	first := s.Releases[0]
 	var crds []*apiextensionsv1.CustomResourceDefinition
 	// Upstream's operator does not start without the last four.
-	for _, name := range []string{
+	needed := []string{
 		clusterVersionCRD, clusterOperatorCRD,
 		featureGateCRD, "infrastructures.config.openshift.io", "proxies.config.openshift.io", "apiservers.config.openshift.io",
-	} {
+	}
+	if first.Customizable { // Nothing is applied until its required parameters are set.
+		needed = append(needed, settings.Resource().GroupResource().String())
+	}
+	for _, name := range needed {
 		obj, ok := first.Find(release.CRD(name))
 		if !ok && (name == clusterVersionCRD || name == clusterOperatorCRD) {
 			own, err := s.ownManifests()

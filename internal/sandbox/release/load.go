@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -13,7 +14,7 @@ func Load(dir, image, featureSet string) (*Release, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Release{Dir: dir, Image: image, Version: loaded.Version}
+	r := &Release{Dir: dir, Image: image, Version: loaded.Version, Customizable: loaded.Extensions[names.DeclarationsKey] != ""}
 	for _, m := range loaded.Select(payload.Filter{Profile: Profile, FeatureSet: featureSet}) {
 		o := Object{ID: m.ID, APIVersion: m.Version, File: path.Base(m.File), CreateOnly: m.CreateOnly(), JSON: m.JSON()}
 		o.Level, o.Component = m.RunLevel()

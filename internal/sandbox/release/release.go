@@ -20,6 +20,8 @@ type Release struct {
 	Version string
 	// Objects are those selected for the cluster with every capability enabled, in payload order.
 	Objects []Object
+	// Customizable is set if it declares parameters or optional components.
+	Customizable bool
 }
 
 // ID identifies an object, whatever its API version.
