@@ -57,5 +57,16 @@ func (d Declarations) Parameter(name string) (Parameter, bool) {
 	return Parameter{}, false
 }
 
+// Component finds an optional component by its name.
+func (d Declarations) Component(name string) (Component, bool) {
+	if i := slices.IndexFunc(d.Components, func(c Component) bool { return c.Name == name }); i >= 0 {
+		return d.Components[i], true
+	}
+	return Component{}, false
+}
+
+// IsZero reports whether nothing is declared.
+func (d Declarations) IsZero() bool { return len(d.Parameters)+len(d.Components) == 0 }
+
 // IsSet reports whether a value is neither absent nor null.
 func IsSet(value json.RawMessage) bool { return len(value) > 0 && string(value) != "null" }

@@ -3,7 +3,6 @@ package parameter
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -35,6 +34,8 @@ type Use struct {
 	Name string
 	// Whole is set if the placeholder is the whole value, which then takes the parameter's type.
 	Whole bool
+	// InKey is set if it is in a key of the mapping at Path, where none can be.
+	InKey bool
 	// Err says why it cannot stand there. Name may be empty then.
 	Err error
 }
@@ -61,13 +62,13 @@ func (s *substitution) walk(path []string, value any) any {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			if strings.Contains(key, Prefix) {
-				s.uses = append(s.uses, Use{Path: slices.Clone(path), Err: errors.New("a placeholder cannot be in a key")})
+				s.uses = append(s.uses, Use{Path: slices.Clone(path), InKey: true, Err: errors.New("a placeholder cannot be in a key")})
 			}
 			v[key] = s.walk(append(path, key), v[key])
 		}
 	case []any:
 		for i := range v {
-			v[i] = s.walk(append(path, fmt.Sprintf("[%d]", i)), v[i])
+			v[i] = s.walk(append(path, index(i)), v[i])
 		}
 	}
 	return value

@@ -48,12 +48,15 @@ type Schema struct {
 	Required   []string          `json:"required,omitempty"`
 }
 
+// BaseType returns Type, with List in place of Array.
+func (s Schema) BaseType() string { return strings.Replace(s.Type, Array, List, 1) }
+
 // Decode returns a value that the parameter allows. An error starts with the parameter's name, and does not quote the value.
 func (p Parameter) Decode(raw json.RawMessage) (value any, err error) {
 	if err := kjson.UnmarshalCaseSensitivePreserveInts(raw, &value); err != nil {
 		return nil, fmt.Errorf("%s is not JSON", p.Name)
 	}
-	if got, want := typeOf(value), strings.Replace(p.Type, Array, List, 1); got != want {
+	if got, want := typeOf(value), p.BaseType(); got != want {
 		hint := ""
 		if want == String && got != List && got != Object {
 			hint = "; put it in quotes"

@@ -15,7 +15,9 @@ import (
 
 	imagev1 "github.com/openshift/api/image/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -53,6 +55,7 @@ type Output struct {
 	// Notes tell of what the builder changed or left out that its user may not expect.
 	Notes []string
 
+	spec  *Spec
 	files map[string][]byte
 	// objects holds those that came from the sources, by the file that they went to.
 	objects map[string][]*object
@@ -70,16 +73,19 @@ type builder struct {
 	components []*component
 	metadata   releaseMetadata
 	tags       []imagev1.TagReference
+	// declared holds the release file's declarations and the inherited ones.
+	declared parameter.Declarations
 }
 
 // Build makes a release. Equal input gives equal bytes.
 func Build(ctx context.Context, in Input) (*Output, error) {
 	in.Spec = cmp.Or(in.Spec, &Spec{})
-	b := &builder{Input: in, Output: &Output{files: map[string][]byte{}, objects: map[string][]*object{}, inherited: map[string]bool{}}}
+	b := &builder{Input: in, Output: &Output{spec: in.Spec, files: map[string][]byte{}, objects: map[string][]*object{}, inherited: map[string]bool{}}}
 	for _, step := range []func() error{
 		b.includeOperator,
 		b.inherit,
 		b.describe,
+		b.declareChoices,
 		b.readComponents,
 		b.placeInNamespaces,
 		func() error { return b.resolveImages(ctx) },
@@ -154,12 +160,30 @@ func (r *Output) adds(id payload.ID) bool {
 	return false
 }
 
+// concernsSources reports whether a finding in an inherited file stops the release, or may be the sources' doing.
+func (r *Output) concernsSources(f lint.Finding) bool {
+	switch f.Check {
+	case "duplicate":
+		return r.adds(f.ID)
+	case "parameter", "optional-component":
+		return f.Severity == lint.Error
+	}
+	return f.Check == "unreadable"
+}
+
 // Lint returns what lint finds in the objects that came from the sources, placed in the sources.
 func (r *Output) Lint(options lint.Options) []lint.Finding {
 	findings := slices.Clone(r.findings)
 	for _, f := range lint.Run(r.FS(), options).Findings {
-		if r.inherited[f.File] && f.Check != "unreadable" && (f.Check != "duplicate" || !r.adds(f.ID)) {
+		if r.inherited[f.File] && !r.concernsSources(f) {
 			continue
+		}
+		if f.File == metadataFile && f.Parameter != "" {
+			i := slices.IndexFunc(r.spec.Parameters, func(p parameter.Parameter) bool { return p.Name == f.Parameter })
+			if i < 0 {
+				continue // It is inherited.
+			}
+			f.File, f.Line = r.spec.file, lineOf(r.spec.doc, yamlpath.Path{"parameters"}.Index(i))
 		}
 		if i := slices.IndexFunc(r.objects[f.File], func(o *object) bool { return o.id() == f.ID }); i >= 0 {
 			o := r.objects[f.File][i]

@@ -70,6 +70,7 @@ func (b *builder) placeInNamespaces() error {
 	for _, c := range b.components {
 		b.createNamespace(c)
 	}
+	b.shareNamespaces()
 	b.moveEarlier()
 	return nil
 }
@@ -80,9 +81,12 @@ func (b *builder) dropCopies() {
 	for _, c := range b.components {
 		c.objects = slices.DeleteFunc(c.objects, func(o *object) bool {
 			key := c.Capability + " " + o.id().String()
-			repeated := slices.ContainsFunc(seen[key], func(other *object) bool { return reflect.DeepEqual(other.Object, o.Object) })
+			first := slices.IndexFunc(seen[key], func(other *object) bool { return reflect.DeepEqual(other.Object, o.Object) })
+			if first >= 0 && seen[key][first].optional != o.optional {
+				b.share(seen[key][first], "component "+c.Name)
+			}
 			seen[key] = append(seen[key], o)
-			return repeated
+			return first >= 0
 		})
 	}
 }
@@ -99,7 +103,9 @@ func (b *builder) createNamespace(c *component) {
 		switch {
 		case slices.ContainsFunc(b.all(), func(other *object) bool { return other.kind() == kinds.Namespace && other.provides(o) }):
 		case name == c.Namespace:
-			c.objects = append(c.objects, b.generated(c.at.Key("namespace"), "v1", kinds.Namespace.Kind, name))
+			namespace := b.generated(c.at.Key("namespace"), "v1", kinds.Namespace.Kind, name)
+			namespace.optional = c.optionalName()
+			c.objects = append(c.objects, namespace)
 		case !strings.HasPrefix(name, "openshift"):
 			b.note("Component %s uses namespace %s, which the release does not create. To create it, give the component that namespace in %s.", c.Name, name, b.Spec.file)
 		}

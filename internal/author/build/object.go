@@ -16,6 +16,8 @@ import (
 
 // object is one manifest, with where it came from.
 type object struct {
+	// optional names the optional component with which it is switched on and off. It is empty if it is always applied.
+	optional string
 	unstructured.Unstructured
 	source string
 	doc    manifestfile.Document

@@ -84,6 +84,7 @@ func (b *builder) addOperator(c *component) error {
 	}
 	delete(content, "extension")
 	o := b.generated(c.at, configv1.GroupVersion.String(), kinds.ClusterOperator.Kind, c.Name)
+	o.optional = c.optionalName()
 	o.annotate(names.ReportAnnotation, "true")
 	o.Object["spec"], o.Object["status"] = map[string]any{}, content
 	c.objects = append(c.objects, o)

@@ -145,6 +145,9 @@ func (b *builder) include(c *component, o *object) {
 	if c.Capability != "" {
 		o.annotate(manifest.CapabilityAnnotation, c.Capability)
 	}
+	if o.optional != "" {
+		o.annotate(names.ComponentAnnotation, o.optional)
+	}
 	if !o.namesProfiles() {
 		for _, profile := range b.profiles() {
 			o.annotate(names.ProfileAnnotationPrefix+profile, "true")

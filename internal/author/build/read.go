@@ -158,6 +158,9 @@ func (b *builder) add(c *component, o object, content any) error {
 		return err
 	}
 	o.dropServerFields()
+	if err := b.assign(c, &o); err != nil {
+		return err
+	}
 	c.objects = append(c.objects, &o)
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 )
@@ -41,7 +42,9 @@ type Spec struct {
 	// OperatorImage is the image that the release is built on.
 	OperatorImage string        `json:"operatorImage"`
 	Verification  *Verification `json:"verification"`
-	Components    []Component   `json:"components"`
+	// Parameters are the values that each cluster gives to the placeholders in the manifests.
+	Parameters []parameter.Parameter `json:"parameters"`
+	Components []Component           `json:"components"`
 	// Images names and replaces images that are not operands.
 	Images []Image `json:"images"`
 
@@ -66,6 +69,9 @@ type Component struct {
 	// Namespace is for objects that give none.
 	Namespace  string `json:"namespace"`
 	Capability string `json:"capability"`
+	// Optional lets a cluster switch the component on or off. Enabled is for one that does not choose, and true if nil.
+	Optional bool  `json:"optional"`
+	Enabled  *bool `json:"enabled"`
 	// Operands, if nil, are all the images that the component's workloads run.
 	Operands []Image `json:"operands"`
 
@@ -104,7 +110,8 @@ func ParseSpec(name string, data []byte) (*Spec, error) {
 	unknown, err := kjson.UnmarshalStrict(s.doc.JSON, s, kjson.DisallowUnknownFields)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		path := yamlpath.At(s.doc.JSON, mistyped.Offset)
-		want := map[string]string{"string": "text, in quotes if it looks like a number", "slice": "a list", "int": "a number", "bool": "true or false", "struct": "a mapping"}
+		want := map[string]string{"string": "text, in quotes if it looks like a number", "slice": "a list", "int": "a number", "bool": "true or false", "struct": "a mapping",
+			"int64": "a whole number", "map": "a mapping"}
 		return nil, s.errorAt(path, "want %s", want[mistyped.Type.Kind().String()])
 	} else if err != nil {
 		return nil, manifestfile.InFile(name, err)
@@ -198,6 +205,9 @@ func (s *Spec) check() []error {
 			v.Stores = []string{emptyStore}
 		}
 	}
+	for _, fault := range (parameter.Declarations{Parameters: s.Parameters}).Check() {
+		c.unless(false, fault.Path, "%s", fault.Message)
+	}
 	componentNames, imageNames, level := map[string]bool{}, map[string]bool{names.Operator: true}, firstRunLevel-1
 	for i := range s.Components {
 		component := &s.Components[i]
@@ -224,6 +234,7 @@ func (c *complaints) component(component *Component, imageNames map[string]bool)
 	c.unless(component.Namespace == "" || validation.IsDNS1123Label(component.Namespace) == nil, component.at.Key("namespace"), "%q is not a namespace's name", component.Namespace)
 	c.unless(component.Capability == "" || slices.Contains(configv1.KnownClusterVersionCapabilities, configv1.ClusterVersionCapability(component.Capability)),
 		component.at.Key("capability"), "%q is not one of ClusterVersion's capabilities", component.Capability)
+	c.unless(component.Optional || component.Enabled == nil, component.at.Key("enabled"), "it is only for a component with optional: true")
 	for j := range component.Operands {
 		at := component.at.Key("operands").Index(j)
 		c.image(&component.Operands[j], at, imageNames)

@@ -26,6 +26,8 @@ type flaw struct {
 	check   string
 	path    yamlpath.Path
 	message string
+	// wanted is the type that a mistyped field takes. It is empty for a value that its own decoder refuses.
+	wanted string
 }
 
 // crds holds the release's CRDs by the kind that they define. Feature sets have their own variants.
@@ -35,7 +37,7 @@ func schemasOf(objects []*object) crds {
 	found := crds{}
 	for _, o := range objects {
 		crd := &apiextensionsv1.CustomResourceDefinition{}
-		if o.id.GroupKind() == kinds.CRD && o.manifest.Version == "v1" && !o.removal && json.Unmarshal(o.manifest.JSON(), crd) == nil {
+		if o.id.GroupKind() == kinds.CRD && o.manifest.Version == "v1" && !o.removal && json.Unmarshal(o.json, crd) == nil {
 			kind := schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}
 			found[kind] = append(found[kind], crd)
 		}
@@ -50,20 +52,15 @@ func (l *linter) checkFields(o *object, schemas crds) {
 		l.report(Error, "unserved-api", o, yamlpath.Path{"apiVersion"}, "%s", why)
 	}
 	namespaced, _ := builtin.Namespaced(gvk.GroupKind())
-	var flaws []flaw
-	if typed := builtin.New(gvk); typed != nil {
-		flaws = decodeStrictly(o.manifest.JSON(), typed, nil)
-	} else {
-		metadata, _ := json.Marshal(o.Object["metadata"]) // It was decoded from JSON.
-		flaws = decodeStrictly(metadata, &metav1.ObjectMeta{}, yamlpath.Path{"metadata"})
-		if variants := schemas[gvk.GroupKind()]; len(variants) > 0 {
-			namespaced = variants[0].Spec.Scope == apiextensionsv1.NamespaceScoped
-			flaws = append(flaws, checkVariants(o.Unstructured, variants)...)
+	if variants := schemas[gvk.GroupKind()]; len(variants) > 0 && builtin.New(gvk) == nil {
+		namespaced = variants[0].Spec.Scope == apiextensionsv1.NamespaceScoped
+	}
+	for _, f := range schemas.flaws(o.Unstructured, o.json) {
+		if _, fromParameter := o.useAt(f.path); !fromParameter {
+			l.report(Error, f.check, o, f.path, "%s", f.message)
 		}
 	}
-	for _, f := range flaws {
-		l.report(Error, f.check, o, f.path, "%s", f.message)
-	}
+	l.checkParameterTypes(o, schemas)
 	// Other built-in groups allow more, as in system:reader.
 	if plain := slices.Contains([]string{"", "apps", "batch"}, gvk.Group) || len(schemas[gvk.GroupKind()]) > 0; plain && validation.IsDNS1123Subdomain(o.id.Name) != nil {
 		l.report(Error, "name", o, yamlpath.Path{"metadata", "name"}, "its name may have only lower-case letters, digits, hyphens and dots, and at most 253")
@@ -74,6 +71,20 @@ func (l *linter) checkFields(o *object, schemas crds) {
 	if namespaced && o.id.Namespace == "" {
 		l.report(Error, "missing-field", o, yamlpath.Path{"metadata"}, "its kind is namespaced, but it has no metadata.namespace")
 	}
+}
+
+// flaws returns the unknown, missing and mistyped fields of an object, which is also given as JSON.
+func (schemas crds) flaws(object *unstructured.Unstructured, data []byte) []flaw {
+	gvk := object.GroupVersionKind()
+	if typed := builtin.New(gvk); typed != nil {
+		return decodeStrictly(data, typed, nil)
+	}
+	metadata, _ := json.Marshal(object.Object["metadata"]) // It was decoded from JSON.
+	flaws := decodeStrictly(metadata, &metav1.ObjectMeta{}, yamlpath.Path{"metadata"})
+	if variants := schemas[gvk.GroupKind()]; len(variants) > 0 {
+		flaws = append(flaws, checkVariants(object, variants)...)
+	}
+	return flaws
 }
 
 func decodeStrictly(data []byte, into any, at yamlpath.Path) []flaw {
@@ -122,13 +133,17 @@ func withoutMistyped(value any, path yamlpath.Path, decode func(any) error) (any
 	}
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		got, _, _ := strings.Cut(mistyped.Value, " ") // A number's value follows, and may be a secret.
-		return nil, []flaw{{"wrong-type", path, fmt.Sprintf("%s is of type %s, where %s is wanted", path, got, mistyped.Type)}}
+		return nil, []flaw{wrongType(path, got, mistyped.Type.String())}
 	}
-	return nil, []flaw{{"wrong-type", path, fmt.Sprintf("%s is malformed: %v", path, err)}}
+	return nil, []flaw{{check: "wrong-type", path: path, message: fmt.Sprintf("%s is malformed: %v", path, err)}}
+}
+
+func wrongType(path yamlpath.Path, got, wanted string) flaw {
+	return flaw{check: "wrong-type", path: path, message: fmt.Sprintf("%s is of type %s, where %s is wanted", path, got, wanted), wanted: wanted}
 }
 
 func unknownField(path yamlpath.Path) flaw {
-	return flaw{"unknown-field", path, fmt.Sprintf("unknown field %s", path)}
+	return flaw{check: "unknown-field", path: path, message: fmt.Sprintf("unknown field %s", path)}
 }
 
 // checkVariants returns the flaws that an object has under every variant of its CRD.
@@ -171,7 +186,7 @@ func checkVariants(object *unstructured.Unstructured, variants []*apiextensionsv
 		if len(served) > 0 {
 			message += "; use " + served[len(served)-1]
 		}
-		return []flaw{{"unserved-api", yamlpath.Path{"apiVersion"}, message}}
+		return []flaw{{check: "unserved-api", path: yamlpath.Path{"apiVersion"}, message: message}}
 	}
 	return common
 }
@@ -179,7 +194,10 @@ func checkVariants(object *unstructured.Unstructured, variants []*apiextensionsv
 // checkSchema finds unknown, missing and mistyped fields. Ranges, patterns and rules are left to the server.
 func checkSchema(s *apiextensionsv1.JSONSchemaProps, value any, path yamlpath.Path) []flaw {
 	if got := typeOf(value); value != nil && s.Type != "" && s.Type != got && (s.Type != "number" || got != "integer") {
-		return []flaw{{"wrong-type", path, fmt.Sprintf("%s is of type %s, where %s is wanted", path, got, s.Type)}}
+		return []flaw{wrongType(path, got, s.Type)}
+	}
+	if got := typeOf(value); value != nil && s.XIntOrString && got != "integer" && got != "string" {
+		return []flaw{wrongType(path, got, "integer or string")}
 	}
 	var flaws []flaw
 	switch v := value.(type) {
@@ -195,7 +213,7 @@ func checkSchema(s *apiextensionsv1.JSONSchemaProps, value any, path yamlpath.Pa
 			}
 		}
 		if len(missing) > 0 {
-			flaws = append(flaws, flaw{"missing-field", path, "it lacks the required " + strings.Join(missing, ", ")})
+			flaws = append(flaws, flaw{check: "missing-field", path: path, message: "it lacks the required " + strings.Join(missing, ", ")})
 		}
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			property, listed := s.Properties[key]
@@ -253,9 +271,13 @@ func (l *linter) checkRepeats(o *object) {
 			seen := map[string]bool{}
 			for i, item := range items {
 				fields, _ := item.(map[string]any)
+				at := path.Key(list).Index(i)
+				if l.isExample(o, at.Key("name")) && list == "env" || l.isExample(o, at.Key("containerPort")) || l.isExample(o, at.Key("protocol")) {
+					continue
+				}
 				name := identify(fields)
 				if seen[name] {
-					l.report(Error, "duplicate", o, path.Key(list).Index(i), "container %v lists %s more than once", container["name"], name)
+					l.report(Error, "duplicate", o, at, "container %v lists %s more than once", container["name"], name)
 				}
 				seen[name] = true
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/blang/semver/v4"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/builtin"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
@@ -41,6 +42,8 @@ type Finding struct {
 	// ID and Path locate the finding for a caller that knows where the object came from.
 	ID   payload.ID    `json:"-"`
 	Path yamlpath.Path `json:"-"`
+	// Parameter names the one whose declaration the finding is about.
+	Parameter string `json:"-"`
 }
 
 // String gives the finding on one line, as compilers do.
@@ -85,10 +88,13 @@ func Count(findings []Finding, severity Severity) int {
 // linter holds a release while the checks run.
 type linter struct {
 	release  *payload.Release
-	minor    int
-	objects  []*object
-	findings []Finding
-	seen     map[string]bool
+	declared parameter.Declarations
+	// defaults holds the values of the parameters that have a sound default, and examples one of the right type for each.
+	defaults, examples map[string]any
+	minor              int
+	objects            []*object
+	findings           []Finding
+	seen               map[string]bool
 }
 
 // Run checks the payload at the root of fsys.
@@ -96,13 +102,16 @@ func Run(fsys fs.FS, options Options) Result {
 	l := &linter{seen: map[string]bool{}, findings: []Finding{}}
 	l.load(fsys)
 	l.minor = cmp.Or(options.KubernetesMinor, ownKubernetes(l.release.Images), builtin.NewestMinor)
+	l.checkDeclarations(fsys)
 	clusters := l.clusters()
 	schemas := schemasOf(l.objects)
 	for _, o := range l.objects {
 		l.checkAnnotations(o)
+		l.checkComponent(o)
 		if o.removal || len(o.profiles()) == 0 {
 			continue
 		}
+		l.checkPlaceholders(o)
 		l.checkFields(o, schemas)
 		l.checkRepeats(o)
 		l.checkText(o)
@@ -112,6 +121,9 @@ func Run(fsys fs.FS, options Options) Result {
 		l.checkOrder(c)
 		l.checkOperators(c)
 		l.checkWebhooks(c)
+		for _, component := range l.declared.Components {
+			l.checkWithout(c, component)
+		}
 	}
 	slices.SortStableFunc(l.findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 	return Result{Version: l.release.Version, Kubernetes: fmt.Sprintf("1.%d", l.minor), Objects: len(l.objects), Findings: l.findings}

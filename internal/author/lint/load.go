@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -30,7 +31,12 @@ const (
 
 // object is one manifest with its source.
 type object struct {
+	// Unstructured and json are the object as a cluster gets it: with each parameter's default, or an example of its type.
 	*unstructured.Unstructured
+	json []byte
+	// written is the object with its placeholders, and uses lists those.
+	written  *unstructured.Unstructured
+	uses     []parameter.Use
 	manifest *payload.Manifest
 	id       payload.ID
 	file     string
@@ -93,6 +99,7 @@ func (l *linter) loadFile(fsys fs.FS, name string) error {
 		if len(docs) == len(manifests) {
 			o.doc = docs[i]
 		}
+		o.written, o.json = o.Unstructured, m.JSON()
 		o.removal, _ = m.Removal()
 		l.objects = append(l.objects, o)
 	}
@@ -120,6 +127,16 @@ type cluster struct {
 	first map[payload.ID]*object
 }
 
+func newCluster(objects []*object) cluster {
+	c := cluster{objects: objects, first: map[payload.ID]*object{}}
+	for _, o := range objects {
+		if c.first[o.id] == nil && !o.removal {
+			c.first[o.id] = o
+		}
+	}
+	return c
+}
+
 // clusters returns the distinct selections of the release: for each profile that it names and
 // each feature set, with none and with all of the feature gates that it names.
 func (l *linter) clusters() []cluster {
@@ -129,7 +146,7 @@ func (l *linter) clusters() []cluster {
 		byManifest[o.manifest] = o
 		l.release.Manifests = append(l.release.Manifests, o.manifest)
 		profiles.Insert(o.profiles()...)
-		for gate := range strings.SplitSeq(o.GetAnnotations()[names.FeatureGateAnnotation], ",") {
+		for gate := range strings.SplitSeq(o.written.GetAnnotations()[names.FeatureGateAnnotation], ",") {
 			gates.Insert(strings.TrimPrefix(strings.TrimSpace(gate), "-"))
 		}
 	}
@@ -137,16 +154,12 @@ func (l *linter) clusters() []cluster {
 	for _, profile := range sets.List(profiles) {
 		for _, featureSet := range append([]configv1.FeatureSet{configv1.CustomNoUpgrade}, configv1.AllFixedFeatureSets...) {
 			for _, enabled := range [][]string{nil, sets.List(gates)} {
-				c := cluster{first: map[payload.ID]*object{}}
+				var objects []*object
 				for _, m := range l.release.Select(payload.Filter{Profile: profile, FeatureSet: string(featureSet), Gates: enabled}) {
-					o := byManifest[m]
-					c.objects = append(c.objects, o)
-					if c.first[o.id] == nil && !o.removal {
-						c.first[o.id] = o
-					}
+					objects = append(objects, byManifest[m])
 				}
-				if !slices.ContainsFunc(clusters, func(other cluster) bool { return slices.Equal(other.objects, c.objects) }) {
-					clusters = append(clusters, c)
+				if !slices.ContainsFunc(clusters, func(other cluster) bool { return slices.Equal(other.objects, objects) }) {
+					clusters = append(clusters, newCluster(objects))
 				}
 			}
 		}
@@ -157,7 +170,7 @@ func (l *linter) clusters() []cluster {
 // profiles lists those that include the object.
 func (o *object) profiles() []string {
 	var profiles []string
-	for key, value := range o.GetAnnotations() {
+	for key, value := range o.written.GetAnnotations() {
 		if profile, ok := strings.CutPrefix(key, names.ProfileAnnotationPrefix); ok && value == "true" {
 			profiles = append(profiles, profile)
 		}
@@ -167,7 +180,7 @@ func (o *object) profiles() []string {
 
 // checkAnnotations finds objects that every cluster would silently leave out.
 func (l *linter) checkAnnotations(o *object) {
-	annotations, at := o.GetAnnotations(), yamlpath.Path{"metadata", "annotations"}
+	annotations, at := o.written.GetAnnotations(), yamlpath.Path{"metadata", "annotations"}
 	if _, err := o.manifest.Removal(); err != nil {
 		l.report(Error, "annotation", o, at.Key(names.DeleteAnnotation), "%v", err)
 	}

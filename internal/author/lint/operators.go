@@ -14,11 +14,17 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
+// clusterOperator decodes a ClusterOperator that the release creates.
+func (o *object) clusterOperator() (co configv1.ClusterOperator, ok bool) {
+	ok = o.id.GroupKind() == kinds.ClusterOperator && !o.removal && json.Unmarshal(o.json, &co) == nil
+	return co, ok
+}
+
 // checkOperators finds ClusterOperators that an update would wait on for ever, or not at all.
 func (l *linter) checkOperators(c cluster) {
 	for _, o := range c.objects {
-		var co configv1.ClusterOperator
-		if o.id.GroupKind() != kinds.ClusterOperator || o.removal || json.Unmarshal(o.manifest.JSON(), &co) != nil {
+		co, ok := o.clusterOperator()
+		if !ok {
 			continue
 		}
 		at := yamlpath.Path{"status", "versions"}

@@ -22,8 +22,8 @@ func (later *object) waitsFor(o *object) bool {
 	return later.position > o.position && (level != laterLevel || component == laterComponent)
 }
 
-// checkOrder finds objects given twice, and objects that come before what they need.
-func (l *linter) checkOrder(c cluster) {
+// definitions returns the first CRD for each kind.
+func (c cluster) definitions() map[schema.GroupKind]*object {
 	definitions := map[schema.GroupKind]*object{}
 	for _, o := range slices.Backward(c.objects) {
 		if o.id.GroupKind() == kinds.CRD && !o.removal {
@@ -32,6 +32,12 @@ func (l *linter) checkOrder(c cluster) {
 			definitions[schema.GroupKind{Group: group, Kind: kind}] = o
 		}
 	}
+	return definitions
+}
+
+// checkOrder finds objects given twice, and objects that come before what they need.
+func (l *linter) checkOrder(c cluster) {
+	definitions := c.definitions()
 	for _, o := range c.objects {
 		switch first := c.first[o.id]; {
 		case first == nil || first == o:
@@ -72,8 +78,8 @@ func (l *linter) orderSeverity(o *object) Severity {
 func sameContent(a, b *object) bool {
 	var texts []string
 	for _, o := range []*object{a, b} {
-		clone, annotations := o.DeepCopy(), map[string]string{}
-		for key, value := range o.GetAnnotations() {
+		clone, annotations := o.written.DeepCopy(), map[string]string{}
+		for key, value := range o.written.GetAnnotations() {
 			if !strings.Contains(key, "release.openshift.io/") {
 				annotations[key] = value
 			}

@@ -15,7 +15,7 @@ func (l *linter) checkProbes(o *object) {
 	var manifest struct {
 		Spec struct{ Template corev1.PodTemplateSpec }
 	}
-	if json.Unmarshal(o.manifest.JSON(), &manifest) != nil {
+	if json.Unmarshal(o.json, &manifest) != nil {
 		return // Its fields have their own check.
 	}
 	var names []string

@@ -24,7 +24,7 @@ func (l *linter) checkText(o *object) {
 	var embedded []string
 	var firstEmbedded yamlpath.Path
 	isSecret := redact.IsSecret(o.Object)
-	yamlpath.Strings(o.Object, func(path yamlpath.Path, original string) string {
+	yamlpath.Strings(o.written.Object, func(path yamlpath.Path, original string) string {
 		value := original
 		if o.id.GroupKind() == kinds.CRD && slices.Contains(path, "openAPIV3Schema") {
 			return original // Descriptions and rules may say anything.
@@ -76,11 +76,15 @@ func (l *linter) checkImages(o *object) {
 	if o.id.GroupKind() == kinds.CRD {
 		return
 	}
-	yamlpath.Containers(o.Object, func(path yamlpath.Path, container map[string]any) {
+	yamlpath.Containers(o.written.Object, func(path yamlpath.Path, container map[string]any) {
 		image, _ := container["image"].(string)
 		_, listed := l.release.Images.Find(image)
 		ref, err := name.ParseReference(image)
-		switch path = path.Key("image"); {
+		path = path.Key("image")
+		switch use, chosen := o.useAt(path); {
+		case chosen && use.Err != nil: // That has its own finding.
+		case chosen:
+			l.report(Warning, "image", o, path, "the image %s depends on a parameter, so the release's signature does not cover it", image)
 		case listed || image == "" || image == releaseImage || variable.FindString(image) == image:
 		case err != nil:
 			l.report(Error, "image", o, path, "%q is not an image pull spec", image)

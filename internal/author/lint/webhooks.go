@@ -41,7 +41,10 @@ func (l *linter) checkWebhooks(c cluster) {
 	}
 	for _, o := range c.objects {
 		var config admissionv1.ValidatingWebhookConfiguration // The mutating kind has the same fields.
-		if !kinds.Of(o.id.GroupKind()).Webhooks || o.removal || json.Unmarshal(o.manifest.JSON(), &config) != nil {
+		if !kinds.Of(o.id.GroupKind()).Webhooks || o.removal {
+			continue
+		}
+		if data, err := json.Marshal(o.withStrictestWebhooks()); err != nil || json.Unmarshal(data, &config) != nil {
 			continue
 		}
 		for i, hook := range config.Webhooks {
@@ -59,6 +62,25 @@ func (l *linter) checkWebhooks(c cluster) {
 				hook.Name, strings.Join(covered[:min(len(covered), 3)], ", "), names.Namespace, unless)
 		}
 	}
+}
+
+// withStrictestWebhooks returns a webhook configuration without the failure policies and selectors
+// that each cluster chooses. A webhook that has none fails closed, on everything.
+func (o *object) withStrictestWebhooks() map[string]any {
+	config := o.DeepCopy().Object
+	hooks, _ := config["webhooks"].([]any)
+	for i, item := range hooks {
+		hook, _ := item.(map[string]any)
+		for _, field := range []string{
+			"failurePolicy", "namespaceSelector", "namespaceSelector.matchLabels", "namespaceSelector.matchExpressions",
+			"objectSelector", "objectSelector.matchLabels", "objectSelector.matchExpressions",
+		} {
+			if _, chosen := o.useAt(yamlpath.Path{"webhooks"}.Index(i).Key(yamlpath.Parse(field)...)); chosen {
+				unstructured.RemoveNestedField(hook, yamlpath.Parse(field)...)
+			}
+		}
+	}
+	return config
 }
 
 func selects(selector *metav1.LabelSelector, sets ...labels.Set) bool {

@@ -1,0 +1,85 @@
+package lint
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+const (
+	metadataFile = releaseDir + "/release-metadata"
+	// OperatorTooOld is what is wrong with a release if none of its operator's manifests HonoursDeclarations.
+	OperatorTooOld = "the release has parameters or optional components, but its operator would ignore them, since it has no UpdateSettings CRD with spec.parameters"
+)
+
+// HonoursDeclarations reports whether a manifest shows that its operator knows parameters and optional components.
+func HonoursDeclarations(m *payload.Manifest) bool {
+	var crd apiextensionsv1.CustomResourceDefinition
+	if m.ID.GroupKind() != kinds.CRD || m.ID.Name != "updatesettings."+names.Group || json.Unmarshal(m.JSON(), &crd) != nil {
+		return false
+	}
+	return slices.ContainsFunc(crd.Spec.Versions, func(version apiextensionsv1.CustomResourceDefinitionVersion) bool {
+		if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
+			return false
+		}
+		_, has := version.Schema.OpenAPIV3Schema.Properties["spec"].Properties["parameters"]
+		return has
+	})
+}
+
+// checkDeclarations reads and checks the parameters and optional components, and substitutes the parameters.
+func (l *linter) checkDeclarations(fsys fs.FS) {
+	text, found := l.release.Extensions[names.DeclarationsKey]
+	if !found {
+		return
+	}
+	source, _ := fs.ReadFile(fsys, metadataFile) // It has been loaded.
+	line := yamlpath.Path{"metadata", names.DeclarationsKey}.Line(source)
+	report := func(severity Severity, check, name, format string, args ...any) {
+		l.findings = append(l.findings, Finding{Severity: severity, Check: check, File: metadataFile, Line: line, Parameter: name, Message: fmt.Sprintf(format, args...)})
+	}
+	var err error
+	if l.declared, err = parameter.Declared(l.release); err != nil {
+		report(Error, "declaration", "", "%v", err)
+		return
+	}
+	for _, f := range decodeStrictly([]byte(text), &parameter.Declarations{}, nil) {
+		report(Error, "declaration", "", "%s: %s", names.DeclarationsKey, f.message)
+	}
+	for _, f := range l.declared.Check() {
+		report(Error, "declaration", "", "%s: %s: %s", names.DeclarationsKey, yamlpath.Path(f.Path), f.Message)
+	}
+	own := slices.DeleteFunc(slices.Clone(l.objects), func(o *object) bool { return path.Dir(o.file) != ownDir })
+	if !l.declared.IsZero() && len(own) > 0 && !slices.ContainsFunc(own, func(o *object) bool { return HonoursDeclarations(o.manifest) }) {
+		report(Error, "declaration", "", "%s", OperatorTooOld)
+	}
+	used := l.substitute()
+	for _, p := range l.declared.Parameters {
+		if !used.Has(p.Name) {
+			report(Warning, "parameter", p.Name, "no manifest uses parameter %s", p.Name)
+		}
+	}
+	for _, c := range l.declared.Components {
+		if !slices.ContainsFunc(l.objects, func(o *object) bool { return o.component() == c.Name }) {
+			report(Warning, "optional-component", "", "no object has the annotation %s: %s, so switching that component does nothing", names.ComponentAnnotation, c.Name)
+		}
+	}
+}
+
+// precedesHandover reports whether the previous release's operator may be the one that applies an object.
+func (o *object) precedesHandover() bool {
+	text, _ := o.manifest.RunLevel()
+	level, err := strconv.Atoi(text)
+	return path.Dir(o.file) == ownDir || err == nil && level == 0
+}
