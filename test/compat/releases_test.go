@@ -22,10 +22,12 @@ const (
 	secondVersion   = "1.1.0"
 	todaysVersion   = "1.1.1"
 	rollbackVersion = "1.1.2"
+	// parameterVersion has a required parameter.
+	parameterVersion = "1.1.3"
 )
 
-// makeReleases builds four signed releases from the sample release files of the last release. The
-// third is built by today's plugin on today's operator, and the others wholly by the last release.
+// makeReleases builds five signed releases from the sample release files of the last release. The
+// third and fifth are built by today's plugin on today's operator, and the others wholly by the last release.
 func makeReleases(t *testing.T, c *sandboxtest.Cluster, released, today *build) (releases []*release.Release) {
 	releasedImage := releasedOperatorImage(t, c, released)
 	plans := []struct {
@@ -37,6 +39,7 @@ func makeReleases(t *testing.T, c *sandboxtest.Cluster, released, today *build) 
 		{secondVersion, secondVersion, released, releasedImage},
 		{todaysVersion, todaysVersion, today, c.OperatorImage},
 		{rollbackVersion, todaysVersion, released, releasedImage},
+		{parameterVersion, todaysVersion, today, c.OperatorImage},
 	}
 	for i, plan := range plans {
 		sources, payload := t.TempDir(), t.TempDir()
@@ -80,6 +83,10 @@ func writeReleaseFile(t *testing.T, c *sandboxtest.Cluster, sources, sample, ver
 	file["components"] = append(components, map[string]any{"name": extras, "namespace": extras, "runLevel": 80})
 	file["version"] = version
 	file["verification"] = map[string][]string{"keys": {"key.asc"}, "stores": {c.Updates.StoreURL()}}
+	if version == parameterVersion {
+		file["parameters"] = []map[string]string{{"name": "domain", "type": "string"}}
+		writeFile(t, filepath.Join(sources, "platform", "domain.yaml"), `{apiVersion: v1, kind: ConfigMap, metadata: {name: domain, namespace: sample-platform}, data: {url: "https://${cvo.domain}"}}`)
+	}
 	content, err = yaml.Marshal(file)
 	testenv.Must(t, err)
 	writeFile(t, filepath.Join(sources, "release.yaml"), string(content))

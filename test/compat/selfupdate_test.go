@@ -71,8 +71,9 @@ func testSelfUpdate(t *testing.T, released, today *build) {
 	})
 
 	t.Run("json output", func(t *testing.T) { c.compareAllOutputs(t, releases[2]) })
-	if t.Run("to today's operator", func(t *testing.T) { c.handOver(t, released, today, releases[2]) }) {
-		t.Run("back to the released operator", func(t *testing.T) { c.handOver(t, today, released, releases[3]) })
+	if t.Run("to today's operator", func(t *testing.T) { c.handOver(t, released, today, releases[2]) }) &&
+		t.Run("back to the released operator", func(t *testing.T) { c.handOver(t, today, released, releases[3]) }) {
+		t.Run("to a required parameter", func(t *testing.T) { c.requireParameter(t, releases[4]) })
 	}
 }
 
@@ -138,10 +139,39 @@ func (c *selfUpdate) handOver(t *testing.T, outgoing, successor *build, to *rele
 	checkWrites(t, c.Cluster, from, to, payload.Filter{Profile: payload.KubernetesProfile}, mark)
 }
 
+// requireParameter has the released operator, which knows no parameters, start an update to a release that needs one.
+func (c *selfUpdate) requireParameter(t *testing.T, to *release.Release) {
+	mark := c.Plane.Mark()
+	c.checkLeader(t, c.released, c.current)
+	c.requestUpdate(t, c.released, to)
+	c.checkLeader(t, c.today, to)
+	c.Condition(t, "Failing", configv1.ConditionTrue, "InvalidSettings", "parameter domain")
+	testenv.Consistently(t, time.Second, func() error {
+		touched := c.Audit(t, mark).Writes().Where(isObjectWrite).Where(func(r controlplane.Request) bool {
+			return slices.ContainsFunc(to.Objects, func(o release.Object) bool { return o.Name == r.Name && o.Level != "00" && o.Component != operatorName })
+		})
+		if len(touched) > 0 {
+			return fmt.Errorf("components were touched before the parameter was set:\n%s", touched)
+		}
+		return nil
+	})
+
+	c.patchSettings(t, `{"spec": {"parameters": {"domain": "eu1.example.com"}}}`)
+	c.complete(t, to)
+	c.Condition(t, "Failing", configv1.ConditionFalse)
+	written, err := c.Kube.CoreV1().ConfigMaps("sample-platform").Get(t.Context(), "domain", metav1.GetOptions{})
+	if err != nil || written.Data["url"] != "https://eu1.example.com" {
+		t.Errorf("the ConfigMap has %q: %v", written.Data, err)
+	}
+}
+
 // setOpenWindow gives the UpdateSettings a maintenance window that never closes.
 func (c *selfUpdate) setOpenWindow(t *testing.T) {
+	c.patchSettings(t, `{"spec": {"maintenanceWindows": [{"start": "00:00", "end": "00:00", "timeZone": "UTC"}]}}`)
+}
+
+func (c *selfUpdate) patchSettings(t *testing.T, patch string) {
 	settings := c.Dynamic.Resource(schema.GroupVersionResource{Group: "cvo.openshift.io", Version: "v1alpha1", Resource: "updatesettings"})
-	patch := `{"spec": {"maintenanceWindows": [{"start": "00:00", "end": "00:00", "timeZone": "UTC"}]}}`
 	_, err := settings.Patch(t.Context(), "cluster", types.MergePatchType, []byte(patch), metav1.PatchOptions{})
 	testenv.Must(t, err)
 }

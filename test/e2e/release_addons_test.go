@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -32,6 +33,8 @@ import (
 // addonsRegistry starts every image name in the add-ons' sources.
 const addonsRegistry = "127.0.0.1:5000"
 
+var soak = flag.Bool("soak", false, "also run the long tests, as `make soak` does")
+
 var workloadKind = regexp.MustCompile(`(?m)^kind: (Deployment|DaemonSet|StatefulSet)$`)
 
 // addons is one release of the add-ons.
@@ -42,7 +45,15 @@ type addons struct {
 	versions map[string]map[string]string
 }
 
-// addAddons builds a copy of the sources whose images are stand-ins in a registry, and pushes the release.
+// withParameters makes the ingress's size and domain parameters, and two of the components optional.
+var withParameters = strings.NewReplacer(
+	"  replicas: 1\n  revisionHistoryLimit: 10\n  minReadySeconds: 0\n", "  replicas: ${cvo.replicas}\n  revisionHistoryLimit: 10\n  minReadySeconds: 0\n",
+	"--publish-service=$(POD_NAMESPACE)/ingress-nginx-controller", "--publish-status-address=ingress.${cvo.domain}",
+	"{name: keda,", "{name: keda, optional: true,", "{name: argocd,", "{name: argocd, optional: true,",
+	"\ncomponents:\n", "\nparameters: [{name: domain, type: string}, {name: replicas, type: integer, default: 2}]\ncomponents:\n",
+)
+
+// addAddons builds a copy of the sources whose images are stand-ins in a registry, and pushes and signs the release.
 func (c bareCluster) addAddons(t *testing.T, images *registry.Registry, sources string) addons {
 	t.Helper()
 	original, dir := testenv.Release(t, sources), t.TempDir()
@@ -55,7 +66,7 @@ func (c bareCluster) addAddons(t *testing.T, images *registry.Registry, sources 
 		testenv.Must(t, err)
 		component, text := filepath.Base(filepath.Dir(file)), strings.ReplaceAll(string(content), addonsRegistry, images.Host)
 		testenv.Must(t, os.Mkdir(filepath.Join(dir, component), 0o755))
-		testenv.Must(t, os.WriteFile(filepath.Join(dir, component, "all.yaml"), []byte(text), 0o644))
+		testenv.Must(t, os.WriteFile(filepath.Join(dir, component, "all.yaml"), []byte(withParameters.Replace(text)), 0o644))
 
 		pinned := map[string]string{}
 		for _, image := range mention.FindAllString(text, -1) {
@@ -70,8 +81,11 @@ func (c bareCluster) addAddons(t *testing.T, images *registry.Registry, sources 
 	}
 	releaseFile, err := os.ReadFile(filepath.Join(original, "release.yaml"))
 	testenv.Must(t, err)
-	built.Release, err = c.AddRelease(t.Context(), buildRelease(t, dir, string(releaseFile)))
+	testenv.Must(t, os.WriteFile(filepath.Join(dir, "key.asc"), []byte(c.Updates.Signer.PublicKey()), 0o644))
+	verification := fmt.Sprintf("verification: {keys: [key.asc], stores: [%q]}\n", c.Updates.StoreURL())
+	built.Release, err = c.AddRelease(t.Context(), buildRelease(t, dir, withParameters.Replace(string(releaseFile))+verification))
 	testenv.Must(t, err)
+	testenv.Must(t, c.Updates.Sign(built.Image))
 	return built
 }
 
@@ -151,29 +165,71 @@ func (c bareCluster) idles(t *testing.T) {
 	testenv.Consistently(t, period, quiet)
 }
 
+// on returns the part of the release that a cluster gets with some components off.
+func (a addons) on(t *testing.T, c bareCluster, off []string) addons {
+	known, err := c.AdoptRelease(a.Dir, a.Image)
+	testenv.Must(t, err)
+	part := addons{new(*known), maps.Clone(a.versions)}
+	part.Objects = slices.DeleteFunc(slices.Clone(part.Objects), func(o release.Object) bool { return slices.Contains(off, o.Component) })
+	maps.DeleteFunc(part.versions, func(component string, _ map[string]string) bool { return slices.Contains(off, component) })
+	return part
+}
+
+// One signed build serves each cluster. All but the first are for the soak.
 func TestNineAddonsAsOneRelease(t *testing.T) {
 	t.Parallel()
 	images, err := registry.Start()
 	testenv.Must(t, err)
 	defer images.Close()
-	c := newBareCluster(t)
-	c.Timeout = 4 * time.Minute
-	from, to := c.addAddons(t, images, "addons-1.0.0"), c.addAddons(t, images, "addons-1.1.0")
+	first := newBareCluster(t)
+	from, to := first.addAddons(t, images, "addons-1.0.0"), first.addAddons(t, images, "addons-1.1.0")
+	for i, cluster := range []struct {
+		domain, replicas, settings string
+		off                        []string
+	}{
+		{"eu1", "3", "parameters: {domain: eu1.example.com, replicas: 3}", nil},
+		{"us1", "2", "parameters: {domain: us1.example.com}, components: {argocd: false}", []string{"argocd"}},
+		{"edge", "1", `parameters: {domain: edge.example.com, replicas: 1}, components: {argocd: false, keda: false},
+  patches: [{name: place, target: {labelSelector: {}}, patch: {spec: {template: {spec: {nodeSelector: {pool: edge}}}}}}]`, []string{"argocd", "keda"}},
+	} {
+		t.Run(cluster.domain, func(t *testing.T) {
+			c := first
+			if i > 0 && !*soak {
+				t.Skip("it needs -soak")
+			} else if i > 0 {
+				c = newBareCluster(t)
+			}
+			c.Timeout = 4 * time.Minute
+			from, to := from.on(t, c, cluster.off), to.on(t, c, cluster.off)
+			runs := func(want addons) {
+				c.Condition(t, settingsApplied, yes)
+				c.Condition(t, failing, no)
+				c.runsAddons(t, want)
+				ingress, err := c.Kube.AppsV1().Deployments("ingress-nginx").Get(t.Context(), "ingress-nginx-controller", metav1.GetOptions{})
+				testenv.Must(t, err)
+				pod := ingress.Spec.Template.Spec
+				if fmt.Sprint(*ingress.Spec.Replicas) != cluster.replicas || (pod.NodeSelector["pool"] == "edge") != (cluster.domain == "edge") ||
+					!slices.Contains(pod.Containers[0].Args, "--publish-status-address=ingress."+cluster.domain+".example.com") {
+					t.Errorf("the ingress has %d replicas on %v, with %q", *ingress.Spec.Replicas, pod.NodeSelector, pod.Containers[0].Args)
+				}
+				c.idles(t)
+			}
 
-	c.CVO(t, "install", from.Image, "--timeout", c.Timeout.String())
-	c.Condition(t, failing, no)
-	c.runsAddons(t, from)
-	c.idles(t)
+			c.CVO(t, "install", from.Image, "--settings", settingsFile(t, cluster.settings), "--timeout", c.Timeout.String())
+			runs(from)
 
-	mark := c.Plane.Mark()
-	c.Force(t, to.Image) // The release file names no signing key.
-	cv := c.Complete(t, to.Release)
-	c.Condition(t, failing, no)
-	c.runsAddons(t, to)
-	c.idles(t)
-	update, err := check.Record(c.Sandbox, from.Release, to.Release, mark)
-	testenv.Must(t, errors.Join(err, update.All(), check.History(cv, from.Release, to.Release)))
-	if len(update.Log.By(controlplane.OperatorAccount).Writes()) == 0 {
-		t.Error("the audit log shows no write by the operator's account, so its silence proves nothing")
+			mark := c.Plane.Mark()
+			c.CVO(t, "update", "--allow-explicit-upgrade", "--to-image", to.Image)
+			cv := c.Complete(t, to.Release)
+			runs(to)
+			update, err := check.Record(c.Sandbox, from.Release, to.Release, mark)
+			testenv.Must(t, errors.Join(err, update.All(), check.History(cv, from.Release, to.Release)))
+			if !cv.Status.History[0].Verified {
+				t.Error("the update was not verified")
+			}
+			if len(update.Log.By(controlplane.OperatorAccount).Writes()) == 0 {
+				t.Error("the audit log shows no write by the operator's account, so its silence proves nothing")
+			}
+		})
 	}
 }

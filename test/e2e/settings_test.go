@@ -155,10 +155,10 @@ func (w shop) ignoredFields(t *testing.T) {
 	const ignored = `ignoredFields: [{target: {kind: Service}, paths: [spec.selector.track]}, {target: {kind: Deployment, name: api}, paths: [spec.replicas,
   "spec.template.spec.containers[name=main].resources", "spec.template.spec.containers[name=main].env[name=MODE]", "spec.template.spec.containers[name=proxy]"]}]`
 	w.set(t, "parameters: {domain: a.example, replicas: 2}", yes)
-	generation := w.field(t, shopAPI, ".spec.template")
+	template := w.field(t, shopAPI, ".spec.template")
 	w.set(t, "parameters: {domain: a.example, replicas: 3}, "+ignored, yes)
 	w.expect(t, shopAPI, ".spec.replicas", "2")
-	w.expect(t, shopAPI, ".spec.template", generation)
+	w.expect(t, shopAPI, ".spec.template", template)
 	w.expect(t, shopWeb, ".spec.replicas", "3")
 
 	// Others may take them without force.
@@ -217,19 +217,16 @@ func (w shop) components(t *testing.T) {
 	refuses(`no component "search" has been switched off`, "--component", "search")
 	w.set(t, base+"components: {search: false, debug: true}", yes)
 	w.expect(t, shopDebug, ".kind", "ConfigMap")
-	w.Behave(t, standin.Workload("Deployment", "search"), standin.Crash)
 	w.patch(t, shopSearch, "[{op: replace, path: /spec/template/spec/containers/0/args, value: [--other]}]")
 	w.repairs(t)
 	w.expect(t, shopSearch, mainContainer+".args[0]", "--other")
 
 	const kept = "prune it with --component search"
-	if got, want := listOrphans(t, w.Cluster, "--prune", "--yes"), map[string]string{"ClusterOperator/search": kept, "Widget/index": kept}; !maps.Equal(
-		map[string]string{"ClusterOperator/search": got["ClusterOperator/search"], "Widget/index": got["Widget/index"]}, want) || len(got) != 3 {
+	if got := listOrphans(t, w.Cluster, "--prune", "--yes"); !maps.Equal(got, map[string]string{"ClusterOperator/search": kept, "Deployment/search": kept, "Widget/index": kept}) {
 		t.Errorf("the orphans are %q", got)
 	}
 	w.set(t, base+"paused: true, components: {debug: true}", unknown, "resume")
 	refuses("still rolling out", "--component", "search")
-	w.Behave(t, standin.Workload("Deployment", "search"), standin.Healthy)
 	w.set(t, base+"components: {debug: true}", yes)
 	w.expect(t, shopSearch, mainContainer+".args[0]", "--serve")
 	w.set(t, base+"components: {search: false}", yes)

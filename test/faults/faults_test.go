@@ -1,4 +1,4 @@
-// Package faults updates the samples while a proxy between the operator and the API server
+// Package faults updates the samples, and changes their settings, while a proxy between the operator and the API server
 // misbehaves, Jobs and pods fail, and rivals delete. It judges each run by the audit log and the
 // final state.
 package faults
@@ -66,6 +66,12 @@ func TestFaults(t *testing.T) {
 			for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 				run(fmt.Sprint("seed-", seed), seeded(seed))
 			}
+			customized := b.changeSettings(t, schedule{})
+			settingsRuns(count, func(title string, s schedule) {
+				if runs++; runs%shards == shard {
+					t.Run(title, func(t *testing.T) { testenv.Must(t, check.Same(check.Diff(b.changeSettings(t, s), customized))) })
+				}
+			})
 		})
 	}
 }

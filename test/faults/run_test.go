@@ -81,11 +81,7 @@ type run struct {
 func (b *bench) update(t *testing.T, s schedule) (check.State, *proxy) {
 	b.Reset(t, b.installed)
 	r := &run{bench: b, schedule: s, proxy: newProxy(t, b.Cluster, s), mark: b.Plane.Mark()}
-	defer func() {
-		if _, _, injected := r.proxy.counts(); t.Failed() {
-			t.Logf("faults:\n%s\nwrites:\n%s", strings.Join(injected, "\n"), b.Audit(t, r.mark).Writes())
-		}
-	}()
+	defer r.explainFailure(t)
 	for _, trouble := range s.troubles {
 		testenv.Must(t, trouble.arrange(t.Context(), r))
 	}
@@ -112,6 +108,12 @@ func (b *bench) update(t *testing.T, s schedule) (check.State, *proxy) {
 	// This is a cache, which the operator does not insist on filling.
 	delete(state, release.ID{Kind: "ConfigMap", Namespace: signature.Namespace, Name: signature.SavedName})
 	return state, r.proxy
+}
+
+func (r *run) explainFailure(t *testing.T) {
+	if _, _, injected := r.proxy.counts(); t.Failed() {
+		t.Logf("faults:\n%s\nwrites:\n%s", strings.Join(injected, "\n"), r.Audit(t, r.mark).Writes())
+	}
 }
 
 func (r *run) record() (check.Update, error) {

@@ -28,7 +28,7 @@ func (s schedule) name(title string) string {
 }
 
 // excuses reports whether a difference from an undisturbed update is a trouble's own doing: a rival's
-// victim is new, and overrides are edits of the ClusterVersion.
+// victim is new, overrides are edits of the ClusterVersion, and the history names patches.
 func (s schedule) excuses(d check.Difference) bool {
 	return slices.ContainsFunc(s.troubles, func(t trouble) bool {
 		switch t := t.(type) {
@@ -36,6 +36,8 @@ func (s schedule) excuses(d check.Difference) bool {
 			return d.ID == t.victim && d.Path == ".metadata.generation"
 		case reselection:
 			return d.ID.Kind == "ClusterVersion" && (d.Path == ".metadata.generation" || d.Path == ".status.observedGeneration")
+		case resettling:
+			return d.Path == ".status.history[0].acceptedRisks"
 		}
 		return false
 	})
@@ -50,6 +52,7 @@ func plainTroubles() []trouble {
 		failingPods{workload: queueStore, behavior: standin.NeverReady},
 		rival{victim: releaseNote, deletions: 5},
 		reselection{object: migration, restart: true},
+		resettling{restart: true},
 	}
 }
 
@@ -88,6 +91,8 @@ func seeded(seed uint64) schedule {
 	}
 	if random.IntN(4) == 0 {
 		s.troubles = append(s.troubles, reselection{object: pick(random, migration, backfill, settings, queueAPI), restart: random.IntN(2) == 0})
+	} else if random.IntN(4) == 0 {
+		s.troubles = append(s.troubles, resettling{restart: random.IntN(2) == 0})
 	}
 	return s
 }

@@ -200,9 +200,7 @@ func (s reselection) play(ctx context.Context, r *run) error {
 			return strings.Contains(sandbox.Condition(cv, configv1.OperatorUpgradeable).Message, "spec.overrides") == shown
 		})
 	}
-	err := r.statusShows(ctx, "the update to wait on logging", func(cv *configv1.ClusterVersion) bool {
-		return strings.Contains(sandbox.Condition(cv, configv1.OperatorProgressing).Message, "waiting on logging")
-	})
+	err := r.waitsOnLogging(ctx)
 	if id := s.object; err == nil {
 		err = override(fmt.Sprintf(`[{"group":%q,"kind":%q,"namespace":%q,"name":%q,"unmanaged":true}]`, id.Group, id.Kind, id.Namespace, id.Name), true)
 	}
@@ -213,4 +211,10 @@ func (s reselection) play(ctx context.Context, r *run) error {
 		err = override("null", false)
 	}
 	return errors.Join(err, r.SetBehavior(ctx, "logging", standin.Healthy))
+}
+
+func (r *run) waitsOnLogging(ctx context.Context) error {
+	return r.statusShows(ctx, "the update to wait on logging", func(cv *configv1.ClusterVersion) bool {
+		return strings.Contains(sandbox.Condition(cv, configv1.OperatorProgressing).Message, "waiting on logging")
+	})
 }

@@ -79,14 +79,15 @@ type SignatureStore struct {
 	CA string `json:"ca,omitempty"`
 }
 
-// Decode reads the object as a dynamic client returns it. Nil gives the defaults.
+// Decode reads the object as a dynamic client returns it. Nil gives the defaults. Beside an error, it returns what could be read.
 func Decode(object *unstructured.Unstructured) (UpdateSettings, error) {
 	var settings UpdateSettings
 	if object == nil {
 		return settings, nil
 	}
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &settings); err != nil {
-		return UpdateSettings{}, fmt.Errorf("reading %s %s: %w", Kind, Name, err)
+		return settings, fmt.Errorf("reading %s %s: %w", Kind, Name, err)
 	}
+	settings.restoreNulls()
 	return settings, nil
 }

@@ -130,6 +130,7 @@ func TestSettingsThatFit(t *testing.T) {
 		"for another release":    {"components: {mesh: false, shop: true}, parameters: {domain: a, zone: 1, domain2: b}", map[string]string{"Service/api .kind": "Service"}},
 		"strategic merge":        {patch(api, inPod("containers: [{name: main, env: [{name: COUNT, value: x}]}]")), map[string]string{container + ".image": pinned, container + ".env[1].value": "x"}},
 		"directive":              {patch(api, inPod("containers: [{name: main, args: null, env: [{name: URL, $patch: delete}]}]")), map[string]string{container + ".env[*].value": "2", container + ".args": ""}},
+		"removal without null":   {patch("kind: Database", "{spec: {users: {$patch: delete}}}"), map[string]string{"Database/db .spec": `{"image":"postgres:16","size":1}`}},
 		"JSON merge":             {patch("kind: database", "{spec: {users: [{name: b}], size: null}}"), map[string]string{"Database/db .spec": `{"image":"postgres:16","users":[{"name":"b"}]}`}},
 		"a patch is no template": {patch(api, `{metadata: {labels: {a: "${cvo.domain}"}}}`), map[string]string{"Deployment/api .metadata.labels.a": "${cvo.domain}"}},
 		"every pod": {patch("labelSelector: {}", inPod("nodeSelector: {pool: a}")), map[string]string{

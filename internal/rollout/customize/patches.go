@@ -71,10 +71,10 @@ func (w *work) patch() {
 }
 
 func (w *work) applyPatch(p settings.Patch) ([]payload.ID, error) {
-	var patch map[string]any
+	patch := p.Fields()
 	if _, err := p.Expiry(); err != nil {
 		return nil, err
-	} else if kjson.UnmarshalCaseSensitivePreserveInts(p.Patch, &patch) != nil || len(patch) == 0 {
+	} else if len(patch) == 0 {
 		return nil, errors.New("its patch must be a mapping of the fields to change")
 	}
 	return w.each(p.Target, func(d *draft) error { return fits(p.Target, d, patchFor(d, patch)) }, func(d *draft) error {

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
@@ -38,35 +39,38 @@ func (t Trial) Run(ctx context.Context, client *kube.Client) (refusal string) {
 	for i, m := range t.Manifests {
 		if Enforces(m) && (!changesSchemas || !kinds.IsCustom(m.ID.GroupKind())) {
 			group.Go(func() error {
-				for tries, conflict := 0, true; conflict && tries < 5; tries++ {
-					refusals[i], conflict = t.try(ctx, client, m)
-				}
-				return nil
+				return wait.ExponentialBackoffWithContext(ctx, wait.Backoff{Duration: 20 * time.Millisecond, Factor: 3, Steps: 5}, func(ctx context.Context) (done bool, _ error) {
+					refusals[i], done = t.try(ctx, client, m)
+					return done, nil
+				})
 			})
 		}
 	}
-	_ = group.Wait() // None returns an error.
+	_ = group.Wait() // An error only says that some dry run got no verdict.
 	return cmp.Or(refusals...)
 }
 
-func (t Trial) try(ctx context.Context, client *kube.Client, m *payload.Manifest) (refusal string, conflict bool) {
+// try makes one dry run. Unless it is done, another may get a verdict.
+func (t Trial) try(ctx context.Context, client *kube.Client, m *payload.Manifest) (refusal string, done bool) {
 	object, err := Locate(ctx, client, m)
-	if err != nil {
-		return "", false
-	}
-	desired, err := object.Desired(t.Inputs)
-	if err != nil {
-		return fmt.Sprintf("%s: %v", m.ID, err), false
-	}
-	live, err := object.Get(ctx)
+	var desired, live *unstructured.Unstructured
 	if err == nil {
-		object.Writer.DryRun = true
+		if desired, err = object.Desired(t.Inputs); err != nil {
+			return fmt.Sprintf("%s: %v", m.ID, err), true
+		}
+		live, err = object.Get(ctx)
+	}
+	if object.Writer.DryRun = true; err == nil {
 		_, err = object.Write(ctx, Decision{Action: Apply}, desired, live)
 	}
-	if err != nil {
-		if found := apply.Classify(err, desired, live); found.Reason == apply.ReasonInvalid {
-			return fmt.Sprintf("the API server refuses %s: %s", m.ID, found.Message), false
-		}
+	if err == nil {
+		return "", true
 	}
-	return "", apierrors.IsConflict(err)
+	switch found := apply.Classify(err, desired, live); found.Reason {
+	case apply.ReasonInvalid:
+		return fmt.Sprintf("the API server refuses %s: %s", m.ID, found.Message), true
+	case apply.ReasonTypeMissing, apply.ReasonNotFound, apply.ReasonForbidden:
+		return "", true
+	}
+	return "", false
 }

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/klog/v2"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
@@ -106,6 +107,14 @@ type currentSettings struct {
 	generation int64
 }
 
+func readSettings(object *unstructured.Unstructured) currentSettings {
+	decoded, err := settings.Decode(object)
+	if err != nil {
+		klog.Background().Error(err, "An object does not fit its type")
+	}
+	return currentSettings{decoded.Spec, decoded.Generation}
+}
+
 // Watch starts the watches. notify is called on each change, and must not block.
 func Watch(hub *watch.Hub, versionName string, notify func()) *Watches {
 	w := &Watches{group: group{hub: hub, notify: notify}}
@@ -117,7 +126,7 @@ func Watch(hub *watch.Hub, versionName string, notify func()) *Watches {
 	w.infrastructure = add(g, named("infrastructures"), watch.Part(func(i *configv1.Infrastructure) *configv1.InfrastructureStatus { return &i.Status }))
 	w.proxy = add(g, named("proxies"), watch.Part(func(p *configv1.Proxy) configv1.ProxyStatus { return p.Status }))
 	w.apiServer = add(g, named("apiservers"), watch.Part(func(a *configv1.APIServer) configv1.APIServerSpec { return a.Spec }))
-	w.settings = add(g, watch.Spec{Resource: settings.Resource(), Name: settings.Name}, watch.Part(func(s *settings.UpdateSettings) currentSettings { return currentSettings{s.Spec, s.Generation} }))
+	w.settings = add(g, watch.Spec{Resource: settings.Resource(), Name: settings.Name}, readSettings)
 	w.gates = add(g, configMap(upgradeable.GatesNamespace, upgradeable.GatesName), watch.Typed[corev1.ConfigMap])
 	w.acks = add(g, configMap(upgradeable.AcksNamespace, upgradeable.AcksName), watch.Typed[corev1.ConfigMap])
 	return w
