@@ -112,6 +112,17 @@ spec:
         description: >-
           No update goes on, and drift is not repaired, until someone ends the pause.
         runbook_url: https://github.com/clusterversionoperator/cluster-version-operator/blob/main/docs/alerts.md#clusterversionpaused
+    - alert: UpdateSettingsRefused
+      expr: |
+        max by (namespace) (cluster_operator_conditions{job="cluster-version-operator", name="version", condition="SettingsApplied"} == 0)
+      for: 15m
+      labels:
+        severity: warning
+      annotations:
+        summary: The cluster does not run with the settings that it was given.
+        description: >-
+          UpdateSettings does not fit the release, so the last good settings stay in force. kubectl cvo settings says why.
+        runbook_url: https://github.com/clusterversionoperator/cluster-version-operator/blob/main/docs/alerts.md#updatesettingsrefused
   - name: cluster-operators
     rules:
     - alert: ClusterNotUpgradeable

@@ -89,6 +89,11 @@ func newWalk(manifests []*payload.Manifest, mode order.Mode, resume Resume) *wal
 		reports := slices.IndexFunc(first.Steps, func(step order.Step) bool { return step.Role != order.Report })
 		unordered, first.Steps = append(unordered, order.Group{Steps: first.Steps[:reports]}), first.Steps[reports:]
 		w.addStages(stages)
+		for _, n := range w.nodes {
+			if n.Role == order.Enforce {
+				unordered = append(unordered, order.Group{Steps: []order.Step{{Manifest: n.Manifest, Role: order.Restore}}})
+			}
+		}
 	}
 	for _, group := range unordered {
 		for _, step := range group.Steps {

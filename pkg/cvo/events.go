@@ -68,6 +68,8 @@ func (e *events) acceptance(c cvstatus.Condition) {
 		e.normal(c.Reason, c.Message)
 	case c.Reason == accept.PreconditionChecks:
 		e.warning("PreconditionBlock", c.Message)
+	case c.Reason == cvstatus.InvalidSettings:
+		e.warning(c.Reason, c.Message)
 	default:
 		e.warning(c.Reason+"Failed", c.Message)
 	}

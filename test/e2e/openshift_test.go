@@ -2,10 +2,14 @@ package e2e
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
@@ -50,6 +54,7 @@ func TestOpenShiftWithOC(t *testing.T) {
 	contains(t, w.upgrade(t), "Cluster version is "+from.Version)
 	contains(t, w.upgrade(t, "status"), "The cluster is not updating")
 
+	w.patchOpenShift(t)
 	planned := w.planOpenShift(t)
 	mark := w.Plane.Mark()
 	w.Behave(t, "kube-apiserver", standin.StallOperand("kube-apiserver"))
@@ -82,5 +87,21 @@ func TestOpenShiftWithOC(t *testing.T) {
 	w.Condition(t, failing, no)
 	w.silent(t, 4*time.Second)
 	w.carriedOut(t, planned, mark)
+	w.expect(t, openShiftDNS, ".spec.minReadySeconds", "7")
 	w.pruneOpenShift(t, planned)
 }
+
+// patchOpenShift gives a stock release a patch and an ignored field, which stay through the update.
+func (w *world) patchOpenShift(t *testing.T) {
+	t.Helper()
+	crd, err := os.ReadFile(filepath.Join(testenv.Root(t), "install", "0000_00_cluster-version-operator_01_updatesettings.crd.yaml"))
+	testenv.Must(t, err)
+	w.create(t, "an-administrator", doc(crd))
+	w.locate(t, updateSettings)
+	w.set(t, `ignoredFields: [{target: {kind: Deployment, name: dns-operator}, paths: [spec.replicas]}],
+  patches: [{name: quiet-dns, target: {kind: Deployment, name: dns-operator}, patch: {spec: {minReadySeconds: 7}}}]`, yes)
+	w.expect(t, openShiftDNS, ".spec.minReadySeconds", "7")
+	w.Condition(t, configv1.OperatorUpgradeable, no, `the patch "quiet-dns"`, "the ignored fields of (kind=Deployment name=dns-operator)")
+}
+
+const openShiftDNS doc = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: dns-operator, namespace: openshift-dns-operator}}"

@@ -87,9 +87,12 @@ func (w shop) orderAndPause(t *testing.T) {
 		w.Condition(t, settingsApplied, unknown, "RollingOut")
 		w.restart(t)
 	}
+	w.remove(t, shopSearch)
+	w.await(t, shopSearch, url, "https://search.b.example")
+	w.expect(t, shopWeb, url, "https://web.a.example")
 	w.Behave(t, standin.Workload("Deployment", "api"), standin.Healthy)
 	cv := w.Condition(t, settingsApplied, yes)
-	w.expect(t, shopSearch, url, "https://search.b.example")
+	w.expect(t, shopWeb, url, "https://web.b.example")
 	if len(cv.Status.History) != 1 || !sandbox.Completed(cv, w.Releases[0]) {
 		t.Errorf("a change of settings is no update, but the history is %+v", cv.Status.History)
 	}
@@ -272,7 +275,11 @@ func (w shop) update(t *testing.T) {
 	update := w.planned(t, to.Image, "--force")
 	mark = w.Plane.Mark()
 	w.Behave(t, standin.Workload("Deployment", "search"), standin.Crash)
-	w.Force(t, to.Image)
+	w.patch(t, "{apiVersion: config.openshift.io/v1, kind: ClusterOperator, metadata: {name: search}}",
+		`{status: {conditions: [{type: Upgradeable, status: "False", lastTransitionTime: "2026-01-01T00:00:00Z"}]}}`, "status")
+	_, digest, _ := strings.Cut(to.Image, "@")
+	w.set(t, next+", trust: {digests: [{digest: '"+digest+"'}]}", yes)
+	w.CVO(t, "update", "--allow-explicit-upgrade", "--to-image", to.Image)
 	contains(t, w.Complete(t, to).Status.History[0].AcceptedRisks, `The patch "memory" was in force.`)
 	w.Condition(t, settingsApplied, yes)
 	w.carriedOut(t, update, mark)

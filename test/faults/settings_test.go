@@ -145,7 +145,7 @@ func (s resettling) play(ctx context.Context, r *run) error {
 		err = r.restart(ctx)
 	}
 	if err == nil {
-		err = r.set(ctx, "{}", "")
+		err = r.set(ctx, "{paused: false}", "")
 	}
 	return errors.Join(err, r.SetBehavior(ctx, "logging", standin.Healthy))
 }

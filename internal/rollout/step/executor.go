@@ -149,6 +149,9 @@ func (e *Executor) run(ctx context.Context, t *turn) (rollout.Result, error) {
 	case t.Role == order.Sweep:
 		e.twins.sweep(ctx, t)
 		return done, nil
+	case t.Role == order.Restore:
+		e.restore(ctx, t)
+		return done, nil
 	case write.Deletes(m):
 		return e.deleter.delete(ctx, t)
 	case t.Role == order.Shadowed && (t.Mode == order.Reconcile || write.Deletes(e.applied[m.ID])):
@@ -164,6 +167,24 @@ func (e *Executor) run(ctx context.Context, t *turn) (rollout.Result, error) {
 		return done, e.creator.createEarly(ctx, t)
 	}
 	return e.writeAndAwait(ctx, t)
+}
+
+// restore creates an object that we hold, that is gone, and whose own step has not written it yet. A Job waits for its turn.
+func (e *Executor) restore(ctx context.Context, t *turn) {
+	m := t.Manifest
+	entry, held := e.Inventory.Lookup(m.ID)
+	if !held || !entry.IsHeld() || entry.Manifest == desiredstate.Digest(m, t.inputs) || !write.Enforces(m) || m.ID.GroupKind() == kinds.Job || t.Paused {
+		return
+	}
+	err := e.locate(ctx, t)
+	if err == nil {
+		if live, current := t.cached(t.source()); current && live == nil {
+			_, err = e.enforcer.enforce(ctx, t)
+		}
+	}
+	if err != nil {
+		t.recheckIn(retryTime) // Its own step reports that.
+	}
 }
 
 // writeAndAwait is the step of an ordinary object.

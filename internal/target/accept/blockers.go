@@ -29,6 +29,11 @@ func (in Input) Blockers(release *Selected, version string, updating bool) (bloc
 	var applied []*payload.Manifest
 	if release != nil {
 		applied = release.Applied
+		for _, m := range release.Customization.Off {
+			if m.ID.GroupKind() == kinds.ClusterOperator {
+				state.Operators = slices.DeleteFunc(slices.Clone(state.Operators), func(co *configv1.ClusterOperator) bool { return co.Name == m.ID.Name })
+			}
+		}
 		if in.IsOpenShift(release.Selection) {
 			state.Customized = []settings.Customization{release.Settings, in.Settings.At(in.Now)}
 		}

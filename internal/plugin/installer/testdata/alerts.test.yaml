@@ -171,3 +171,15 @@ tests:
     eval_time: 1441m
     exp_samples:
     - {labels: '{severity="warning"}', value: 1}
+- name: refused settings, but not ones that are rolling out
+  interval: 1m
+  input_series:
+  - series: 'cluster_operator_conditions{job="cluster-version-operator", name="version", condition="SettingsApplied"}'
+    values: '-1+0x20 0+0x20'
+  promql_expr_test:
+  - expr: count without (alertname, alertstate) (ALERTS{alertname="UpdateSettingsRefused", alertstate="firing"})
+    eval_time: 35m
+  - expr: count without (alertname, alertstate) (ALERTS{alertname="UpdateSettingsRefused", alertstate="firing"})
+    eval_time: 37m
+    exp_samples:
+    - {labels: '{severity="warning"}', value: 1}
