@@ -175,7 +175,7 @@ tests:
   interval: 1m
   input_series:
   - series: 'cluster_operator_conditions{job="cluster-version-operator", name="version", condition="SettingsApplied"}'
-    values: '-1+0x20 0+0x20'
+    values: '_x21 0+0x20'
   promql_expr_test:
   - expr: count without (alertname, alertstate) (ALERTS{alertname="UpdateSettingsRefused", alertstate="firing"})
     eval_time: 35m
