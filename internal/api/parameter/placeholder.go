@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Prefix starts every placeholder. With one more dollar sign before it, it stands for itself.
@@ -23,8 +23,6 @@ var (
 	NamePattern = regexp.MustCompile(`^` + nameGrammar + `$`)
 	// The groups are the escape, the name and the suffix :text. A bare prefix matches too, as a mistake.
 	placeholder = regexp.MustCompile(`(\$)\$\{cvo\.|\$\{cvo\.(?:(` + nameGrammar + `)(:text)?\})?`)
-	// inPinnedImage matches a placeholder in a pull spec that has a digest.
-	inPinnedImage = regexp.MustCompile(`\$\{cvo\.[^\s"'=,]*@sha256:|@sha256:[0-9a-f]*\$\{cvo\.`)
 )
 
 // Use is one placeholder in a manifest.
@@ -43,12 +41,13 @@ type Use struct {
 // Substitute replaces the placeholders in a decoded object, once: what it puts in is not looked at
 // again. It returns every use, in a fixed order. One whose name is not among values stays as it is.
 func Substitute(object map[string]any, values map[string]any) []Use {
-	s := substitution{values: values}
+	s := substitution{kind: (&unstructured.Unstructured{Object: object}).GroupVersionKind().GroupKind(), values: values}
 	s.walk(nil, object)
 	return s.uses
 }
 
 type substitution struct {
+	kind   schema.GroupKind
 	values map[string]any
 	uses   []Use
 }
@@ -82,7 +81,7 @@ func (s *substitution) replace(path []string, source string) any {
 			return Prefix
 		}
 		use := Use{Path: path, Name: match[2], Whole: found == source && match[3] == ""}
-		use.Err = use.check(source)
+		use.Err = use.check(s.kind, source)
 		s.uses = append(s.uses, use)
 		value, known := s.values[use.Name]
 		if use.Err != nil || !known {
@@ -96,20 +95,6 @@ func (s *substitution) replace(path []string, source string) any {
 		return whole
 	}
 	return text
-}
-
-func (u Use) check(source string) error {
-	switch field := strings.Join(u.Path, "."); {
-	case u.Name == "":
-		return errors.New("a placeholder is written ${cvo.NAME} or ${cvo.NAME:text}, and the text itself $${cvo.NAME}")
-	case slices.Contains([]string{"apiVersion", "kind", "metadata.name", "metadata.namespace"}, field):
-		return errors.New("a parameter cannot set an object's identity")
-	case len(u.Path) == 3 && strings.HasPrefix(field, "metadata.") && names.SteersRollout(u.Path[2]):
-		return errors.New("a parameter cannot set where or how an object is applied")
-	case inPinnedImage.MatchString(strings.ReplaceAll(source, "$"+Prefix, "")):
-		return errors.New("a parameter cannot be part of a pinned image")
-	}
-	return nil
 }
 
 // asText writes a string as it is, and anything else as JSON.

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -88,10 +89,13 @@ func (b *builder) checkOperator() error {
 	if err != nil {
 		return err
 	}
-	for name := range files {
+	for name, content := range files {
+		if !manifestfile.IsManifest(name) || !bytes.Contains(content, []byte("UpdateSettings")) {
+			continue
+		}
 		// Lint reports a file that cannot be read.
 		manifests, _ := (&payload.Release{}).LoadFile(b.Operator, name, payload.Options{})
-		if manifestfile.IsManifest(name) && slices.ContainsFunc(manifests, lint.HonoursDeclarations) {
+		if slices.ContainsFunc(manifests, lint.HonoursDeclarations) {
 			return nil
 		}
 	}

@@ -23,12 +23,16 @@ import (
 )
 
 // reference is a pull spec in its parts. Tag and digest are empty where it gives none.
-type reference struct{ repository, tag, digest string }
+type reference struct {
+	repository, tag, digest string
+	// chosen is set if it has a placeholder. All of it is in repository then.
+	chosen bool
+}
 
 func parseImage(written string) (reference, bool) {
 	ref, err := name.ParseReference(written)
 	if err != nil {
-		return reference{}, false
+		return parseChosenImage(written)
 	}
 	r := reference{repository: registryclient.Repository(ref)}
 	written, r.digest, _ = strings.Cut(written, "@")
@@ -83,12 +87,12 @@ func (b *builder) findUses() (uses []use) {
 				}
 			})
 			yamlpath.Strings(o.Object, func(at yamlpath.Path, value string) string {
-				for _, written := range mention.FindAllString(value, -1) {
+				return replaceMentions(value, func(written string) string {
 					if ref, ok := parseImage(written); ok && !inContainer[at.String()] {
 						uses = append(uses, use{ref, written, c, o, at, ""})
 					}
-				}
-				return value
+					return written
+				})
 			})
 		}
 	}
@@ -104,7 +108,13 @@ func (i Image) picks(u use) bool {
 		pattern, _ := parseImage(i.Image)
 		return pattern.covers(u.reference)
 	}
-	return path.Base(u.repository) == i.Name
+	return u.lastName() == i.Name
+}
+
+// lastName returns the last element of the repository.
+func (r reference) lastName() string {
+	last, _, _ := strings.Cut(path.Base(r.repository), ":")
+	return last
 }
 
 // declare returns the image that an entry of the release file picks among candidates.
@@ -173,8 +183,8 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // uniqueName names an image after its repository, or else its component and container.
 func (b *builder) uniqueName(u use, images []*image) string {
-	candidates := []string{path.Base(u.repository), u.component.Name + "-" + u.container}
-	if slices.ContainsFunc(images, func(i *image) bool { return len(i.uses) > 0 && i.uses[0].repository == u.repository }) {
+	candidates := []string{u.lastName(), u.component.Name + "-" + u.container}
+	if u.chosen || slices.ContainsFunc(images, func(i *image) bool { return len(i.uses) > 0 && i.uses[0].repository == u.repository }) {
 		candidates = candidates[1:] // The repository's name would not tell them apart.
 	}
 	for n := 2; ; n++ {
@@ -227,6 +237,9 @@ func (b *builder) pin(ctx context.Context, i *image) (err error) {
 func (b *builder) resolveImages(ctx context.Context) error {
 	images, err := b.listImages(b.findUses())
 	if err != nil {
+		return err
+	}
+	if err := b.checkChosenImages(images); err != nil {
 		return err
 	}
 	errs := make([]error, len(images))
@@ -285,7 +298,7 @@ func (b *builder) substitute(o *object, replacements map[reference]*image, versi
 		if isImage[at.String()] {
 			return replace(value)
 		}
-		return versionPlaceholder.ReplaceAllStringFunc(mention.ReplaceAllStringFunc(value, replace), func(placeholder string) string {
+		return versionPlaceholder.ReplaceAllStringFunc(replaceMentions(value, replace), func(placeholder string) string {
 			if name, named := strings.CutPrefix(placeholder, "0.0.1-snapshot-"); named {
 				return cmp.Or(versions[name], placeholder)
 			}

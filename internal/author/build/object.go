@@ -56,6 +56,9 @@ func (o *object) annotate(key, value string) {
 func (o *object) removal() bool { return o.annotation(names.DeleteAnnotation) != "" }
 
 func (o *object) check() error {
+	if err := o.checkIdentity(); err != nil {
+		return err
+	}
 	gv, err := schema.ParseGroupVersion(o.GetAPIVersion())
 	switch {
 	case o.Object == nil:

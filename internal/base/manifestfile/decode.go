@@ -47,10 +47,10 @@ func Decode(data []byte) ([]Document, error) {
 		if docs, err := decodeYAML(data); err == nil {
 			return docs, nil
 		}
-		return nil, hintAtTemplate(jsonErr, data)
+		return nil, hintAtPlaceholder(hintAtTemplate(jsonErr, data), data)
 	}
 	docs, err := decodeYAML(data)
-	return docs, hintAtTemplate(err, data)
+	return docs, hintAtPlaceholder(hintAtTemplate(err, data), data)
 }
 
 func decodeJSON(data []byte) ([]Document, error) {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
+	"sort"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -44,4 +46,32 @@ func hintAtTemplate(err error, data []byte) error {
 		}
 	}
 	return err
+}
+
+var placeholder = regexp.MustCompile(`\$\{cvo\.[\w:-]*\}`)
+
+// hintAtPlaceholder replaces the error for a file that would be YAML but for the braces of a parameter's
+// placeholder. Within [...] and {...}, braces end a value that has no quotes.
+func hintAtPlaceholder(err error, data []byte) error {
+	if err == nil {
+		return nil
+	}
+	spans := placeholder.FindAllIndex(data, -1)
+	// failsWith reports whether the file is no YAML with only its first n placeholders.
+	failsWith := func(n int) bool {
+		masked := bytes.Clone(data)
+		for _, span := range spans[n:] {
+			masked[span[0]+1], masked[span[1]-1] = 'x', 'x'
+		}
+		_, err := decodeYAML(masked)
+		return err != nil
+	}
+	if len(spans) == 0 || failsWith(0) {
+		return err
+	}
+	first := spans[sort.Search(len(spans)-1, func(i int) bool { return failsWith(i + 1) })]
+	return &Problem{
+		Line:    1 + bytes.Count(data[:first[0]], []byte("\n")),
+		Message: `within [...] or {...}, a value with a placeholder needs quotes, as in {replicas: "${cvo.NAME}"}; it still takes the parameter's type`,
+	}
 }
