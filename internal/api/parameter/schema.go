@@ -56,12 +56,8 @@ func (p Parameter) Decode(raw json.RawMessage) (value any, err error) {
 	if err := kjson.UnmarshalCaseSensitivePreserveInts(raw, &value); err != nil {
 		return nil, fmt.Errorf("%s is not JSON", p.Name)
 	}
-	if got, want := typeOf(value), p.BaseType(); got != want {
-		hint := ""
-		if want == String && got != List && got != Object {
-			hint = "; put it in quotes"
-		}
-		return nil, fmt.Errorf("%s must be of type %s, not %s%s", p.Name, p.Type, got, hint)
+	if err := p.checkTypes(p.Name, value); err != nil {
+		return nil, err
 	}
 	var faults []string
 	for _, err := range validate.NewSchemaValidator(p.openAPI(), nil, p.Name, strfmt.Default).Validate(value).Errors {
@@ -72,6 +68,32 @@ func (p Parameter) Decode(raw json.RawMessage) (value any, err error) {
 		return nil, errors.New(strings.Join(slices.Compact(faults), ", and "))
 	}
 	return value, nil
+}
+
+// checkTypes finds the first part of a value that has the wrong type. The validator would too, in OpenAPI's words.
+func (s Schema) checkTypes(field string, value any) error {
+	if got, want := typeOf(value), s.BaseType(); got != want {
+		hint := ""
+		if want == String && got != List && got != Object {
+			hint = "; put it in quotes"
+		}
+		return fmt.Errorf("%s must be of type %s, not %s%s", field, s.Type, got, hint)
+	}
+	items, _ := value.([]any)
+	for i := 0; i < len(items) && s.Items != nil; i++ {
+		if err := s.Items.checkTypes(field+index(i), items[i]); err != nil {
+			return err
+		}
+	}
+	fields, _ := value.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
+		if part, given := fields[name]; given {
+			if err := s.Properties[name].checkTypes(field+"."+name, part); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func typeOf(value any) string {

@@ -121,6 +121,8 @@ func Run(fsys fs.FS, options Options) Result {
 		l.checkOrder(c)
 		l.checkOperators(c)
 		l.checkWebhooks(c)
+	}
+	for _, c := range clusters {
 		for _, component := range l.declared.Components {
 			l.checkWithout(c, component)
 		}

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -57,11 +59,9 @@ func TestChecks(t *testing.T) {
     free: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}}}}]}`)
 	widget := func(body string) string { return object("example.com/v2", "Widget", "w", body) }
 	for name, c := range map[string]struct {
-		// files are at run levels 10, 20 and so on, in one component.
 		files []string
 		minor int
-		// want holds "<file index>:<line> <severity> <check>", then "|" and a part of the message.
-		want []string
+		want  []string
 	}{
 		"clean":              {files: []string{crd, widget("spec: {size: 1, free: {a: b}}"), app, operator(self+", {name: app, version: 2.0.0}", reported)}},
 		"unknown capability": {files: []string{configMap("default/a", "", "capability.openshift.io/name: Console+Teleport")}, want: []string{`0:3 error annotation|"Teleport" is not a known capability`}},
@@ -110,25 +110,45 @@ func TestChecks(t *testing.T) {
 		"one flaw hides no other": {files: []string{"a: b\nc: [", configMap("a", "")}, want: []string{"0:2 error unreadable|", "1:3 error missing-field|"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			files := fstest.MapFS{
-				"manifests/.keep":                    {},
-				"release-manifests/release-metadata": {Data: []byte(`{"kind": "cincinnati-metadata-v0", "version": "1.0.0"}`)},
-				"release-manifests/image-references": {Data: []byte(`{"kind": "ImageStream", "apiVersion": "image.openshift.io/v1", "metadata": {"name": "1.0.0"}, "spec": {"tags": [
-					{"name": "app", "annotations": {"io.openshift.build.versions": "app=2.0.0"}, "from": {"kind": "DockerImage", "name": "` + listed + `"}}]}}`)},
-			}
-			var names []string
-			for i, content := range c.files {
-				names = append(names, fmt.Sprintf("release-manifests/0000_%d0_app_a.yaml", i+1))
-				files[names[i]] = &fstest.MapFile{Data: []byte(content)}
-			}
-			got := lint.Run(files, lint.Options{KubernetesMinor: c.minor}).Findings
-			if !slices.EqualFunc(got, c.want, func(f lint.Finding, want string) bool {
-				head, part, _ := strings.Cut(want, "|")
-				return head == fmt.Sprintf("%d:%d %s %s", slices.Index(names, f.File), f.Line, f.Severity, f.Check) && strings.Contains(f.Message, part)
-			}) || strings.Contains(fmt.Sprint(got), ":=secret") {
-				t.Errorf("got %v\nwant %q", got, c.want)
+			got := lint.Run(release("", c.files...), lint.Options{KubernetesMinor: c.minor}).Findings
+			expect(t, got, c.want...)
+			if strings.Contains(fmt.Sprint(got), ":=secret") {
+				t.Errorf("a variable's default is shown: %v", got)
 			}
 		})
+	}
+}
+
+func fileName(i int) string { return fmt.Sprintf("release-manifests/0000_%d0_app_a.yaml", i+1) }
+
+// release returns a payload with files at run levels 10, 20 and so on, in one component.
+// metadata is that of release-metadata, and starts on line 2.
+func release(metadata string, contents ...string) fstest.MapFS {
+	files := fstest.MapFS{
+		"manifests/.keep":                    {},
+		"release-manifests/release-metadata": {Data: []byte(`{"kind": "cincinnati-metadata-v0", "version": "1.0.0", "metadata": {` + "\n" + metadata + "}}")},
+		"release-manifests/image-references": {Data: []byte(`{"kind": "ImageStream", "apiVersion": "image.openshift.io/v1", "metadata": {"name": "1.0.0"}, "spec": {"tags": [
+			{"name": "app", "annotations": {"io.openshift.build.versions": "app=2.0.0"}, "from": {"kind": "DockerImage", "name": "` + listed + `"}}]}}`)},
+	}
+	for i, content := range contents {
+		files[fileName(i)] = &fstest.MapFile{Data: []byte(content)}
+	}
+	return files
+}
+
+// expect compares findings with "<file>:<line> <severity> <check>", then "|" and a part of the message.
+// A file is given by its index, or else by its base name.
+func expect(t *testing.T, got []lint.Finding, want ...string) {
+	t.Helper()
+	if !slices.EqualFunc(got, want, func(f lint.Finding, want string) bool {
+		head, part, _ := strings.Cut(want, "|")
+		file, rest, _ := strings.Cut(head, ":")
+		if i, err := strconv.Atoi(file); err == nil {
+			file = path.Base(fileName(i))
+		}
+		return file == path.Base(f.File) && rest == fmt.Sprintf("%d %s %s", f.Line, f.Severity, f.Check) && strings.Contains(f.Message, part)
+	}) {
+		t.Errorf("got %v\nwant %q", got, want)
 	}
 }
 

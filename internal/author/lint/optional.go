@@ -35,12 +35,16 @@ func (l *linter) checkComponent(o *object) {
 	}
 }
 
-// checkWithout finds what goes wrong in a cluster that switches one optional component off. Switching
-// more off only takes more away, so no combination has a mistake that none of its parts has.
+// checkWithout finds what goes wrong in a cluster that switches one optional component off. Combinations
+// are not tried: an object has one component, unless it is given twice, which is a finding too.
 func (l *linter) checkWithout(all cluster, off parameter.Component) {
 	c := newCluster(slices.DeleteFunc(slices.Clone(all.objects), func(o *object) bool { return o.component() == off.Name }))
+	known := len(l.findings)
 	l.checkOrder(c)
 	l.checkWebhooks(c)
+	for i := known; i < len(l.findings); i++ {
+		l.findings[i].Message = "with the optional component " + off.Name + " off, " + l.findings[i].Message
+	}
 	allDefinitions, definitions := all.definitions(), c.definitions()
 	for _, o := range c.objects {
 		if o.removal {
@@ -49,12 +53,12 @@ func (l *linter) checkWithout(all cluster, off parameter.Component) {
 		// Among optional components, a cluster can avoid the combination, unless the defaults lead to it.
 		severity, remedy := Error, "move one of them, or make both optional"
 		if own, optional := l.declared.Component(o.component()); optional && (off.Enabled || !own.Enabled) {
-			severity, remedy = Warning, "a cluster that has "+own.Name+" on must keep it on"
+			severity, remedy = Warning, "a cluster that has "+own.Name+" on must keep "+off.Name+" on"
 		} else if optional {
 			remedy = "by default that is off, and " + own.Name + " is on"
 		}
 		needs := func(at yamlpath.Path, what string, provider *object) {
-			l.report(severity, "optional-component", o, at, "it needs %s, %s, which goes with the optional component %s; %s", what, provider.id, off.Name, remedy)
+			l.report(severity, "optional-component", o, at, "%s, %s, goes with the optional component %s; %s", what, provider.id, off.Name, remedy)
 		}
 		lost := func(id payload.ID) bool { return all.first[id] != nil && c.first[id] == nil }
 		if kind := o.id.GroupKind(); allDefinitions[kind] != nil && definitions[kind] == nil {
@@ -71,7 +75,7 @@ func (l *linter) checkWithout(all cluster, off parameter.Component) {
 		if co, ok := o.clusterOperator(); ok && operand.Reported(co.Annotations) {
 			for _, id := range operand.Workloads(co.Status.RelatedObjects) {
 				if lost(id) {
-					needs(yamlpath.Path{"status", "relatedObjects"}, "a workload", all.first[id])
+					needs(yamlpath.Path{"status", "relatedObjects"}, "its workload", all.first[id])
 				}
 			}
 		}

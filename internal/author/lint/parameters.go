@@ -131,8 +131,8 @@ func (l *linter) checkParameterTypes(o *object, schemas crds) {
 	if len(o.uses) == 0 {
 		return
 	}
-	// sound returns the placeholder that a flaw is about, unless that has a finding already.
 	var mistyped [][]string
+	// sound returns the placeholder that a flaw is about, unless that has a finding already.
 	sound := func(f flaw) (parameter.Use, bool) {
 		use, found := o.useAt(f.path)
 		return use, found && use.Err == nil && l.examples[use.Name] != nil && o.secretSection(f.path) != "data" &&

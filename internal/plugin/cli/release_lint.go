@@ -20,7 +20,8 @@ func newReleaseLintCommand() *cobra.Command {
 		Use:   "lint DIR|IMAGE",
 		Short: "Find the mistakes in a release, without a cluster",
 		Long: `Find the mistakes in a release: APIs that are not served, unknown fields, duplicates, objects that
-no cluster gets, placeholders, webhooks that could block their own fix, and an order that would stall.
+no cluster gets, placeholders, parameters that do not fit their fields, webhooks that could block their
+own fix, and an order that would stall, also with an optional component off.
 
 DIR holds manifests/ and release-manifests/. The exit status is 1 if there is an error.`,
 		Example: `  kubectl cvo release lint ./payload

@@ -42,9 +42,12 @@ component, such as the output of kustomize or helm template:
   version: 1.1.0
   previous: [1.0.0]
   channels: [stable]
+  parameters:      # each cluster's own values, for ${cvo.replicas} in a manifest
+  - {name: replicas, type: integer, default: 2}
   components:      # in the order of their update
   - name: kueue
   - name: appwrapper
+    optional: true
 
 It orders the objects, pins their images by digest, gives each component a ClusterOperator, and
 includes the operator. Nothing is written if lint finds an error. The same input gives the same
