@@ -252,3 +252,14 @@ func TestAnOperatorThatWouldIgnoreDeclarationsIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestMonitoringCanBeOptional(t *testing.T) {
+	built, _ := load(t, map[string]string{
+		"release.yaml": header + "version: 1.0.0\ncomponents: [{name: monitoring, optional: true}]",
+		"monitoring/crd.yaml": "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: servicemonitors.monitoring.coreos.com}," +
+			"spec: {group: monitoring.coreos.com, scope: Namespaced, names: {kind: ServiceMonitor}, versions: [{name: v1, served: true}]}}",
+	}, nil)
+	if findings := built.Lint(lint.Options{}); len(findings) > 0 {
+		t.Errorf("the operator's own ServiceMonitor must not count: %v", findings)
+	}
+}

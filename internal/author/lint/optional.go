@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"path"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -47,7 +48,8 @@ func (l *linter) checkWithout(all cluster, off parameter.Component) {
 	}
 	allDefinitions, definitions := all.definitions(), c.definitions()
 	for _, o := range c.objects {
-		if o.removal {
+		// The operator's own ServiceMonitor is applied only on OpenShift, which has its CRD anyway.
+		if o.removal || path.Dir(o.file) == ownDir {
 			continue
 		}
 		// Among optional components, a cluster can avoid the combination, unless the defaults lead to it.
