@@ -3,23 +3,35 @@
 # Runs go test, then lists what was skipped for want of a program or payload, which go test
 # would otherwise show only under -v.
 set -u
-TESTENV_SKIPS=$(mktemp)
-export TESTENV_SKIPS
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'exit 1' HUP INT TERM
+export TESTENV_SKIPS="$work/skips"
+: >"$TESTENV_SKIPS"
 # Property tests try the same cases each time. RAPID_SEED=0 draws new ones.
 export RAPID_SEED="${RAPID_SEED-1}"
-trap 'rm -f "$TESTENV_SKIPS"' EXIT
 
-go=${GO:-go} status=0 which=$1
+go=${GO:-go} which=$1
 shift
+
+run() { "$go" test "$@" || : >"$work/failed"; }
+
 if [ "$which" = all ]; then
 	packages=$("$go" list ./...) || exit
-	# shellcheck disable=SC2046 # Each line is one package.
-	"$go" test $(echo "$packages" | grep -v '/test/node$') "$@" || status=$?
+	# The real node's tests mostly wait for the kubelet, so the others run beside them. Nothing goes
+	# through the pipe: unlike &, it lets Ctrl-C reach both sides.
+	{ run ./test/node "$@" >"$work/node.log" 2>&1; } | {
+		# shellcheck disable=SC2046 # Each line is one package.
+		run $(echo "$packages" | grep -Ev '/test/(node|e2e)$') "$@"
+		# These keep every core busy by themselves, which would slow the fault suite's operator.
+		run ./test/e2e "$@"
+	}
+	cat "$work/node.log"
+else
+	run ./test/node "$@"
 fi
-# The real node's tests measure times and keep the machine busy, so they run alone.
-"$go" test ./test/node "$@" || status=$?
 if [ -s "$TESTENV_SKIPS" ]; then
 	echo
 	sort "$TESTENV_SKIPS"
 fi
-exit $status
+[ ! -e "$work/failed" ]

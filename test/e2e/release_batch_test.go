@@ -70,6 +70,7 @@ func awaitReported(t *testing.T, c *sandboxtest.Cluster, name, want string, text
 }
 
 func TestKueueAndAppWrapperAsOneRelease(t *testing.T) {
+	t.Parallel()
 	var dirs []string
 	for _, v := range [][3]string{{"1.0.0", "0.10.1", "1.0.0"}, {"1.1.0", "0.11.0", "1.1.1"}} {
 		sources := projectSources(t, "batch-"+v[0], "kueue", "appwrapper")

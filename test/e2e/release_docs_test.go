@@ -16,6 +16,7 @@ import (
 
 // TestTheReleasesPage runs the commands of docs/releases.md, with stand-ins for the node.
 func TestTheReleasesPage(t *testing.T) {
+	t.Parallel()
 	c := sandboxtest.New(t, sandbox.Options{InCluster: true})
 	testenv.WalkThrough{
 		Registry:      c.Registry.Host,

@@ -30,6 +30,7 @@ import (
 )
 
 func TestOtherPeoplesManifests(t *testing.T) {
+	t.Parallel()
 	sources := projectSources(t, "packet-0.3.11", "packet")
 	file := filepath.Join(sources, "packet", "all.yaml")
 	original, err := os.ReadFile(file)

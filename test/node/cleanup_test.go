@@ -21,6 +21,7 @@ const victimVariable = "NODE_TEST_VICTIM"
 // TestAKilledTestLeavesNothing kills a test that has a pod running on its node. A panic or a
 // timeout ends a test in the same way, with no cleanup.
 func TestAKilledTestLeavesNothing(t *testing.T) {
+	t.Parallel()
 	requireNode(t)
 	if os.Getenv(victimVariable) != "" {
 		n := startNode(t)

@@ -1,0 +1,9 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.RunTwoPerCore(m) }

@@ -1,0 +1,9 @@
+package node
+
+import (
+	"testing"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.RunTwoPerCore(m) }
