@@ -220,14 +220,13 @@ func (w shop) components(t *testing.T) {
 	refuses(`no component "search" has been switched off`, "--component", "search")
 	w.set(t, base+"components: {search: false, debug: true}", yes)
 	w.expect(t, shopDebug, ".kind", "ConfigMap")
-	w.patch(t, shopSearch, "[{op: replace, path: /spec/template/spec/containers/0/args, value: [--other]}]")
-	w.repairs(t)
-	w.expect(t, shopSearch, mainContainer+".args[0]", "--other")
-
 	const kept = "prune it with --component search"
 	if got := listOrphans(t, w.Cluster, "--prune", "--yes"); !maps.Equal(got, map[string]string{"ClusterOperator/search": kept, "Deployment/search": kept, "Widget/index": kept}) {
 		t.Errorf("the orphans are %q", got)
 	}
+	w.patch(t, shopSearch, "[{op: replace, path: /spec/template/spec/containers/0/args, value: [--other]}]")
+	w.repairs(t)
+	w.expect(t, shopSearch, mainContainer+".args[0]", "--other")
 	w.set(t, base+"paused: true, components: {debug: true}", unknown, "resume")
 	refuses("still rolling out", "--component", "search")
 	w.set(t, base+"components: {debug: true}", yes)
