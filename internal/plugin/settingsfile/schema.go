@@ -1,0 +1,90 @@
+package settingsfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	openapierrors "k8s.io/kube-openapi/pkg/validation/errors"
+	"k8s.io/kube-openapi/pkg/validation/spec"
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
+	"k8s.io/kube-openapi/pkg/validation/validate"
+	"sigs.k8s.io/yaml"
+
+	"github.com/clusterversionoperator/cluster-version-operator/install"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+const crdFile = "0000_00_cluster-version-operator_01_updatesettings.crd.yaml"
+
+// specSchema returns the schema of the spec in the JSON of the settings' CRD.
+func specSchema(crd []byte) (*spec.Schema, error) {
+	var definition struct {
+		Spec struct {
+			Versions []struct {
+				Name   string
+				Schema struct{ OpenAPIV3Schema spec.Schema }
+			}
+		}
+	}
+	if err := json.Unmarshal(crd, &definition); err != nil {
+		return nil, err
+	}
+	for _, version := range definition.Spec.Versions {
+		if version.Name == settings.Resource().Version {
+			return new(version.Schema.OpenAPIV3Schema.Properties["spec"]), nil
+		}
+	}
+	return &spec.Schema{}, nil
+}
+
+// checkSchema checks a spec as the API server will, but for the CRD's CEL rules. The cluster may have no CRD yet.
+func checkSchema(given settings.Spec, complain func(yamlpath.Path, string)) error {
+	crd, err := fs.ReadFile(install.FS(), crdFile)
+	if err == nil {
+		crd, err = yaml.YAMLToJSON(crd)
+	}
+	if err != nil {
+		return err
+	}
+	schema, err := specSchema(crd)
+	if err != nil {
+		return err
+	}
+	faults := validate.NewSchemaValidator(schema, nil, "spec", strfmt.Default).Validate(fieldsOf(given)).Errors
+	slices.SortFunc(faults, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	for _, fault := range faults {
+		path := "spec"
+		if invalid, ok := errors.AsType[*openapierrors.Validation](fault); ok {
+			path = invalid.Name
+		}
+		complain(yamlpath.Parse(path), "it "+strings.TrimPrefix(fault.Error(), path+" in body "))
+	}
+	return nil
+}
+
+// CheckKnown returns an error if the operator that some manifests bring is too old for a field of the file.
+func (f *File) CheckKnown(version string, manifests []*payload.Manifest) error {
+	schema := &spec.Schema{}
+	for _, m := range manifests {
+		if m.ID.GroupKind() == kinds.CRD && m.ID.Name == settings.Resource().GroupResource().String() {
+			var err error
+			if schema, err = specSchema(m.JSON()); err != nil {
+				return fmt.Errorf("%s: %w", m, err)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(fieldsOf(f.Spec))) {
+		if _, known := schema.Properties[name]; !known {
+			return fmt.Errorf("%s: the operator of release %s is too old for spec.%s: rebuild the release on a newer one with `kubectl cvo release new --from-release`", f.Name, version, name)
+		}
+	}
+	return nil
+}
