@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -17,6 +19,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installer"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -29,6 +32,9 @@ type installFlags struct {
 	wait, hostNetwork                       bool
 	network                                 installer.Network
 	timeout                                 time.Duration
+
+	settings, writeSettings, helmBackup string
+	dryRun, adopt, yes                  bool
 }
 
 func newInstallCommand() *cobra.Command {
@@ -39,16 +45,23 @@ func newInstallCommand() *cobra.Command {
 		Long: `Start the operator of the release image RELEASE in a cluster, and wait while it installs the release.
 
 A tag is resolved to its digest. The release is trusted as given: its signature is not checked.
-The command is safe to interrupt and to repeat, and never moves a cluster to another release.`,
+The command is safe to interrupt and to repeat, and never moves a cluster to another release.
+
+Objects of the release that exist already are overwritten. --dry-run shows how, --write-settings keeps what
+would be lost, and --adopt also takes the objects away from Helm and kubectl.`,
 		Example: `  kubectl cvo install registry.example.com/platform/release:1.0.0
   kubectl cvo install registry.example.com/platform/release:1.0.0 --pull-secret auth.json \
-    --channel stable --upstream https://updates.example.com/graph`,
+    --channel stable --upstream https://updates.example.com/graph
+
+  # Take over what Helm has installed, and lose none of its values.
+  kubectl cvo install registry.example.com/platform/release:1.0.0 --dry-run --adopt --write-settings settings.yaml
+  kubectl cvo install registry.example.com/platform/release:1.0.0 --adopt --settings settings.yaml`,
 		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("host-network") {
 				f.network.Host = &f.hostNetwork
 			}
-			return f.run(cmd.Context(), cmd.OutOrStdout(), args[0])
+			return f.run(cmd, args[0])
 		},
 	}
 	flags := cmd.Flags()
@@ -59,6 +72,12 @@ The command is safe to interrupt and to repeat, and never moves a cluster to ano
 	flags.StringSliceVar(&f.capabilities, "capabilities", nil, "Optional components to add to the baseline")
 	flags.BoolVar(&f.hostNetwork, "host-network", false, "Run the operator on the host's network, so that a release can carry the CNI, kube-proxy and DNS; the cluster keeps the choice")
 	flags.StringSliceVar(&f.network.APIServers, "api-servers", nil, "On the host's network, the HOST:PORT at which nodes reach the API servers (default: found in the cluster)")
+	flags.StringVar(&f.settings, "settings", "", "File with the cluster's UpdateSettings, such as the values of the release's parameters")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "Show what would be created, changed or restarted, and change nothing")
+	flags.StringVar(&f.writeSettings, "write-settings", "", "With --dry-run, a new file for settings that keep existing objects as they are")
+	flags.BoolVar(&f.adopt, "adopt", false, "End the claims of Helm and kubectl on existing objects, after asking")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "With --adopt, do not ask first")
+	flags.StringVar(&f.helmBackup, "helm-backup", "", "With --adopt, a new file for Helm's records (default: helm-records-TIME.yaml)")
 	flags.BoolVar(&f.wait, "wait", true, "Wait until the release is installed")
 	flags.DurationVar(&f.timeout, "timeout", 30*time.Minute, "How long to wait; 0 is for ever")
 	f.registry.bind(cmd)
@@ -66,9 +85,13 @@ The command is safe to interrupt and to repeat, and never moves a cluster to ano
 	return cmd
 }
 
-func (f *installFlags) run(ctx context.Context, out io.Writer, source string) error {
+func (f *installFlags) run(cmd *cobra.Command, source string) error {
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
 	options, err := f.options()
-	if err != nil {
+	if err = cmp.Or(err, f.checkPreviewFlags(cmd)); err != nil {
+		return err
+	}
+	if options.Settings, err = readSettings(cmd, f.settings); err != nil {
 		return err
 	}
 	if info, err := os.Stat(source); err == nil && info.IsDir() {
@@ -91,8 +114,16 @@ func (f *installFlags) run(ctx context.Context, out io.Writer, source string) er
 	if err != nil {
 		return fmt.Errorf("%s is not a valid release: %w", source, err)
 	}
-	fmt.Fprintf(out, "Installing %s (%s) in %s\n", release.Version, image, cluster.Host())
-	err = in.Install(ctx, release, options)
+	preview := installPreview{cmd: cmd, cluster: cluster, options: plan.Options{
+		Registry: f.registry.Client, Profile: profile, Settings: options.Settings,
+		Install: &plan.Install{Release: release, Capabilities: options.Capabilities, Adopt: f.adopt},
+	}}
+	if !f.dryRun {
+		fmt.Fprintf(out, "Installing %s (%s) in %s\n", release.Version, image, cluster.Host())
+		err = f.install(in, preview, options)
+	} else if _, err = in.Check(ctx, release, profile); err == nil {
+		return preview.dryRun(f.writeSettings)
+	}
 	if errors.Is(err, installer.ErrSuperseded) {
 		fmt.Fprintf(out, "Nothing to do: %v.\n", err)
 		if f.network.Host != nil || len(f.network.APIServers) > 0 {
@@ -104,6 +135,30 @@ func (f *installFlags) run(ctx context.Context, out io.Writer, source string) er
 		return err
 	}
 	return awaitInstall(ctx, out, in, release, f.timeout)
+}
+
+// install shows what becomes of existing objects, and then starts the operator.
+func (f *installFlags) install(in installer.Installer, preview installPreview, options installer.Options) error {
+	ctx := preview.cmd.Context()
+	prepared, err := in.Prepare(ctx, preview.options.Install.Release, preview.options.Profile, options)
+	if err != nil {
+		return err
+	}
+	if f.adopt {
+		adoption, err := preview.agreeOnAdoption(f.yes, f.helmBackup)
+		if err != nil {
+			return err
+		}
+		return in.Install(ctx, prepared, func() error { return adoption.Finish(ctx, in.Cluster.Client, in.Out) })
+	}
+	if len(prepared.Undeclared) > 0 {
+		preview.cmd.PrintErrf("Warning: the release does not declare these, so they have no effect: %s\n", text.Inline(strings.Join(prepared.Undeclared, ", ")))
+	}
+	// A bare repeat is also how an operator is mended, which must not wait for webhooks that are down.
+	if !prepared.Repeat || options.Settings != nil {
+		preview.listExisting()
+	}
+	return in.Install(ctx, prepared, nil)
 }
 
 func (f *installFlags) options() (installer.Options, error) {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -126,19 +125,7 @@ func confirmPrune(cmd *cobra.Command, found []orphans.Orphan, count int, host st
 	if printOrphanTable(cmd.ErrOrStderr(), found) != nil {
 		return false
 	}
-	cmd.PrintErrf("\nDelete the %d marked prunable from %s? [y/N] ", count, host)
-	answered := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // Input that ends is a no.
-		answered <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	defer cmd.PrintErrln()
-	select {
-	case answer := <-answered:
-		return answer == "y" || answer == "yes"
-	case <-cmd.Context().Done():
-		return false
-	}
+	return confirm(cmd, fmt.Sprintf("Delete the %d marked prunable from %s?", count, host))
 }
 
 func (f *orphansFlags) print(out io.Writer, release string, found []orphans.Orphan) error {

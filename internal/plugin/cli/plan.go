@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/go-logr/logr"
 	configv1 "github.com/openshift/api/config/v1"
@@ -15,6 +16,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/settingsfile"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -23,8 +25,8 @@ type planFlags struct {
 	registry registryFlags
 	options  plan.Options
 
-	output, from, featureSet string
-	diff                     bool
+	output, from, featureSet, settings string
+	diff                               bool
 }
 
 func newPlanCommand() *cobra.Command {
@@ -36,15 +38,24 @@ func newPlanCommand() *cobra.Command {
 leaves behind. The signature, the preconditions and CRDs' stored versions are checked, and each write is
 tried as a server-side dry run. Nothing is changed.
 
+The cluster's UpdateSettings apply, or those of --settings. With that flag and no release, the plan is for
+a change of settings alone. On a cluster with no release, it is for an install.
+
 The exit status is 1 if something would fail. What cannot be checked yet, such as a custom resource
 whose CRD is new, does not count as failing.`,
 		Example: `  kubectl cvo plan 1.1.0
   kubectl cvo plan registry.example.com/platform/release:1.1.0 --diff
   kubectl cvo plan 1.1.0 -o json | jq -r '.objects[] | select(.restarts).name'
+  kubectl cvo plan --settings settings.yaml --diff
 
   # Compare two releases, with no cluster.
   kubectl cvo plan ./payload --from registry.example.com/platform/release:1.0.0 --diff`,
-		Args: exactArgs(1),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && f.settings != "" && f.from == "" {
+				return nil
+			}
+			return exactArgs(1)(cmd, args)
+		},
 		RunE: f.run,
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {
@@ -60,6 +71,7 @@ whose CRD is new, does not count as failing.`,
 	flags.StringVarP(&f.output, "output", "o", "", "Output format: json")
 	flags.BoolVar(&f.diff, "diff", false, "Show the fields that change, with Secret values hidden")
 	flags.StringVar(&f.from, "from", "", "Image or directory of a release to compare with, in place of a cluster")
+	flags.StringVar(&f.settings, "settings", "", "File with UpdateSettings to plan with, in place of the cluster's")
 	flags.BoolVar(&f.options.Force, "force", false, "Plan a forced update, which waives the signature and the preconditions")
 	flags.StringVar(&f.options.Current, "current", "", "Image or directory with a copy of the cluster's release, if that cannot be pulled")
 	flags.StringVar(&f.options.As, "as", "", "User to send the dry runs as (default: the operator's service account)")
@@ -84,10 +96,16 @@ func (f *planFlags) run(cmd *cobra.Command, args []string) error {
 		return errors.New("--as-group needs --as")
 	case f.from == "" && cmd.Flags().Changed("from"):
 		return errors.New("--from is empty")
+	case slices.Contains(args, ""):
+		return errors.New("the release is empty: give a version, an image or a directory")
+	}
+	var err error
+	if f.options.Settings, err = readSettings(cmd, f.settings); err != nil {
+		return err
 	}
 	// Nearly all that a plan allocates is garbage at once, and the process is short-lived.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
-	p, err := f.plan(klog.NewContext(cmd.Context(), logr.Discard()), args[0])
+	p, err := f.plan(klog.NewContext(cmd.Context(), logr.Discard()), strings.Join(args, ""))
 	if err != nil {
 		return err
 	}
@@ -104,9 +122,26 @@ func (f *planFlags) run(cmd *cobra.Command, args []string) error {
 		err = p.Print(cmd.OutOrStdout(), f.diff)
 	}
 	if err == nil && p.Verdict == plan.Fails {
-		err = fmt.Errorf("the update to %s would fail", p.To.Version)
+		err = wouldFail(p)
 	}
 	return err
+}
+
+func wouldFail(p *plan.Plan) error {
+	if p.Purpose == plan.ForUpdate {
+		return fmt.Errorf("the update to %s would fail", p.To.Version)
+	}
+	return fmt.Errorf("the %s would fail", p.Purpose.Noun())
+}
+
+// readSettings reads the file of --settings. It returns nil if the flag is not given.
+func readSettings(cmd *cobra.Command, name string) (*settingsfile.File, error) {
+	if !cmd.Flags().Changed("settings") {
+		return nil, nil
+	} else if name == "" {
+		return nil, errors.New("--settings is empty")
+	}
+	return settingsfile.Read(name)
 }
 
 func (f *planFlags) plan(ctx context.Context, target string) (*plan.Plan, error) {
@@ -141,5 +176,5 @@ func (f *planFlags) compare(ctx context.Context, target string) (*plan.Plan, err
 	if len(to.Select(filter)) == 0 {
 		return nil, fmt.Errorf("release %s has no manifest for the profile %q", to.Version, filter.Profile)
 	}
-	return plan.Compare(from, to, filter), nil
+	return plan.Compare(from, to, filter, f.options.Settings)
 }

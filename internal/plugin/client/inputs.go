@@ -2,13 +2,13 @@ package client
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
@@ -19,6 +19,7 @@ import (
 
 // Inputs is the configuration that the operator goes by, as far as the user may read it.
 type Inputs struct {
+	// Snapshot has an empty ClusterVersion if the cluster has none.
 	Snapshot clusterconfig.Snapshot
 	// Egress lacks the cluster's proxy, which is for its own network and not for this machine's.
 	Egress clusterconfig.EgressConfig
@@ -52,8 +53,8 @@ func (c *Client) Inputs(ctx context.Context, registries pull.Config) (in Inputs,
 			in.Forbidden = append(in.Forbidden, resource.GroupResource())
 		}
 	}
-	if cv := in.Snapshot.Version; cv == nil || len(cv.Status.History) == 0 {
-		return in, errors.New("no release is installed in the cluster yet")
+	if in.Snapshot.Version == nil {
+		in.Snapshot.Version = &configv1.ClusterVersion{ObjectMeta: metav1.ObjectMeta{Name: names.ClusterVersion}}
 	}
 	unproxied := in.Snapshot
 	unproxied.Proxy = configv1.ProxyStatus{}

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"fmt"
+	"reflect"
 
 	configv1 "github.com/openshift/api/config/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -27,9 +28,7 @@ func (c *Client) SetPaused(ctx context.Context, paused bool) error {
 		} else if !paused {
 			return nil
 		}
-		object := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"paused": true}}}
-		object.SetGroupVersionKind(settings.Resource().GroupVersion().WithKind(settings.Kind))
-		object.SetName(settings.Name)
+		object := newSettings(map[string]any{"paused": true})
 		_, err = c.resource(settingsSpec()).Create(ctx, object, metav1.CreateOptions{FieldManager: names.PluginFieldManager})
 		return err
 	})
@@ -39,6 +38,43 @@ func (c *Client) SetPaused(ctx context.Context, paused bool) error {
 		return fmt.Errorf("writing %s %s: %w", settings.Kind, settings.Name, err)
 	}
 	return nil
+}
+
+// Settings reads the spec of the settings, which is zero if there are none.
+func (c *Client) Settings(ctx context.Context) (settings.Spec, error) { return c.settings(ctx) }
+
+// UpdateSettings stores what change makes of the settings, which it creates if need be, and reports whether
+// they differ. It sends the whole object, since a merge patch could not carry the nulls within a patch.
+func (c *Client) UpdateSettings(ctx context.Context, change func(*unstructured.Unstructured) error) (changed bool, err error) {
+	err = retry.OnError(retry.DefaultRetry, func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }, func() error {
+		before, err := c.resource(settingsSpec()).Get(ctx, settings.Name, metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			before = newSettings(map[string]any{})
+		} else if err != nil {
+			return err
+		}
+		object := before.DeepCopy()
+		err = change(object)
+		switch changed = !reflect.DeepEqual(before, object); {
+		case err != nil || !changed:
+		case before.GetUID() == "":
+			_, err = c.resource(settingsSpec()).Create(ctx, object, metav1.CreateOptions{FieldManager: names.PluginFieldManager, FieldValidation: metav1.FieldValidationStrict})
+		default:
+			_, err = c.resource(settingsSpec()).Update(ctx, object, metav1.UpdateOptions{FieldManager: names.PluginFieldManager, FieldValidation: metav1.FieldValidationStrict})
+		}
+		return err
+	})
+	if err != nil {
+		return false, fmt.Errorf("writing %s %s: %w", settings.Kind, settings.Name, err)
+	}
+	return changed, nil
+}
+
+func newSettings(spec map[string]any) *unstructured.Unstructured {
+	object := &unstructured.Unstructured{Object: map[string]any{"spec": spec}}
+	object.SetGroupVersionKind(settings.Resource().GroupVersion().WithKind(settings.Kind))
+	object.SetName(settings.Name)
+	return object
 }
 
 // PatchVersion sends a merge patch to the ClusterVersion.

@@ -56,7 +56,7 @@ func (p *planner) checkAccess(context.Context) error {
 func (t *trial) estimate() (listed bool) {
 	old := t.currentObjects[t.manifest.ID]
 	// Only a release that has been applied to its end tells what the cluster has.
-	settled := t.currentErr == nil && cvstatus.Completed(t.snapshot.Version.Status.History[0])
+	settled := t.currentErr == nil && !t.isFresh() && cvstatus.Completed(t.snapshot.Version.Status.History[0])
 	switch {
 	case t.unread && (t.currentErr != nil || !settled && t.isAccepted()):
 		return true // There is no other manifest to compare with.

@@ -43,7 +43,10 @@ func (p *planner) actors(ctx context.Context) (first, successor actor, err error
 		p.plan.Checks = append(p.plan.Checks, Check{Name: "Identity", Verdict: Unchecked, Message: fmt.Sprintf(format, args...)})
 	}
 	first = actor{cluster: p.cluster}
-	if p.installed.User == "" {
+	if p.installed.User == "" && p.installing() {
+		unchecked("the operator has no account yet, so the dry runs were sent as you")
+		return first, first, nil
+	} else if p.installed.User == "" {
 		unchecked("the operator's Deployment %s, so the dry runs were sent as you; name its user with --as", p.whyNoDeployment())
 		return first, first, nil
 	}

@@ -33,12 +33,18 @@ func (p *planner) choice() accept.Choice {
 }
 
 func (p *planner) isAccepted() bool {
-	return p.target.Image == p.snapshot.Version.Status.History[0].Image
+	return !p.isFresh() && p.target.Image == p.snapshot.Version.Status.History[0].Image
 }
 
 func (p *planner) checkSignature(ctx context.Context) error {
-	if p.isAccepted() {
+	switch {
+	case p.plan.Purpose == ForSettings:
+		return nil
+	case p.isAccepted():
 		p.warn("The cluster has accepted this release already, so the plan shows only what is still to be done or repaired.")
+		return nil
+	case p.installing():
+		p.plan.Checks = append(p.plan.Checks, Check{Name: "Signature", Verdict: Unchecked, Message: "an install trusts the release as given"})
 		return nil
 	}
 	verdict, message := p.verify(ctx)
@@ -55,16 +61,19 @@ func (p *planner) checkSignature(ctx context.Context) error {
 // check asks what the operator asks before it accepts a verified release.
 func (p *planner) check(context.Context) error {
 	cv := p.snapshot.Version
-	review := accept.Check(cv, p.selection, p.choice().Unchecked, func(crd string) []string { return p.liveStoredVersions[crd] })
+	review := accept.Check(cv, p.selection, p.choice().Unchecked || p.installing(), func(crd string) []string { return p.liveStoredVersions[crd] })
 	byUpstream := p.plan.Operator.From == Upstream
 	if byUpstream {
 		asUpstreamFinds(review.Preconditions, cv.Status.History[0])
 	}
-	if !p.isAccepted() {
+	if !p.isAccepted() && !p.installing() {
 		p.findings("Preconditions", review.Preconditions)
 		p.checkDelay()
+	} else if p.snapshot.Settings.Paused && p.plan.Purpose != ForUpdate {
+		p.warn("The cluster is paused, so the %s would wait for: kubectl cvo resume", p.plan.Purpose.Noun())
 	}
 	switch found := review.StoredVersions; {
+	case p.plan.unplanned:
 	case len(found) == 0 && slices.ContainsFunc(p.unreadObjects, func(id payload.ID) bool { return id.GroupKind() == kinds.CRD }):
 		p.plan.Checks = append(p.plan.Checks, Check{Name: "StoredVersions", Verdict: Unchecked, Message: "you may not read the CRDs"})
 	case len(found) > 0 && byUpstream:

@@ -15,10 +15,13 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/adopt"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/pinning"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/settingsfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -27,8 +30,12 @@ import (
 // Options say which update to plan.
 type Options struct {
 	Registry registryclient.Client
-	// Target is a version, an image or a directory. Current, if set, is a copy of the cluster's release.
+	// Target is a version, an image or a directory, or empty for the cluster's release. Current, if set, is a copy of that.
 	Target, Current string
+	// Settings, if set, are previewed in place of the cluster's.
+	Settings *settingsfile.File
+	// Install, if set, takes the place of Target.
+	Install *Install
 	// Force plans an update that waives the signature and the preconditions.
 	Force bool
 	// Profile, Exclude and As, if set, replace what the operator's Deployment says.
@@ -53,9 +60,16 @@ type planner struct {
 	operatorImage string
 	// profileGuessed is set if neither the user nor a Deployment names the profile.
 	profileGuessed bool
+	// storedSettings are the cluster's own. Those of snapshot have the file's in their place.
+	storedSettings settings.Spec
 
-	target    Source
-	selection *accept.Selected
+	target   Source
+	selector accept.Selector
+	// plainSelection is what the cluster selects of the target, and selection what the settings make of that.
+	plainSelection, selection *accept.Selected
+	// found has the objects that an install finds in the cluster.
+	found  []adopt.Existing
+	images *pinning.Resolver
 	// current is the cluster's release, unless currentErr says why it cannot be read.
 	current    Source
 	currentErr error
@@ -68,24 +82,50 @@ type planner struct {
 	summaries sync.Map
 }
 
-// Make plans an update of a cluster. It changes nothing.
+// Make plans an update of a cluster, a change of its settings or, if it has no release, an install. It changes nothing.
 func Make(ctx context.Context, cluster *client.Client, options Options) (*Plan, error) {
+	p, err := start(ctx, cluster, options)
+	if err == nil {
+		err = run(ctx, p.checkFit, p.checkInstall, p.checkSignature, p.customize)
+	}
+	switch {
+	case err != nil:
+	case p.plan.unplanned:
+		err = run(ctx, p.check, p.checkAccess)
+	case p.existingOnly():
+		err = run(ctx, p.rehearse)
+	default:
+		err = run(ctx, p.rehearse, p.check, p.checkAdoption, p.checkAccess, p.operands, p.leftBehind)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if p.isFresh() {
+		p.plan.Operator.From = ""
+	}
+	p.plan.conclude()
+	return p.plan, nil
+}
+
+// start reads the cluster and the releases, and selects their manifests.
+func start(ctx context.Context, cluster *client.Client, options Options) (*planner, error) {
 	cluster, err := cluster.With(func(config *rest.Config) {
 		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return markDryRuns{next} })
 	})
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{Options: options, cluster: cluster}
-	for _, stage := range []func(context.Context) error{
-		p.readPolicy, p.readInputs, p.readArchitectures, p.load, p.choose, p.checkFit, p.checkSignature, p.rehearse, p.check, p.checkAccess, p.operands, p.leftBehind,
-	} {
+	p := &planner{Options: options, cluster: cluster, images: &pinning.Resolver{Cluster: cluster.Client, Registry: options.Registry}}
+	return p, run(ctx, p.readPolicy, p.readInputs, p.readArchitectures, p.load, p.choose)
+}
+
+func run(ctx context.Context, stages ...func(context.Context) error) error {
+	for _, stage := range stages {
 		if err := cmp.Or(stage(ctx), ctx.Err()); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	p.plan.conclude()
-	return p.plan, nil
+	return nil
 }
 
 func (p *planner) warn(format string, args ...any) {
@@ -94,7 +134,10 @@ func (p *planner) warn(format string, args ...any) {
 
 // readPolicy finds how the operator is set up, and so how it selects manifests.
 func (p *planner) readPolicy(ctx context.Context) (err error) {
-	if p.installed, err = p.cluster.Installation(ctx); err != nil {
+	if p.installed, err = p.cluster.Installation(ctx); errors.Is(err, client.ErrNoVersion) && (p.Target != "" || p.Install != nil) {
+		err = p.readBare(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	p.operatorImage = cmp.Or(p.cluster.LeaderImage(ctx), p.installed.Flags.ReleaseImage)
@@ -123,80 +166,41 @@ func (p *planner) readInputs(ctx context.Context) error {
 	p.installed.FlagsErr = errors.Join(p.installed.FlagsErr, err)
 	inputs, err := p.cluster.Inputs(ctx, registries)
 	p.snapshot, p.egress, p.forbidden = inputs.Snapshot, inputs.Egress, inputs.Forbidden
+	p.storedSettings, p.snapshot.Settings = p.snapshot.Settings, p.Settings.Over(p.snapshot.Settings)
+	if err == nil && p.isFresh() && p.Install != nil {
+		p.snapshot.Version.Spec.Capabilities = cmp.Or(p.snapshot.Version.Spec.Capabilities, p.Install.Capabilities)
+	}
 	return err
 }
 
-// load gets the target, and the cluster's release, which holds the keys that the target must be signed with.
-func (p *planner) load(ctx context.Context) error {
-	status := p.snapshot.Version.Status
-	source, version, err := resolve(p.Target, status)
-	if err != nil {
-		return err
-	}
-	loader, from := Loader{Registry: p.Registry, Profile: p.policy.Profile, cluster: &p.egress.Pull}, status.History[0]
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	var wg sync.WaitGroup
-	wg.Go(func() { p.current, p.currentErr = loader.Load(ctx, cmp.Or(p.Current, from.Image)) })
-	targetLoader := loader
-	targetLoader.Registry.Indirect = version != "" // The update service has named the image.
-	if p.target, err = targetLoader.Load(ctx, source); err != nil {
-		cancel()
-	}
-	wg.Wait()
-	switch {
-	case err != nil:
-		return err
-	case p.Current != "" && p.currentErr != nil:
-		return fmt.Errorf("--current: %w", p.currentErr)
-	case p.Current != "" && p.current.Version != from.Version:
-		return fmt.Errorf("--current is release %s, but the cluster has %s", p.current.Version, from.Version)
-	}
-	p.plan = newPlan(ReleaseRef{Version: from.Version, Image: from.Image}, p.target.name())
-	if p.profileGuessed {
-		p.warn("The operator's Deployment %s, so the profile %q is assumed; --profile names another.", p.whyNoDeployment(), p.policy.Profile)
-	}
-	if err := p.installed.FlagsErr; err != nil {
-		p.warn("Some of the operator's flags cannot be read, and are left out of this plan: %v.", err)
-	}
-	if version != "" && version != p.target.Version {
-		p.plan.Checks = append(p.plan.Checks, Check{Name: "Version", Verdict: Fails, Message: "the image on offer as " + version + " holds " + p.target.Version})
-	}
-	if !p.target.Directory && pull.Digest(source) == "" {
-		p.warn("A tag cannot be verified, so this plan is for its digest: update to %s.", p.target.Image)
-	}
-	if p.currentErr != nil {
-		p.warn("The cluster's own release cannot be read; give a copy with --current. %v", p.currentErr)
-	}
-	return nil
-}
-
 // choose selects the target's manifests as the operator would.
-func (p *planner) choose(context.Context) error {
-	selector := accept.Selector{Policy: p.policy}
+func (p *planner) choose(ctx context.Context) error {
+	p.selector = accept.Selector{Policy: p.policy}
+	selector := &p.selector
 	if inventory := p.installed.Inventory; inventory != nil {
 		selector.Holds = inventory.Holds
 	}
 	p.currentSelection = &accept.Selected{}
 	if p.currentErr == nil {
-		p.currentSelection = selector.Select(p.snapshot, accept.Fetched{Release: p.current.Release}, nil)
+		p.currentSelection = p.inForce(ctx, selector.Select(p.snapshot, accept.Fetched{Release: p.current.Release}, nil))
 	}
 	if p.currentObjects = objectsAfter(p.currentSelection.Applied); selector.Holds == nil {
 		selector.Holds = func(id payload.ID) bool { return p.currentObjects[id] != nil }
 	}
 	p.selection = selector.Select(p.snapshot, accept.Fetched{Release: p.target.Release}, p.currentSelection)
+	p.plainSelection = p.selection
 	if refusal := accept.Empty(p.target.Release, p.selection.Selected, p.policy.Profile, p.snapshot.Version.Status.History); refusal != nil {
 		return errors.New(refusal.Message)
 	}
-	if p.plan.Operator.From = p.installed.Runner; p.installed.Inventory != nil {
+	if p.plan.Operator.From = p.installed.Runner; p.installed.Inventory != nil || p.installing() {
 		p.plan.Operator.From = Ours
 	} else if p.installed.Runner == "" {
 		p.plan.Operator.From = operatorAfter(Upstream, p.currentSelection.Applied)
 	}
+	p.plan.Operator.To = operatorAfter(p.plan.Operator.From, p.selection.Applied)
 	if p.plan.Operator.From == Upstream {
 		p.dropWhatUpstreamIgnores()
 	}
-	p.plan.Operator.To = operatorAfter(p.plan.Operator.From, p.selection.Applied)
 	p.plan.Capabilities = without(capabilitiesOf(p.selection.Applied), slices.Concat(p.snapshot.Version.Status.Capabilities.EnabledCapabilities, capabilitiesOf(p.currentSelection.Applied)))
 	for _, err := range p.installed.Unreadable {
 		p.warn("A part of the inventory cannot be read: %v.", err)
@@ -211,7 +215,7 @@ func (p *planner) choose(context.Context) error {
 
 func (p *planner) operands(ctx context.Context) error {
 	operators, err := p.cluster.Operators(ctx)
-	if err != nil {
+	if err != nil && (!p.isFresh() || !p.cluster.Lacks(ctx, clusterconfig.Resource("clusteroperators"))) {
 		return err
 	}
 	var earlier payload.Images
@@ -229,6 +233,7 @@ func (p *planner) leftBehind(ctx context.Context) (err error) {
 	entries := entriesOf(p.currentObjects, p.selection.Selected, p.target.Version)
 	if inventory != nil {
 		inventory.MarkDropped(p.target.Version, p.selection.Selected) // This copy is never saved.
+		inventory.MarkOff(p.selection.Customization.Off, p.selection.Applied)
 		entries = inventory.All()
 	}
 	p.plan.LeftBehind, err = orphans.Find(ctx, p.cluster, p.snapshot.Version, entries)

@@ -2,25 +2,40 @@ package plan
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/settingsfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/customize"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 // Compare plans an update with no cluster: that of one which holds exactly the first release, with
-// every capability.
-func Compare(from, to Source, filter payload.Filter) *Plan {
-	p := newPlan(from.name(), to.name())
-	old, next := from.Select(filter), to.Select(filter)
+// every capability. Both get the same settings, which may be nil. It fails if they do not fit the first.
+func Compare(from, to Source, filter payload.Filter, file *settingsfile.File) (*Plan, error) {
+	p, with := newPlan(from.name(), to.name()), file.Over(settings.Spec{}).At(time.Now())
+	before, err := customize.Apply(from.Release, from.Select(filter), from.Select(filter), with)
+	if err != nil {
+		return nil, fmt.Errorf("--from: %s", misfit(file, err))
+	}
+	after, err := customize.Apply(to.Release, to.Select(filter), to.Select(filter), with)
+	if p.noteSettings(file, with, before, after, err); err != nil {
+		p.conclude()
+		return p, nil
+	}
+	old, next := before.Applied, after.Applied
 	existing := objectsAfter(old)
 	var operators []configv1.ClusterOperator
 	for id, m := range existing {
@@ -29,10 +44,10 @@ func Compare(from, to Source, filter payload.Filter) *Plan {
 			operators = append(operators, co)
 		}
 	}
-	for _, entry := range entriesOf(existing, next, to.Version) {
+	for _, entry := range entriesOf(existing, after.Selected, to.Version) {
 		p.LeftBehind = append(p.LeftBehind, orphans.For(entry))
 	}
-	for _, s := range steps(next) {
+	for _, s := range steps(next, order.Update) {
 		if before := existing[s.manifest.ID]; write.Deletes(s.manifest) {
 			if s.Action = Delete; before != nil {
 				p.add(s.Object)
@@ -49,7 +64,7 @@ func Compare(from, to Source, filter payload.Filter) *Plan {
 	p.Operator.To = operatorAfter(p.Operator.From, next)
 	p.Checks = append(p.Checks, Check{Name: "Cluster", Verdict: Unchecked, Message: "two releases were compared, and no cluster was asked"})
 	p.conclude()
-	return p
+	return p, nil
 }
 
 func compare(old, next *payload.Manifest) Object {

@@ -7,6 +7,7 @@ import (
 	"testing/fstest"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -45,7 +46,11 @@ func TestCompare(t *testing.T) {
 	to := release(t, "1.1.0", append(both("2"), manifest("v1", "PersistentVolumeClaim", "data", deleted, ""), manifest("v1", "ConfigMap", "never", deleted, ""),
 		manifest("v1", "ConfigMap", "new", "capability.openshift.io/name: Console,", ""))...)
 	var out strings.Builder
-	if err := Compare(from, to, payload.Filter{Profile: payload.DefaultProfile}).Print(&out, true); err != nil {
+	p, err := Compare(from, to, payload.Filter{Profile: payload.DefaultProfile}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := p.Print(&out, true); err != nil {
 		t.Fatal(err)
 	}
 	want := `Update from 1.0.0 to 1.1.0
@@ -111,7 +116,7 @@ func TestVerdicts(t *testing.T) {
 		{"the release's Kubernetes keeps it", []string{manifest("flowcontrol.apiserver.k8s.io/v1beta3", "FlowSchema", "a", "", "")}, apply.Refusal{}, "1.31.0", true, Passes},
 		{"the release's Kubernetes brings it", []string{manifest("networking.k8s.io/v1", "ServiceCIDR", "a", "", "")}, apply.Refusal{Reason: apply.ReasonTypeMissing}, "1.33.0", true, Unchecked},
 	} {
-		all := steps(release(t, "1.0.0", c.manifests...).Manifests)
+		all := steps(release(t, "1.0.0", c.manifests...).Manifests, order.Update)
 		for _, r := range all {
 			r.Action = Create
 		}

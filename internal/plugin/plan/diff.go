@@ -21,6 +21,9 @@ type Field struct {
 	Path string `json:"path"`
 	From any    `json:"from,omitempty"`
 	To   any    `json:"to,omitempty"`
+
+	// pins is set if an install only names the same images by digest there.
+	pins bool
 }
 
 var (

@@ -35,6 +35,7 @@ type judge struct {
 	minor int
 	// impersonating is set if the dry runs had the operator's rights.
 	impersonating bool
+	purpose       Purpose
 }
 
 type definition struct {
@@ -85,8 +86,8 @@ func (j *judge) earlier(r *rehearsal, match func(*rehearsal) bool) *rehearsal {
 	return nil
 }
 
-func comesFirst(cause *rehearsal) string {
-	return fmt.Sprintf("the update %ss %s first", cause.Action, cause.ID())
+func (j *judge) comesFirst(cause *rehearsal) string {
+	return fmt.Sprintf("the %s %ss %s first", j.purpose.Noun(), cause.Action, cause.ID())
 }
 
 func (j *judge) verdict(ctx context.Context, r *rehearsal) (Verdict, string) {
@@ -110,7 +111,7 @@ func (j *judge) verdict(ctx context.Context, r *rehearsal) (Verdict, string) {
 	switch {
 	case r.refusal.LacksNamespace:
 		if cause = creates(func(o *rehearsal) bool { return o.ID() == payload.ID{Kind: kinds.Namespace.Kind, Name: r.Namespace} }); cause != nil {
-			return Unchecked, comesFirst(cause)
+			return Unchecked, j.comesFirst(cause)
 		}
 		return Fails, message + ", and no earlier manifest creates it"
 	case isAdmission(message):
@@ -135,7 +136,7 @@ func (j *judge) verdict(ctx context.Context, r *rehearsal) (Verdict, string) {
 		})
 	}
 	if cause != nil {
-		return Unchecked, comesFirst(cause) + "; as things stand: " + message
+		return Unchecked, j.comesFirst(cause) + "; as things stand: " + message
 	}
 	return Fails, message
 }
@@ -161,9 +162,9 @@ func (j *judge) byAPI(r *rehearsal) (Verdict, string) {
 		case missing && !d.precedes(r):
 			return Fails, fmt.Sprintf("%s, and the update would not reach %s before it", r.refusal.Message, d.ID())
 		case missing, reshaped && r.refusal == nil && r.Action != None && r.Action != Adopt:
-			return Unchecked, comesFirst(d.rehearsal)
+			return Unchecked, j.comesFirst(d.rehearsal)
 		case reshaped && r.refusal != nil && r.refusal.Reason == apply.ReasonInvalid && !isAdmission(r.refusal.Message):
-			return Unchecked, comesFirst(d.rehearsal) + "; as things stand: " + r.refusal.Message
+			return Unchecked, j.comesFirst(d.rehearsal) + "; as things stand: " + r.refusal.Message
 		}
 	}
 	if j.minor > 0 && builtin.New(gvk) != nil {
@@ -178,7 +179,7 @@ func (j *judge) byAPI(r *rehearsal) (Verdict, string) {
 	}
 	service := payload.ID{Group: kinds.APIService.Group, Kind: kinds.APIService.Kind, Name: gvk.Version + "." + gvk.Group}
 	if cause := j.earlier(r, func(o *rehearsal) bool { return o.ID() == service && o.Action != Delete }); cause != nil {
-		return Unchecked, comesFirst(cause)
+		return Unchecked, j.comesFirst(cause)
 	}
 	if why := builtin.Unserved(gvk, builtin.NewestMinor); why != "" {
 		return Fails, r.refusal.Message + ": " + strings.TrimSuffix(why, ".")

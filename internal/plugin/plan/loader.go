@@ -13,7 +13,8 @@ func LoaderFor(ctx context.Context, cluster *client.Client, registry registrycli
 	// What cannot be read is done without.
 	operator, _ := cluster.Operator(ctx)
 	registries, _ := operator.Flags.Outside.Registries()
-	if in, err := cluster.Inputs(ctx, registries); err == nil && len(in.Egress.Pull.Mirrors)+len(in.Egress.Pull.Credentials) > 0 {
+	if in, err := cluster.Inputs(ctx, registries); err == nil && len(in.Snapshot.Version.Status.History) > 0 &&
+		len(in.Egress.Pull.Mirrors)+len(in.Egress.Pull.Credentials) > 0 {
 		loader.cluster = &in.Egress.Pull
 	}
 	return loader

@@ -12,6 +12,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/adopt"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
@@ -45,6 +46,36 @@ const (
 	None Action = "none"
 )
 
+// Purpose is what a plan is for.
+type Purpose string
+
+// The purposes.
+const (
+	ForUpdate  Purpose = "Update"
+	ForInstall Purpose = "Install"
+	// ForSettings is a change of settings, with the release that the cluster has.
+	ForSettings Purpose = "Settings"
+)
+
+// Noun is what messages call it.
+func (p Purpose) Noun() string {
+	switch p {
+	case ForInstall:
+		return "install"
+	case ForSettings:
+		return "change of settings"
+	}
+	return "update"
+}
+
+// The reasons that a plan gives for a restart.
+const (
+	// TagToDigest says that the pods stay as they are, but for naming the same images by digest.
+	TagToDigest = "TagToDigest"
+	// TagToUnknownDigest is the same where the digest of a tag cannot be found.
+	TagToUnknownDigest = "TagToUnknownDigest"
+)
+
 // The operators that can run a cluster.
 const (
 	Ours     = client.Ours
@@ -55,6 +86,7 @@ const (
 type Plan struct {
 	APIVersion string     `json:"apiVersion"`
 	Kind       string     `json:"kind"`
+	Purpose    Purpose    `json:"purpose"`
 	From       ReleaseRef `json:"from"`
 	To         ReleaseRef `json:"to"`
 	// Verdict is the worst of all checks and objects.
@@ -71,6 +103,19 @@ type Plan struct {
 	Capabilities []capability.Name `json:"capabilities"`
 	LeftBehind   []orphans.Orphan  `json:"leftBehind"`
 	Operator     Handover          `json:"operator"`
+	// Components are the optional ones that are switched on or off. An install lists all.
+	Components []Component `json:"components"`
+	// Adoption is set if the plan is for one.
+	Adoption *adopt.Adoption `json:"-"`
+
+	// unplanned is set if no object was looked at, because the settings do not fit.
+	unplanned bool
+}
+
+// Component is an optional component as the cluster will have it.
+type Component struct {
+	Name    string `json:"name"`
+	Enabled bool   `json:"enabled"`
 }
 
 // ReleaseRef names a release. A directory has no image.
@@ -105,6 +150,10 @@ type Object struct {
 	File      string `json:"file"`
 	// Restarts is set for a workload whose pods are replaced.
 	Restarts bool `json:"restarts,omitempty"`
+	// RestartReason is set only by an install, and only if it is one of those above.
+	RestartReason string `json:"restartReason,omitempty"`
+	// ClaimedBy names the tools that an install finds to have a claim on the object.
+	ClaimedBy []string `json:"claimedBy,omitempty"`
 	// Verdict is empty if there was no cluster to ask. Message gives the reason for any but Passes.
 	Verdict  Verdict  `json:"verdict,omitempty"`
 	Message  string   `json:"message,omitempty"`
@@ -124,7 +173,7 @@ func (o Object) ID() payload.ID {
 
 func newPlan(from, to ReleaseRef) *Plan {
 	return &Plan{
-		APIVersion: names.APIVersion, Kind: "Plan", From: from, To: to,
+		APIVersion: names.APIVersion, Kind: "Plan", Purpose: ForUpdate, Components: []Component{}, From: from, To: to,
 		Checks: []Check{}, Warnings: []string{}, Objects: []Object{}, Operands: []operand.Row{}, Capabilities: []capability.Name{}, LeftBehind: []orphans.Orphan{},
 	}
 }

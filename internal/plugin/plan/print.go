@@ -43,7 +43,14 @@ func (w *page) heading(title string, items int) {
 // Print writes the plan for a person, with what matters most at the end. fields adds each object's.
 func (p *Plan) Print(out io.Writer, fields bool) error {
 	w := &page{}
-	w.line("Update from %s to %s", p.From.Version, p.To.Version)
+	switch p.Purpose {
+	case ForInstall:
+		w.line("Install of %s", p.To.Version)
+	case ForSettings:
+		w.line("Change of settings in %s, which is not an update", p.To.Version)
+	default:
+		w.line("Update from %s to %s", p.From.Version, p.To.Version)
+	}
 	if p.To.Image != "" {
 		w.line("Image: %s", p.To.Image)
 	}
@@ -64,13 +71,22 @@ func (p *Plan) Print(out io.Writer, fields bool) error {
 	if len(p.Capabilities) > 0 {
 		w.line("  %s", capability.Join(p.Capabilities))
 	}
+	w.heading("Optional components", len(p.Components))
+	for _, c := range p.Components {
+		if c.Enabled {
+			w.line("  %s is switched on", c.Name)
+		} else {
+			w.line("  %s is switched off, so none of its objects is written or deleted", c.Name)
+		}
+	}
+	p.printClaims(w)
 	leftBehind := "Left behind, and not deleted"
 	if p.Operator.To != Upstream {
 		leftBehind += " (see kubectl cvo orphans)"
 	}
 	w.heading(leftBehind, len(p.LeftBehind))
 	for _, o := range p.LeftBehind {
-		if o.DroppedIn == p.To.Version {
+		if o.DroppedIn == p.To.Version || o.DroppedIn == "" {
 			w.line("  %s", o.ID())
 		} else {
 			w.line("  %s, since %s", o.ID(), o.DroppedIn)
@@ -118,29 +134,37 @@ func (p *Plan) printObjects(w *page, fields bool) {
 			level = o.RunLevel
 			w.heading("Run level "+cmp.Or(level, "(none)"), 1)
 		}
-		var remark string
-		switch {
-		case o.Restarts:
-			remark = "restarts"
-		case o.ID().GroupKind() == kinds.Job && (o.Action == Create || o.Action == Replace):
-			remark = "runs"
-		case o.Action == Change && len(o.Fields) == 0 && o.Verdict == Passes:
-			remark = "no field differs"
-		}
-		if remark != "" {
-			remark = "(" + remark + ")"
-		}
-		w.line("  %-7s %s %s", o.Action, o.ID(), remark)
-		if o.Message != "" {
-			w.line("          %s: %s", o.Verdict.words(), o.Message)
-		}
-		for _, warning := range o.Warnings {
-			w.line("          warning: %s", warning)
-		}
-		for _, field := range o.Fields {
-			if fields {
-				field.print(w, "          ")
-			}
+		o.print(w, fields || p.Purpose == ForInstall && o.Action != Create)
+	}
+}
+
+func (o Object) print(w *page, fields bool) {
+	var remark string
+	switch {
+	case o.RestartReason == TagToDigest:
+		remark = "restarts, only because an image goes from tag to digest"
+	case o.RestartReason == TagToUnknownDigest:
+		remark = "restarts, only because an image goes from tag to digest; whether it is the same image cannot be told"
+	case o.Restarts:
+		remark = "restarts"
+	case o.ID().GroupKind() == kinds.Job && (o.Action == Create || o.Action == Replace):
+		remark = "runs"
+	case o.Action == Change && len(o.Fields) == 0 && o.Verdict == Passes:
+		remark = "no field differs"
+	}
+	if remark != "" {
+		remark = "(" + remark + ")"
+	}
+	w.line("  %-7s %s %s", o.Action, o.ID(), remark)
+	if o.Message != "" {
+		w.line("          %s: %s", o.Verdict.words(), o.Message)
+	}
+	for _, warning := range o.Warnings {
+		w.line("          warning: %s", warning)
+	}
+	for _, field := range o.Fields {
+		if fields {
+			field.print(w, "          ")
 		}
 	}
 }
@@ -202,6 +226,11 @@ func (p *Plan) printVerdicts(w *page) {
 		if o.Verdict == Fails {
 			w.line("  %s (%s): %s", o.ID(), o.File, o.Message)
 		}
+	}
+	if p.unplanned {
+		w.line("")
+		w.line("No object can be planned until the settings fit.")
+		return
 	}
 	var counts []string
 	for _, action := range []Action{Create, Change, Replace, Delete, Adopt} {

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/adopt"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
@@ -41,13 +42,15 @@ type rehearsal struct {
 	// requested holds the changes that the manifest asks for, even those that the server's present schema would drop.
 	requested      []Field
 	storedVersions []string
+	// existing is set if an install finds the object in the cluster.
+	existing *adopt.Existing
 }
 
 // steps lists the steps that write or delete an object, in order. Of an object that is given twice, the last counts.
-func steps(manifests []*payload.Manifest) []*rehearsal {
+func steps(manifests []*payload.Manifest, mode order.Mode) []*rehearsal {
 	var all []*rehearsal
 	deleted := map[payload.ID]bool{}
-	for i, stage := range order.Arrange(manifests, order.Update) {
+	for i, stage := range order.Arrange(manifests, mode) {
 		for j, group := range stage {
 			for _, s := range group.Steps {
 				if m := s.Manifest; s.Role == order.Enforce || s.Role.Counts() && write.Deletes(m) {
@@ -72,8 +75,11 @@ func (p *planner) rehearse(ctx context.Context) error {
 		return err
 	}
 	p.plan.DryRunAs = first.user
-	all, inputs := steps(p.selection.Applied), p.snapshot.Inputs(p.selection.Selection)
-	mode := accept.ModeFor(p.snapshot.Version.Status.History, p.selection)
+	mode, arrangement := accept.ModeFor(p.snapshot.Version.Status.History, p.selection), order.Update
+	if p.installing() {
+		arrangement = order.Install
+	}
+	all, inputs := steps(p.selection.Applied, arrangement), p.snapshot.Inputs(p.selection.Selection)
 	own := slices.IndexFunc(all, func(r *rehearsal) bool { return r.manifest.ID == desiredstate.OperatorID })
 	group, trying := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
@@ -93,6 +99,7 @@ func (p *planner) rehearse(ctx context.Context) error {
 	}
 	p.noteStoredVersions(all)
 	j := newJudge(all, p.target.Images, &admission{client: p.cluster.Client}, first.user != "")
+	j.purpose = p.plan.Purpose
 	for _, r := range all {
 		if r.Verdict, r.Message = j.verdict(ctx, r); r.Verdict != Passes && r.requested != nil {
 			r.Fields = r.requested
@@ -100,11 +107,14 @@ func (p *planner) rehearse(ctx context.Context) error {
 		if r.Verdict == Unchecked {
 			r.Warnings = nil // They are about today's schema.
 		}
+		if r.existing != nil {
+			p.found = append(p.found, *r.existing)
+		}
 		if r.unread {
 			p.unreadObjects = append(p.unreadObjects, r.ID())
 		}
 		if r.unhealthy != "" && (r.Action == None || r.Action == Adopt) && mode != order.Reconcile {
-			p.warn("As things stand, the update would wait for %s: %s", r.ID(), r.unhealthy)
+			p.warn("As things stand, the %s would wait for %s: %s", p.plan.Purpose.Noun(), r.ID(), r.unhealthy)
 		}
 		// A deletion that has nothing to delete is not an object of the cluster.
 		if r.Action != None || r.Verdict != Passes || !write.Deletes(r.manifest) {

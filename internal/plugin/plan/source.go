@@ -40,6 +40,8 @@ type Loader struct {
 	Profile  string
 	// cluster, if set, holds a cluster's mirrors and logins, which are tried as well as the user's.
 	cluster *pull.Config
+	// image, if set, is what the release is taken to be a copy of.
+	image string
 }
 
 // Load loads a directory or an image. A tag is pinned to its digest, as an update's must be.
@@ -58,7 +60,7 @@ func (l Loader) Load(ctx context.Context, source string) (Source, error) {
 	} else if pull.Digest(source) != "" {
 		image = source
 	}
-	if s.Release, err = payload.Load(files, payload.Options{Image: image, Profile: l.Profile}); err != nil {
+	if s.Release, err = payload.Load(files, payload.Options{Image: cmp.Or(l.image, image), Profile: l.Profile}); err != nil {
 		return s, fmt.Errorf("%s is not a valid release: %w", source, err)
 	}
 	return s, nil

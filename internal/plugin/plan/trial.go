@@ -48,6 +48,9 @@ func (t *trial) run(ctx context.Context) error {
 	if lacksRight(err) && (t.unread || t.actor.user == "") && !t.estimate() {
 		err = nil
 	}
+	if err == nil && t.existing != nil {
+		t.notePinning(ctx, t.Fields)
+	}
 	if t.byUpstream || t.upstreamFirst {
 		t.noteUpstreamBlocker()
 	}
@@ -72,6 +75,9 @@ func (t *trial) try(ctx context.Context) error {
 	if err := t.read(ctx, object); err != nil {
 		t.unread = lacksRight(err)
 		return err
+	} else if t.live == nil && t.existingOnly() && !write.Deletes(t.manifest) {
+		t.Action = Create
+		return nil
 	}
 	// It is read as whoever asked for the plan, and written as the operator.
 	object.Writer = apply.Writer{Client: t.actor.cluster.In(object.Resource, object.ID.Namespace), DryRun: true}
@@ -96,7 +102,9 @@ func (t *trial) try(ctx context.Context) error {
 			_, err = object.Delete(ctx)
 		}
 	default:
-		err = t.write(ctx, object, decision)
+		if err = t.write(ctx, object, decision); t.existing != nil {
+			t.Fields = slices.DeleteFunc(t.Fields, Field.isRoutine) // An install adds those to every object.
+		}
 		if err == nil && facts.Entry == (inventory.Entry{}) && t.Action == Change && len(t.Fields) == 0 {
 			t.Action = Adopt
 		}
@@ -112,6 +120,9 @@ func (t *trial) try(ctx context.Context) error {
 func (t *trial) read(ctx context.Context, object write.Object) (err error) {
 	if t.Namespace = object.ID.Namespace; !t.deletedEarlier {
 		t.live, err = object.Get(ctx)
+	}
+	if t.live != nil && t.installing() && !write.Deletes(t.manifest) {
+		err = t.noteClaim(object)
 	}
 	return err
 }

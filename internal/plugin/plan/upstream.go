@@ -34,9 +34,9 @@ func (p *planner) upstreamFinishes() bool {
 	return p.plan.Operator.To == Upstream && (p.plan.Operator.From == Upstream || !p.installed.Upstream)
 }
 
-// dropWhatUpstreamIgnores removes the inputs that only our operator reads.
+// dropWhatUpstreamIgnores removes the inputs that only our operator reads. The customization stays, for a successor that is ours.
 func (p *planner) dropWhatUpstreamIgnores() {
-	if p.snapshot.Settings = (settings.Spec{}); p.installed.IgnoredSettings {
+	if p.snapshot.Settings = (settings.Spec{Customization: p.snapshot.Settings.Customization}); p.installed.IgnoredSettings {
 		p.warn("%s", client.SettingsIgnored)
 	}
 	p.forbidden = slices.DeleteFunc(p.forbidden, func(r schema.GroupResource) bool { return r == settings.Resource().GroupResource() })

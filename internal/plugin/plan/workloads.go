@@ -92,7 +92,7 @@ func (p *planner) checkReported(ctx context.Context, release step.Manifests, wan
 	}
 	in.Reached, in.Workloads = false, waits
 	if pending := operatorstatus.Decide(in).Pending; pending != "" {
-		p.warn("As things stand, the update would wait for %s: %s", wanted.Name, pending)
+		p.warn("As things stand, the %s would wait for %s: %s", p.plan.Purpose.Noun(), wanted.Name, pending)
 	}
 }
 

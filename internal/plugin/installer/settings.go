@@ -1,0 +1,79 @@
+package installer
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/settingsfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/customize"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
+)
+
+// customize returns the release as the operator will apply it, with the file's settings or else the cluster's.
+func (in Installer) customize(ctx context.Context, release *payload.Release, profile string, state State, options Options) (customize.Result, error) {
+	stored, err := in.Cluster.Settings(ctx)
+	if err != nil {
+		return customize.Result{}, err
+	}
+	snapshot := clusterconfig.Snapshot{Version: state.ClusterVersion}
+	if snapshot.Version == nil {
+		snapshot.Version = &configv1.ClusterVersion{Spec: configv1.ClusterVersionSpec{Capabilities: options.Capabilities}}
+	}
+	selection := snapshot.Select(release, clusterconfig.Policy{Profile: profile}, clusterconfig.CarryOver{})
+	if file := options.Settings; file != nil {
+		if err := file.CheckKnown(release.Version, selection.Selected); err != nil {
+			return customize.Result{}, err
+		}
+	}
+	result, err := customize.Apply(release, selection.Selected, selection.Applied, options.Settings.Over(stored).At(time.Now()))
+	switch {
+	case err == nil:
+		return result, nil
+	case options.Settings != nil:
+		return result, fmt.Errorf("%s does not fit the release, so nothing was written: %w", options.Settings.Name, err)
+	case !stored.IsZero():
+		return result, fmt.Errorf("the cluster's %s do not fit the release, so nothing was written: %w\nMend them, or give others with --settings FILE", settings.Kind, err)
+	}
+	return result, fmt.Errorf("nothing was written: %w\nGive the values with --settings FILE, in a file such as:\n\n%s\n"+
+		"If the cluster runs these components already, --dry-run --write-settings FILE reads the values from them", err, settingsfile.Example)
+}
+
+// saveSettings stores a file's settings, if there is one.
+func (in Installer) saveSettings(ctx context.Context, file *settingsfile.File) error {
+	if file == nil {
+		return nil
+	}
+	var changed bool
+	err := in.onceServed(ctx, func() (err error) {
+		changed, err = in.Cluster.UpdateSettings(ctx, func(object *unstructured.Unstructured) error { return applyFile(object, file) })
+		return err
+	})
+	if changed {
+		fmt.Fprintf(in.Out, "Saved the settings of %s\n", file.Name)
+	}
+	return err
+}
+
+// applyFile also notes the file as kubectl apply does, so that applying a later one removes what that lacks.
+func applyFile(object *unstructured.Unstructured, file *settingsfile.File) error {
+	spec, _ := object.Object["spec"].(map[string]any)
+	if spec == nil {
+		spec = map[string]any{}
+	}
+	file.Update(spec)
+	object.Object["spec"] = spec
+	applied, err := json.Marshal(file.Object())
+	if err != nil || len(applied) > apivalidation.TotalAnnotationSizeLimitB/2 {
+		return err
+	}
+	return unstructured.SetNestedField(object.Object, string(applied)+"\n", "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+}
