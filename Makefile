@@ -45,11 +45,15 @@ dist:
 .tools/gnupg/bin/gpg:
 	-micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/gnupg" --override-channels --channel conda-forge gnupg
 
+# The tests of adoption install a chart with Helm. Without it, they skip.
+.tools/helm/bin/helm:
+	-micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/helm" --override-channels --channel conda-forge kubernetes-helm=4.2.0
+
 tools: build
 	@bin/kubectl-cvo sandbox tools
 
 # Where the real node cannot run, this installs nothing, and the node's tests skip.
-node-tools: tools $(if $(shell command -v gpg),,.tools/gnupg/bin/gpg)
+node-tools: tools .tools/helm/bin/helm $(if $(shell command -v gpg),,.tools/gnupg/bin/gpg)
 	-@hack/node.sh setup
 
 lint: $(GOLANGCI_LINT)

@@ -1,0 +1,25 @@
+package testenv
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Helm returns the path of the real helm. One on PATH is not used, since the tests need Helm 4.
+func Helm(t testing.TB) string {
+	t.Helper()
+	helm := filepath.Join(Root(t), ".tools", "helm", "bin", "helm")
+	if _, err := os.Stat(helm); err != nil {
+		Missing(t, "helm: install micromamba and run `make .tools/helm/bin/helm`")
+	}
+	return helm
+}
+
+// HelmEnv returns the variables that keep helm's files in a directory, and away from the user's.
+func HelmEnv(dir string) []string {
+	return []string{"HELM_CACHE_HOME=" + dir, "HELM_CONFIG_HOME=" + dir, "HELM_DATA_HOME=" + dir, "KUBECACHEDIR=" + dir}
+}
+
+// Chart returns the directory of the chart that the tests of adoption install.
+func Chart(t testing.TB) string { return filepath.Join(Root(t), "test", "testdata", "shop-chart") }
