@@ -12,8 +12,8 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
-// shop is a cluster in which Helm installs the chart, and the releases that are built from that chart.
-type shop struct {
+// helmCluster is a cluster in which Helm installs the chart, and the releases that are built from that chart.
+type helmCluster struct {
 	*world
 	// dir is where the plugin runs, and so writes its files.
 	dir string
@@ -21,16 +21,16 @@ type shop struct {
 	webTag, webDigest, workerDigest string
 }
 
-func newShop(t *testing.T) *shop {
+func newHelmCluster(t *testing.T) *helmCluster {
 	testenv.Helm(t)
 	c := newBareCluster(t)
-	s := &shop{world: worldOf(t, c.Cluster), dir: t.TempDir(), webTag: c.Registry.Host + "/shop/web:v1.0.0"}
+	s := &helmCluster{world: worldOf(t, c.Cluster), dir: t.TempDir(), webTag: c.Registry.Host + "/shop/web:v1.0.0"}
 	s.webDigest, s.workerDigest = pushStandIn(t, s.webTag), pushStandIn(t, c.Registry.Host+"/shop/worker:v1.0.0")
 	return s
 }
 
 // helm runs the real helm, and returns all that it prints. env has further variables.
-func (s *shop) helm(t *testing.T, env []string, args ...string) (string, error) {
+func (s *helmCluster) helm(t *testing.T, env []string, args ...string) (string, error) {
 	cmd := exec.CommandContext(t.Context(), testenv.Helm(t), args...)
 	cmd.Env = append(append(testenv.HelmEnv(s.Path("helm")), "KUBECONFIG="+s.Kubeconfig()), env...)
 	out, err := cmd.CombinedOutput()
@@ -38,7 +38,7 @@ func (s *shop) helm(t *testing.T, env []string, args ...string) (string, error) 
 }
 
 // chart runs a command of helm's on the chart, with values in YAML. It must succeed.
-func (s *shop) chart(t *testing.T, env []string, command, namespace, values string, flags ...string) string {
+func (s *helmCluster) chart(t *testing.T, env []string, command, namespace, values string, flags ...string) string {
 	t.Helper()
 	out, err := s.helm(t, env, append([]string{command, "shop", testenv.Chart(t), "--namespace", namespace,
 		"--values", s.file(t, "images.yaml", "{webImage: '"+s.webTag+"', workerImage: '"+s.workerDigest+"'}"), "--values", s.file(t, "values.yaml", values)}, flags...)...)
@@ -49,14 +49,14 @@ func (s *shop) chart(t *testing.T, env []string, command, namespace, values stri
 }
 
 // file writes a file in the plugin's directory, and returns its path.
-func (s *shop) file(t *testing.T, name, content string) string {
+func (s *helmCluster) file(t *testing.T, name, content string) string {
 	t.Helper()
 	path := filepath.Join(s.dir, name)
 	testenv.Must(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
 
-func (s *shop) read(t *testing.T, name string) string {
+func (s *helmCluster) read(t *testing.T, name string) string {
 	t.Helper()
 	content, err := os.ReadFile(filepath.Join(s.dir, name))
 	testenv.Must(t, err)
@@ -68,7 +68,7 @@ func settingsText(spec string) string {
 }
 
 // build makes a release of the chart as it renders in two namespaces, and of an optional component. edit changes the manifests.
-func (s *shop) build(t *testing.T, version string, edit func(string) string) *release.Release {
+func (s *helmCluster) build(t *testing.T, version string, edit func(string) string) *release.Release {
 	t.Helper()
 	const placeholders = `{replicas: '${cvo.replicas}', resources: '${cvo.resources}', domain: '${cvo.domain}', greeting: '${cvo.greeting}', autoscale: true}`
 	sources := t.TempDir()
@@ -99,7 +99,7 @@ components:
 }
 
 // cvo runs the plugin with an answer on its input. It returns all that it prints, and whether it succeeded.
-func (s *shop) cvo(t *testing.T, answer string, args ...string) (string, bool) {
+func (s *helmCluster) cvo(t *testing.T, answer string, args ...string) (string, bool) {
 	cmd := s.CVOCommand(t, args...)
 	cmd.Dir, cmd.Stdin = s.dir, strings.NewReader(answer)
 	out, err := cmd.CombinedOutput()
@@ -110,7 +110,7 @@ func (s *shop) cvo(t *testing.T, answer string, args ...string) (string, bool) {
 }
 
 // does runs the plugin, which must succeed and say every text.
-func (s *shop) does(t *testing.T, args []string, texts ...string) string {
+func (s *helmCluster) does(t *testing.T, args []string, texts ...string) string {
 	t.Helper()
 	out, ok := s.cvo(t, "", args...)
 	if !ok {
@@ -121,7 +121,7 @@ func (s *shop) does(t *testing.T, args []string, texts ...string) string {
 }
 
 // looks runs the plugin, which must end as wanted, say every text and write nothing to the cluster.
-func (s *shop) looks(t *testing.T, succeeds bool, args []string, texts ...string) string {
+func (s *helmCluster) looks(t *testing.T, succeeds bool, args []string, texts ...string) string {
 	t.Helper()
 	mark := s.Plane.Mark()
 	out, ok := s.cvo(t, "no\n", args...)

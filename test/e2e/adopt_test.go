@@ -42,7 +42,7 @@ var inConfigMaps = []string{"HELM_DRIVER=configmap"}
 // TestAdoption takes one cluster from two releases of Helm's to a release of ours, and through an update.
 func TestAdoption(t *testing.T) {
 	t.Parallel()
-	a := &adoption{shop: newShop(t)}
+	a := &adoption{helmCluster: newHelmCluster(t)}
 	a.first = a.build(t, "2.0.0", func(manifests string) string { return manifests })
 	a.chart(t, nil, "install", "shop", "{}", "--create-namespace")
 	a.chart(t, nil, "upgrade", "shop", shopValues)
@@ -68,7 +68,7 @@ func TestAdoption(t *testing.T) {
 }
 
 type adoption struct {
-	*shop
+	*helmCluster
 	first *release.Release
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -40,7 +41,7 @@ func mergeMap(live, want map[string]any, ours, theirs *fieldpath.Set) map[string
 		atomic := oursBelow.Empty() && theirsBelow.Empty() && (ours.Members.Has(element) || theirs.Members.Has(element))
 		wanted, isWanted := want[name]
 		switch {
-		case isWanted && atomic && !isEmptyMap(wanted):
+		case isWanted && atomic && (!isEmptyMap(wanted) || isSelector(name)):
 		case isWanted:
 			want[name] = merge(child, wanted, oursBelow, theirsBelow)
 		case !ours.Members.Has(element) && oursBelow.Empty():
@@ -91,6 +92,10 @@ func mergeList(live, want []any, ours, theirs *fieldpath.Set) []any {
 	}
 	return want
 }
+
+// isSelector tells the maps that Kubernetes replaces whole, even by an empty one. Managed fields show such
+// a map just as they do one that was applied empty, for others to fill.
+func isSelector(name string) bool { return name == "selector" || strings.HasSuffix(name, "Selector") }
 
 func isEmptyMap(v any) bool {
 	fields, ok := v.(map[string]any)

@@ -126,7 +126,10 @@ func (o *object) dropDefaults(ctx context.Context, wanted, live *unstructured.Un
 			delete(d.parent, d.key)
 		}
 		if less, err := o.dryRun(ctx, wanted, live); err != nil || !ownership.SameContent(less, whole) {
-			d.parent[d.key] = value
+			// An empty map would stay in the patch, and may replace the live one whole.
+			if d.parent[d.key] = value; d.whole != nil {
+				d.parent[d.key] = d.whole
+			}
 		}
 	}
 	return ctx.Err()
@@ -139,6 +142,8 @@ func addUnenforced(wanted, live *unstructured.Unstructured) {
 	sections := []kinds.Path{{"metadata", "labels"}, {"metadata", "annotations"}}
 	if template := kinds.Of(kind).PodTemplate; template != nil && kind != kinds.Job {
 		sections = append(sections, slices.Concat(template, sections[0]), slices.Concat(template, sections[1]))
+	} else if kind == kinds.Namespace && wanted.GetLabels()["name"] == "" {
+		defer unstructured.RemoveNestedField(wanted.Object, "metadata", "labels", "name") // It is from helm --create-namespace.
 	} else if kind == kinds.ConfigMap {
 		sections = append(sections, kinds.Path{"data"}, kinds.Path{"binaryData"})
 	}

@@ -53,6 +53,11 @@ func (c *capture) addPatch(o *object, m *payload.Manifest) {
 	case bytes.Contains(patch.Patch, []byte("@sha256:")):
 		o.warn("patch %s repeats one of the release's images, so it will not fit a release with another", patch.Name)
 	}
+	var overruled []string
+	c.readPlaceholders(o, fields, func(r reading) { overruled = append(overruled, r.name) })
+	if slices.Sort(overruled); len(overruled) > 0 {
+		o.warn("patch %s also covers a field that parameter %s sets, so that field no longer follows the parameter", patch.Name, strings.Join(slices.Compact(overruled), " or "))
+	}
 	yamlpath.Maps(fields, func(path yamlpath.Path, entries map[string]any) {
 		if slices.Contains(path, "annotations") && slices.ContainsFunc(slices.Collect(maps.Keys(entries)), isChecksum) {
 			o.warn("patch %s fixes a checksum so that no pod restarts now. Take that out later, or a new configuration will restart none either", patch.Name)

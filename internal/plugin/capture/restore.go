@@ -30,6 +30,8 @@ type doubt struct {
 	key    string
 	// instead is the manifest's value, if it has one.
 	instead any
+	// whole is the live value of a map that the manifest lacks.
+	whole map[string]any
 }
 
 // object returns a copy of given, which a write would turn from live into after, changed so that it keeps live as it is.
@@ -103,6 +105,9 @@ func (r *restorer) field(path string, parent map[string]any, key string, after, 
 		}
 		if r.fields(path, fields, asMap(after), liveFields); given == nil && (len(fields) > 0 || len(liveFields) == 0) {
 			parent[key], r.doubts = fields, append(r.doubts, doubt{parent: parent, key: key})
+			if !isConfidential(live) {
+				r.doubts[len(r.doubts)-1].whole = runtime.DeepCopyJSON(liveFields)
+			}
 		}
 	case isConfidential(live):
 		r.confidential = append(r.confidential, path)
@@ -114,7 +119,7 @@ func (r *restorer) field(path string, parent map[string]any, key string, after, 
 		}
 	default:
 		if parent[key] = live; given == nil && key != "name" || r.estimated {
-			r.doubts = append(r.doubts, doubt{parent, key, given})
+			r.doubts = append(r.doubts, doubt{parent: parent, key: key, instead: given})
 		}
 	}
 }
