@@ -1,9 +1,7 @@
 package build
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -13,10 +11,10 @@ import (
 	"github.com/blang/semver/v4"
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
-	kjson "sigs.k8s.io/json"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/typedfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
 )
@@ -96,51 +94,27 @@ type Image struct {
 
 // ParseSpec reads and checks a release file. name is for messages.
 func ParseSpec(name string, data []byte) (*Spec, error) {
-	docs, err := manifestfile.Decode(data)
+	source, err := typedfile.Parse(name, data, "a release file")
 	if err != nil {
-		return nil, manifestfile.InFile(name, err)
+		return nil, err
 	}
-	if len(docs) != 1 {
-		return nil, fmt.Errorf("%s: found %d documents, but a release file has one", name, len(docs))
-	}
-	s := &Spec{file: name, doc: docs[0]}
-	if len(s.doc.Repeated) > 0 {
-		return nil, manifestfile.InFile(name, &s.doc.Repeated[0])
-	}
-	unknown, err := kjson.UnmarshalStrict(s.doc.JSON, s, kjson.DisallowUnknownFields)
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		path := yamlpath.At(s.doc.JSON, mistyped.Offset)
-		want := map[string]string{"string": "text, in quotes if it looks like a number", "slice": "a list", "int": "a number", "bool": "true or false", "struct": "a mapping",
-			"int64": "a whole number", "map": "a mapping"}
-		return nil, s.errorAt(path, "want %s", want[mistyped.Type.Kind().String()])
-	} else if err != nil {
-		return nil, manifestfile.InFile(name, err)
+	s := &Spec{file: name, doc: source.Document}
+	complaints, err := source.Decode(s)
+	if err != nil {
+		return nil, err
 	}
 	if s.APIVersion != names.APIVersion || s.Kind != specKind {
 		return nil, s.errorAt(nil, "a release file starts with apiVersion: %s and kind: %s", names.APIVersion, specKind)
 	}
-	var errs []error
-	for _, err := range unknown {
-		if field, ok := errors.AsType[kjson.FieldError](err); ok {
-			errs = append(errs, s.errorAt(yamlpath.Parse(field.FieldPath()), "there is no such field"))
-		}
-	}
-	return s, errors.Join(append(errs, s.check()...)...)
+	return s, errors.Join(append(complaints, s.check()...)...)
 }
 
 func (s *Spec) errorAt(path yamlpath.Path, format string, args ...any) error {
-	place := fmt.Sprintf("%s:%d", s.file, lineOf(s.doc, path))
-	if len(path) > 0 {
-		place += ": " + path.String()
-	}
-	return fmt.Errorf("%s: %w", place, fmt.Errorf(format, args...))
+	return typedfile.File{Name: s.file, Document: s.doc}.ErrorAt(path, format, args...)
 }
 
 func lineOf(doc manifestfile.Document, path yamlpath.Path) int {
-	if line := path.Line(doc.Source); line > 0 {
-		return doc.SourceLine + line - 1
-	}
-	return doc.Line
+	return typedfile.File{Document: doc}.LineOf(path)
 }
 
 var (

@@ -65,19 +65,25 @@ func wanted(t reflect.Type) string {
 		return "a list"
 	case reflect.Bool:
 		return "true or false"
+	case reflect.Int64:
+		return "a whole number"
 	case reflect.Struct, reflect.Map:
 		return "a mapping"
 	}
 	return "a number"
 }
 
+// LineOf returns the file's line of a field, or of its nearest parent.
+func (f File) LineOf(path yamlpath.Path) int {
+	if line := path.Line(f.Source); line > 0 {
+		return f.SourceLine + line - 1
+	}
+	return f.Line
+}
+
 // ErrorAt returns an error about a field, or about the whole document if the path is empty.
 func (f File) ErrorAt(path yamlpath.Path, format string, args ...any) error {
-	line := f.Line
-	if within := path.Line(f.Source); within > 0 {
-		line = f.SourceLine + within - 1
-	}
-	place := fmt.Sprintf("%s:%d", f.Name, line)
+	place := fmt.Sprintf("%s:%d", f.Name, f.LineOf(path))
 	if len(path) > 0 {
 		place += ": " + path.String()
 	}
