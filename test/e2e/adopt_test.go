@@ -213,7 +213,11 @@ func (a *adoption) adopt(t *testing.T) {
 	values, err := a.helm(t, nil, "get", "values", "shop", "--namespace", "shop")
 	testenv.Must(t, err)
 	contains(t, values, "greeting: moin")
-	a.does(t, a.install("--adopt", "--yes"), "Saved 4 records of Helm's in helm-records-", "Removed the records of Helm release shop/shop")
+
+	// Helm takes the objects back, and they are adopted again while the operator runs.
+	a.chart(t, nil, "upgrade", "shop", shopValues, "--take-ownership", "--force-conflicts")
+	a.does(t, a.install("--settings", "live.yaml"), "Claimed by other tools", "Helm release shop/shop, on 8", "--adopt", "--dry-run")
+	a.does(t, a.install("--adopt", "--yes"), "Saved 5 records of Helm's in helm-records-", "Removed the records of Helm release shop/shop")
 }
 
 func (a *adoption) changeSettings(t *testing.T) {

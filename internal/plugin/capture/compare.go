@@ -119,16 +119,16 @@ func (o *object) dropDefaults(ctx context.Context, wanted, live *unstructured.Un
 	}
 	for _, d := range doubts {
 		value := d.parent[d.key]
-		if fields, _ := value.(map[string]any); len(fields) > 0 {
-			continue // Something in it is needed.
+		// The server would put an emptyDir back, but a reader would miss it.
+		if value == nil || d.ifEmptied != nil && len(asMap(value)) > 0 || d.key == "emptyDir" {
+			continue
 		}
 		if d.parent[d.key] = d.instead; d.instead == nil {
 			delete(d.parent, d.key)
 		}
 		if less, err := o.dryRun(ctx, wanted, live); err != nil || !ownership.SameContent(less, whole) {
-			// An empty map would stay in the patch, and may replace the live one whole.
-			if d.parent[d.key] = value; d.whole != nil {
-				d.parent[d.key] = d.whole
+			if d.parent[d.key] = value; d.ifEmptied != nil {
+				d.parent[d.key] = d.ifEmptied // An empty map may replace the live one whole.
 			}
 		}
 	}
@@ -142,8 +142,6 @@ func addUnenforced(wanted, live *unstructured.Unstructured) {
 	sections := []kinds.Path{{"metadata", "labels"}, {"metadata", "annotations"}}
 	if template := kinds.Of(kind).PodTemplate; template != nil && kind != kinds.Job {
 		sections = append(sections, slices.Concat(template, sections[0]), slices.Concat(template, sections[1]))
-	} else if kind == kinds.Namespace && wanted.GetLabels()["name"] == "" {
-		defer unstructured.RemoveNestedField(wanted.Object, "metadata", "labels", "name") // It is from helm --create-namespace.
 	} else if kind == kinds.ConfigMap {
 		sections = append(sections, kinds.Path{"data"}, kinds.Path{"binaryData"})
 	}
@@ -157,7 +155,9 @@ func addUnenforced(wanted, live *unstructured.Unstructured) {
 		for key, value := range asMap(entries) {
 			path := objectpath.Fields(slices.Concat(section, kinds.Path{key})...)
 			_, isText := value.(string)
-			if _, given := path.Get(wanted.Object); !given && isText && owned.Members.Has(fieldpath.FieldNameElement(key)) && (len(section) == 1 || !IsBookkeeping(key)) {
+			// helm --create-namespace labels a namespace with its name.
+			isSetting := len(section) == 1 || !IsBookkeeping(key) && (kind != kinds.Namespace || key != "name")
+			if _, given := path.Get(wanted.Object); !given && isText && isSetting && owned.Members.Has(fieldpath.FieldNameElement(key)) {
 				path.Set(wanted.Object, value)
 			}
 		}

@@ -18,7 +18,7 @@ import (
 type restorer struct {
 	// estimated is set if that result is not the server's, so that a value may differ only in its spelling.
 	estimated bool
-	// doubts are in the order in which to settle them: a map comes after its fields.
+	// doubts are in the order in which to settle them.
 	doubts []doubt
 	// confidential are the paths that differ, and whose values must not be written down.
 	confidential []string
@@ -30,8 +30,8 @@ type doubt struct {
 	key    string
 	// instead is the manifest's value, if it has one.
 	instead any
-	// whole is the live value of a map that the manifest lacks.
-	whole map[string]any
+	// ifEmptied, if set, limits the doubt to a map that has lost all its fields. It has them again if the map is needed.
+	ifEmptied map[string]any
 }
 
 // object returns a copy of given, which a write would turn from live into after, changed so that it keeps live as it is.
@@ -98,16 +98,14 @@ func (r *restorer) field(path string, parent map[string]any, key string, after, 
 		if !isConfidential(after) {
 			delete(parent, key)
 		}
+	case isMap && asMap(given) != nil:
+		r.fields(path, asMap(given), asMap(after), liveFields)
 	case isMap:
-		fields := asMap(given)
-		if fields == nil {
-			fields = map[string]any{}
-		}
-		if r.fields(path, fields, asMap(after), liveFields); given == nil && (len(fields) > 0 || len(liveFields) == 0) {
-			parent[key], r.doubts = fields, append(r.doubts, doubt{parent: parent, key: key})
-			if !isConfidential(live) {
-				r.doubts[len(r.doubts)-1].whole = runtime.DeepCopyJSON(liveFields)
-			}
+		fields, first := map[string]any{}, len(r.doubts)
+		if r.fields(path, fields, asMap(after), liveFields); len(fields) > 0 || len(liveFields) == 0 {
+			// Some defaults come only with the whole map, so that is doubted before its fields too.
+			parent[key], r.doubts = fields, slices.Insert(r.doubts, first, doubt{parent: parent, key: key})
+			r.doubts = append(r.doubts, doubt{parent: parent, key: key, ifEmptied: runtime.DeepCopyJSON(fields)})
 		}
 	case isConfidential(live):
 		r.confidential = append(r.confidential, path)

@@ -43,6 +43,8 @@ func (p *Plan) Losses() (losses []string) {
 		}
 		if o.Verdict == Fails {
 			losses = append(losses, o.ID().String()+": it would fail")
+		} else if o.Action == Replace {
+			losses = append(losses, o.ID().String()+": it is deleted and created again")
 		} else if len(paths) > 0 {
 			losses = append(losses, o.ID().String()+": "+strings.Join(paths, ", "))
 		}

@@ -17,11 +17,11 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/registryclient"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/adopt"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/orphans"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/pinning"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/settingsfile"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -62,13 +62,13 @@ type planner struct {
 	profileGuessed bool
 	// storedSettings are the cluster's own. Those of snapshot have the file's in their place.
 	storedSettings settings.Spec
+	record         progress.Record
 
 	target   Source
 	selector accept.Selector
 	// plainSelection is what the cluster selects of the target, and selection what the settings make of that.
 	plainSelection, selection *accept.Selected
-	// found has the objects that an install finds in the cluster.
-	found  []adopt.Existing
+	// images finds the digests of live objects' tags.
 	images *pinning.Resolver
 	// current is the cluster's release, unless currentErr says why it cannot be read.
 	current    Source
@@ -167,6 +167,7 @@ func (p *planner) readInputs(ctx context.Context) error {
 	inputs, err := p.cluster.Inputs(ctx, registries)
 	p.snapshot, p.egress, p.forbidden = inputs.Snapshot, inputs.Egress, inputs.Forbidden
 	p.storedSettings, p.snapshot.Settings = p.snapshot.Settings, p.Settings.Over(p.snapshot.Settings)
+	p.record, _ = p.cluster.Record(ctx) // Without it, the stored settings are taken to be in force.
 	if err == nil && p.isFresh() && p.Install != nil {
 		p.snapshot.Version.Spec.Capabilities = cmp.Or(p.snapshot.Version.Spec.Capabilities, p.Install.Capabilities)
 	}
@@ -174,7 +175,7 @@ func (p *planner) readInputs(ctx context.Context) error {
 }
 
 // choose selects the target's manifests as the operator would.
-func (p *planner) choose(ctx context.Context) error {
+func (p *planner) choose(context.Context) error {
 	p.selector = accept.Selector{Policy: p.policy}
 	selector := &p.selector
 	if inventory := p.installed.Inventory; inventory != nil {
@@ -182,7 +183,7 @@ func (p *planner) choose(ctx context.Context) error {
 	}
 	p.currentSelection = &accept.Selected{}
 	if p.currentErr == nil {
-		p.currentSelection = p.inForce(ctx, selector.Select(p.snapshot, accept.Fetched{Release: p.current.Release}, nil))
+		p.currentSelection = p.inForce(selector.Select(p.snapshot, accept.Fetched{Release: p.current.Release}, nil))
 	}
 	if p.currentObjects = objectsAfter(p.currentSelection.Applied); selector.Holds == nil {
 		selector.Holds = func(id payload.ID) bool { return p.currentObjects[id] != nil }
@@ -233,7 +234,6 @@ func (p *planner) leftBehind(ctx context.Context) (err error) {
 	entries := entriesOf(p.currentObjects, p.selection.Selected, p.target.Version)
 	if inventory != nil {
 		inventory.MarkDropped(p.target.Version, p.selection.Selected) // This copy is never saved.
-		inventory.MarkOff(p.selection.Customization.Off, p.selection.Applied)
 		entries = inventory.All()
 	}
 	p.plan.LeftBehind, err = orphans.Find(ctx, p.cluster, p.snapshot.Version, entries)

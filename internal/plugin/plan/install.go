@@ -105,7 +105,7 @@ func (p *planner) checkAdoption(ctx context.Context) (err error) {
 	if !p.adopting() {
 		return nil
 	}
-	if p.plan.Adoption, err = adopt.Survey(ctx, p.cluster.Client, p.found, p.leftOut()); err != nil {
+	if p.plan.Adoption, err = adopt.Survey(ctx, p.cluster.Client, p.plan.existing, p.leftOut()); err != nil {
 		return err
 	}
 	refusals := p.plan.Adoption.Refusals

@@ -108,6 +108,8 @@ type Plan struct {
 	// Adoption is set if the plan is for one.
 	Adoption *adopt.Adoption `json:"-"`
 
+	// existing has the objects that an install finds in the cluster.
+	existing []adopt.Existing
 	// unplanned is set if no object was looked at, because the settings do not fit.
 	unplanned bool
 }

@@ -86,7 +86,7 @@ func (p *Plan) Print(out io.Writer, fields bool) error {
 	}
 	w.heading(leftBehind, len(p.LeftBehind))
 	for _, o := range p.LeftBehind {
-		if o.DroppedIn == p.To.Version || o.DroppedIn == "" {
+		if o.DroppedIn == p.To.Version {
 			w.line("  %s", o.ID())
 		} else {
 			w.line("  %s, since %s", o.ID(), o.DroppedIn)

@@ -7,26 +7,23 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/objectpath"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 )
 
 // printClaims says who else claims the objects of an install, and what becomes of that.
 func (p *Plan) printClaims(w *page) {
 	counts := map[string]int{}
-	count := func(tools []string) {
-		for _, tool := range tools {
-			counts[tool]++
+	for _, e := range p.existing {
+		// That someone created a create-only object is as it should be.
+		if p.Adoption != nil || write.Enforces(e.Manifest) || e.Claim.HelmRelease != "" {
+			for _, tool := range e.Claim.Tools() {
+				counts[tool]++
+			}
 		}
 	}
 	title := "Claimed by other tools"
-	if p.Adoption == nil {
-		for _, o := range p.Objects {
-			count(o.ClaimedBy)
-		}
-	} else {
+	if p.Adoption != nil {
 		title = "Claims that end"
-		for _, e := range p.Adoption.Claimed {
-			count(e.Claim.Tools())
-		}
 	}
 	w.heading(title, len(counts))
 	for _, tool := range slices.Sorted(maps.Keys(counts)) {

@@ -108,7 +108,7 @@ func (p *planner) rehearse(ctx context.Context) error {
 			r.Warnings = nil // They are about today's schema.
 		}
 		if r.existing != nil {
-			p.found = append(p.found, *r.existing)
+			p.plan.existing = append(p.plan.existing, *r.existing)
 		}
 		if r.unread {
 			p.unreadObjects = append(p.unreadObjects, r.ID())

@@ -14,12 +14,11 @@ import (
 )
 
 // inForce returns the cluster's release as its settings have made it.
-func (p *planner) inForce(ctx context.Context, release *accept.Selected) *accept.Selected {
+func (p *planner) inForce(release *accept.Selected) *accept.Selected {
 	if p.installed.Runner == Upstream {
 		return release
 	}
-	record, _ := p.cluster.Record(ctx) // Without it, the cluster's settings are the best guess.
-	if customized := p.selector.InForce(release, record, time.Now()); customized != nil {
+	if customized := p.selector.InForce(release, p.record, time.Now()); customized != nil {
 		return customized
 	} else if customized, err := p.selector.Customize(release, p.storedSettings.At(time.Now())); err == nil {
 		return customized
