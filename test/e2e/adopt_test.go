@@ -98,9 +98,8 @@ func (a *adoption) preview(t *testing.T) {
 }
 
 func (a *adoption) writeSettings(t *testing.T) {
-	out := a.looks(t, true, a.install("--dry-run", "--adopt", "--write-settings", "live.yaml"), "keeps every setting", "Workloads that restart: 2.",
+	a.looks(t, true, a.install("--dry-run", "--adopt", "--write-settings", "live.yaml"), "keeps every setting", "Workloads that restart: 2.",
 		`deployment "shop/web" (restarts, only because an image goes from tag to digest)`, `hooks of Helm release shop/shop have left configmap "shop/installed"`)
-	t.Log(out)
 	want, err := os.ReadFile("testdata/adopted-settings.yaml")
 	testenv.Must(t, err)
 	if got := a.read(t, "live.yaml"); got != string(want) {

@@ -65,7 +65,8 @@ func checkSchema(given settings.Spec, complain func(yamlpath.Path, string)) erro
 		if invalid, ok := errors.AsType[*openapierrors.Validation](fault); ok {
 			path = invalid.Name
 		}
-		complain(yamlpath.Parse(path), "it "+strings.TrimPrefix(fault.Error(), path+" in body "))
+		message := "it " + strings.TrimPrefix(fault.Error(), path+" in body ")
+		complain(yamlpath.Parse(path), strings.Replace(message, "of type date-time:", "a time such as 2027-01-02T00:00:00Z, not", 1))
 	}
 	return nil
 }

@@ -67,7 +67,7 @@ func TestMistakes(t *testing.T) {
 		head + "spec:\n  components:\n    a:":                                                       "s.yaml:6: spec.components.a: want true or false",
 		head + "spec:\n  patches:\n  - name: 412":                                                   "s.yaml:6: spec.patches[0].name: want text",
 		head + "spec:\n  patches:\n  - name: a\n    patch: [x]":                                     "s.yaml:7: spec.patches[0].patch: it must be of type object",
-		head + "spec:\n  patches:\n  - name: a\n    expires: now":                                   "s.yaml:7: spec.patches[0].expires: it must be of type date-time",
+		head + "spec:\n  patches:\n  - name: a\n    expires: now":                                   "s.yaml:7: spec.patches[0].expires: it must be a time such as",
 		head + "spec:\n  ignoredFields:\n  - target: {nam: a}":                                      "s.yaml:6: spec.ignoredFields[0].target.nam: there is no such field",
 		head + "spec:\n  maintenanceWindows: [{start: '01:00', end: '02:00', timeZone: Mars/Base}]": "s.yaml:5: spec.maintenanceWindows",
 		`{"apiVersion": "cvo.openshift.io/v1alpha1", "kind": "UpdateSettings", "metadata": {"name": "cluster"},` + "\n" + `"spec": {}, "spec": {}}`: "s.yaml:2: spec: it is given twice",
