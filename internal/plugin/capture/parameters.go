@@ -145,17 +145,19 @@ func (r reader) read(template, value any) {
 		}
 	case string:
 		text, isText := value.(string)
-		if _, whole := r.split(template); whole != "" && value != nil {
+		if parts, whole := r.split(template); whole != "" && value != nil {
 			r.found(reading{name: whole, value: value, whole: true})
-		} else if isText && !r.readText(template, []any{text}) && strings.Contains(template, "\n") {
-			r.read(lines(template), lines(text)) // Other lines of a file may differ.
+		} else if isText && len(parts) > 1 && !r.readText(template, []any{text}) {
+			for line := range strings.Lines(template) { // Other lines of a file may differ.
+				r.readText(strings.TrimSuffix(line, "\n"), lines(text))
+			}
 		}
 	}
 }
 
 func lines(text string) (all []any) {
 	for line := range strings.Lines(text) {
-		all = append(all, line)
+		all = append(all, strings.TrimSuffix(line, "\n"))
 	}
 	return all
 }
