@@ -121,7 +121,7 @@ func (b *builder) writeObjects() error {
 		c.fileNames(func(name string) bool { return b.files[path.Join(releaseDir, name)] != nil })
 		for _, o := range c.objects {
 			b.include(c, o)
-			exemptOperatorNamespace(o)
+			ExemptOperatorNamespace(o.Object)
 			text, err := manifestfile.ToYAML(o.Object)
 			if err != nil {
 				return o.errorAt(nil, "%w", err)

@@ -10,13 +10,13 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 )
 
-// exemptOperatorNamespace keeps the operator's namespace out of each webhook that fails closed. Otherwise a
+// ExemptOperatorNamespace keeps the operator's namespace out of each webhook that fails closed. Otherwise a
 // webhook that is down would stop the pod that could bring it back. What is malformed is left for lint.
-func exemptOperatorNamespace(o *object) {
-	if !kinds.Of(o.kind()).Webhooks {
+func ExemptOperatorNamespace(object map[string]any) {
+	if !kinds.Of((&unstructured.Unstructured{Object: object}).GroupVersionKind().GroupKind()).Webhooks {
 		return
 	}
-	hooks, _ := o.Object["webhooks"].([]any)
+	hooks, _ := object["webhooks"].([]any)
 	for _, item := range hooks {
 		hook, ok := item.(map[string]any)
 		if !ok || hook["failurePolicy"] == "Ignore" {

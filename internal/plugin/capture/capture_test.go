@@ -32,6 +32,12 @@ func workload(kind, labels, spec, pod string) string {
 
 func deployment(pod string) string { return workload("Deployment", "app: a", "", pod) }
 
+// webhook has no rules, and so is never called.
+func webhook(fields string) string {
+	return "apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, webhooks: [{name: a.example.com, sideEffects: None, " +
+		"admissionReviewVersions: [v1], clientConfig: {service: {namespace: default, name: a}}, " + fields + "}]"
+}
+
 // TestSettings creates each live object in both of Helm's ways, since an update also claims the server's defaults.
 func TestSettings(t *testing.T) {
 	cluster, err := kube.New(testenv.ControlPlane(t).Config(controlplane.Admin))
@@ -39,10 +45,11 @@ func TestSettings(t *testing.T) {
 	create := func(document string, byApply bool) {
 		testenv.Eventually(t, func() error {
 			object, err := write.Locate(t.Context(), cluster, testenv.Manifest(t, document))
-			if err == nil && byApply {
-				_, err = object.Writer.Client.Apply(t.Context(), object.ID.Name, testenv.Object(t, document), metav1.ApplyOptions{FieldManager: "helm"})
+			live := testenv.Object(t, document)
+			if live.SetNamespace(object.ID.Namespace); err == nil && byApply {
+				_, err = object.Writer.Client.Apply(t.Context(), object.ID.Name, live, metav1.ApplyOptions{FieldManager: "helm"})
 			} else if err == nil {
-				_, err = object.Writer.Client.Create(t.Context(), testenv.Object(t, document), metav1.CreateOptions{FieldManager: "helm"})
+				_, err = object.Writer.Client.Create(t.Context(), live, metav1.CreateOptions{FieldManager: "helm"})
 			}
 			return err
 		})
@@ -78,6 +85,13 @@ func TestSettings(t *testing.T) {
 			manifest: "apiVersion: v1, kind: Service, spec: {ports: [{name: a, port: 80}]}",
 			live:     "apiVersion: v1, kind: Service, spec: {type: NodePort, ports: [{name: a, port: 80}]}",
 			want:     `{"spec":{"type":"NodePort"}}`},
+		{name: "host ports, which the operator spells out",
+			manifest: deployment("hostNetwork: true, containers: [" + app + ", ports: [{containerPort: 1}]}]"),
+			live:     deployment("hostNetwork: true, containers: [" + app + ", ports: [{containerPort: 1}]}]")},
+		{name: "a webhook, which the builder keeps out of the operator's namespace",
+			manifest: webhook("namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [" + names.Namespace + "]}]}"),
+			live:     webhook("timeoutSeconds: 3"),
+			want:     `{"webhooks":[{"name":"a.example.com","timeoutSeconds":3}]}`},
 		{name: "a custom resource",
 			manifest: "apiVersion: example.com/v1, kind: Widget, spec: {size: 1, parts: [{id: a}]}",
 			live:     "apiVersion: example.com/v1, kind: Widget, spec: {parts: [{id: a}, {id: b}, {id: c, colour: blue}]}",

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -14,11 +15,13 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/build"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/objectpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/adopt"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/pinning"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/desiredstate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -70,8 +73,26 @@ func (c *capture) compare(ctx context.Context, o *object, m *payload.Manifest) e
 	if len(outcome.Assumed) > 0 {
 		o.warn("the digest of %s cannot be found, so the release's image is taken to be the same", strings.Join(slices.Compact(outcome.Assumed), ", "))
 	}
-	o.wanted = &unstructured.Unstructured{Object: pinned.(map[string]any)}
-	return nil
+	o.wanted, err = AsReleased(&unstructured.Unstructured{Object: pinned.(map[string]any)}, m)
+	return err
+}
+
+// AsReleased returns a copy of an object with what the builder and the operator add to that of a manifest,
+// which settings must not undo: webhooks spare the operator's namespace, and host ports are spelled out.
+func AsReleased(object *unstructured.Unstructured, m *payload.Manifest) (*unstructured.Unstructured, error) {
+	raw, err := object.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	asManifest, err := m.WithJSON(raw)
+	if err != nil {
+		return nil, err
+	}
+	released, err := desiredstate.Object(asManifest, desiredstate.Inputs{})
+	if err == nil && bytes.Contains(m.JSON(), []byte(names.Namespace)) {
+		build.ExemptOperatorNamespace(released.Object)
+	}
+	return released, err
 }
 
 func (c *capture) desired(o *object, m *payload.Manifest) (*unstructured.Unstructured, error) {

@@ -28,7 +28,7 @@ func Capture(ctx context.Context, cluster *client.Client, options Options) (spec
 }
 
 // Losses names what the plan changes in existing objects, other than by adding labels, annotations or a
-// Secret's keys, by bookkeeping, or by naming the same image by its digest.
+// Secret's keys, by bookkeeping, or in a harmless way.
 func (p *Plan) Losses() (losses []string) {
 	for _, o := range p.Objects {
 		if o.Action == Create || o.Action == Delete {
@@ -37,7 +37,7 @@ func (p *Plan) Losses() (losses []string) {
 		var paths []string
 		for _, f := range o.Fields {
 			added := f.From == nil && (within(f.Path, "metadata") || o.ID().GroupKind() == kinds.Secret)
-			if !added && !f.pins && !f.isBookkeeping() {
+			if !added && !f.harmless && !f.isBookkeeping() {
 				paths = append(paths, f.Path)
 			}
 		}

@@ -22,8 +22,8 @@ type Field struct {
 	From any    `json:"from,omitempty"`
 	To   any    `json:"to,omitempty"`
 
-	// pins is set if an install only names the same images by digest there.
-	pins bool
+	// harmless is set if an install only names the same images by digest there, or adds what every release does.
+	harmless bool
 }
 
 var (

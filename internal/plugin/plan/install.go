@@ -10,6 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/adopt"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/capture"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/installer"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/pinning"
@@ -87,9 +88,9 @@ func (t *trial) notePinning(ctx context.Context, fields []Field) {
 			t.Warnings = append(t.Warnings, tag+" is another image than the release's")
 		}
 		// Two values that are hidden look alike.
-		switch fields[i].pins = reflect.DeepEqual(pinned, to) && !reflect.DeepEqual(f.From, f.To); {
+		switch fields[i].harmless = reflect.DeepEqual(pinned, to) && !reflect.DeepEqual(f.From, f.To); {
 		case !within(f.Path, "spec.template"), reason == "":
-		case !fields[i].pins:
+		case !fields[i].harmless:
 			reason = ""
 		case len(outcome.Assumed) > 0:
 			reason = TagToUnknownDigest
@@ -97,6 +98,26 @@ func (t *trial) notePinning(ctx context.Context, fields []Field) {
 	}
 	if t.Restarts && touches(fields, "spec.template") {
 		t.RestartReason = reason
+	}
+}
+
+// noteAdditions marks the fields that every release adds.
+func (t *trial) noteAdditions(fields []Field) {
+	if len(fields) == 0 || t.live == nil {
+		return
+	}
+	released, err := capture.AsReleased(t.live, t.manifest)
+	if err != nil {
+		return
+	}
+	additions, inPods := diff(t.live, released), false
+	for i, f := range fields {
+		if slices.ContainsFunc(additions, func(added Field) bool { return reflect.DeepEqual(added, f) }) {
+			fields[i].harmless, inPods = true, inPods || within(f.Path, "spec.template")
+		}
+	}
+	if inPods && t.Restarts {
+		t.Warnings = append(t.Warnings, "the operator spells out the host ports that the pods have already, which restarts them once")
 	}
 }
 

@@ -50,6 +50,7 @@ func (t *trial) run(ctx context.Context) error {
 	}
 	if err == nil && t.existing != nil {
 		t.notePinning(ctx, t.Fields)
+		t.noteAdditions(t.Fields)
 	}
 	if t.byUpstream || t.upstreamFirst {
 		t.noteUpstreamBlocker()
