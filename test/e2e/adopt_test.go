@@ -81,7 +81,7 @@ func (a *adoption) preview(t *testing.T) {
 	a.looks(t, false, a.install(), missing, "--settings FILE")
 	a.looks(t, false, []string{"plan", a.first.Image, "--force"}, "Install of 2.0.0", "Settings        WOULD FAIL: "+missing)
 	a.looks(t, false, a.install("--settings", a.file(t, "bad.yaml", settingsText("{parameters: {domain: a, replicas: three}}"))), "bad.yaml", "replicas must be of type integer")
-	a.looks(t, false, a.install("--settings", a.file(t, "bad.yaml", settingsText("{paramters: {}}"))), "bad.yaml:4: spec.paramters: there is no such field")
+	a.looks(t, false, a.install("--settings", a.file(t, "bad.yaml", settingsText("{params: {}}"))), "bad.yaml:4: spec.params: there is no such field")
 
 	domain := a.file(t, "domain.yaml", settingsText("{parameters: {domain: eu1.example.com}}"))
 	dryRun := a.looks(t, true, a.install("--dry-run", "--settings", domain),
@@ -94,6 +94,8 @@ func (a *adoption) preview(t *testing.T) {
 	if summary := regexp.MustCompile(`\d+ to create.*`); p.Purpose != plan.ForInstall || summary.FindString(planText(t, p)) != summary.FindString(dryRun) {
 		t.Errorf("plan says:\n%s\nThe dry run says:\n%s", planText(t, p), dryRun)
 	}
+	reader := a.user(t, "reader", `{verbs: [get, list, watch], apiGroups: ["*"], resources: ["*"]}`)
+	a.looks(t, true, []string{"plan", a.first.Image, "--settings", domain, "--kubeconfig", reader}, "- 3\n            + 1", "you lack the right to try it")
 	a.looks(t, false, a.install("--dry-run", "--adopt", "--settings", domain), "nodeSelector", `configmap "shop/reports" (component reports is switched off)`)
 }
 
@@ -234,6 +236,10 @@ func (a *adoption) changeSettings(t *testing.T) {
 	a.does(t, []string{"resume"})
 	a.await(t, shopDoc("Deployment", "shop", "web"), ".spec.replicas", "5")
 
+	// The settings were stored as kubectl apply would have, so that it can take one out.
+	a.OC(t, "apply", "-f", a.file(t, "changed.yaml", strings.Replace(changed, "    greeting: moin\n", "", 1)))
+	a.await(t, shopDoc("ConfigMap", "shop", "web"), ".data.greeting", "hello")
+
 	// What kubectl prints can be read back, and has kept the nulls within patches.
 	stored := a.OC(t, "get", "updatesettings", "-o", "yaml", "--show-managed-fields")
 	testenv.Eventually(t, func() error {
@@ -256,6 +262,8 @@ func (a *adoption) update(t *testing.T) {
 	if out := a.looks(t, true, []string{"plan", next.Image, "--force", "--diff"}, "Settings        passes", "spec.minReadySeconds"); strings.Contains(out, "spec.replicas") {
 		t.Errorf("the plan does not keep the settings:\n%s", out)
 	}
+	outsider := a.user(t, "outsider", `{verbs: [get, list, watch], apiGroups: [config.openshift.io], resources: ["*"]}`)
+	a.looks(t, true, []string{"plan", next.Image, "--force", "--kubeconfig", outsider}, "You may not read UpdateSettings", "Settings        cannot be checked yet")
 	a.Force(t, next.Image)
 	a.Complete(t, next)
 	for _, namespace := range []string{"shop", "outlet"} {
