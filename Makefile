@@ -81,7 +81,7 @@ test-node: node-tools
 test-oldest: tools $(OLDEST_KUBERNETES)/kube-apiserver $(REFUSED_KUBERNETES)/kube-apiserver
 	KUBEBUILDER_ASSETS="$(CURDIR)/$(REFUSED_KUBERNETES)" $(GO) test -count=1 ./test/e2e -old-server -run TestInstallRefusesAnOlderKubernetes
 	KUBEBUILDER_ASSETS="$(CURDIR)/$(OLDEST_KUBERNETES)" $(GO) test -count=1 -timeout=20m ./test/e2e -old-server \
-		-run 'TestTheOldestKubernetes|TestDrift|TestJobs|TestPlanAgreesWithTheOperator' -skip 'TestJobs/.*where_a_policy' $(ARGS)
+		-run 'TestTheOldestKubernetes|TestDrift|TestJobs|TestPlanAgreesWithTheOperator|TestSettings' -skip 'TestJobs/.*where_a_policy' $(ARGS)
 
 demo: build
 	@bin/kubectl-cvo sandbox demo $(ARGS)
@@ -96,6 +96,7 @@ bench: tools
 soak: tools
 	$(GO) test -count=1 -timeout=2h -parallel=3 -v ./test/faults -run 'TestFaults|TestRestores' -soak $(ARGS)
 	$(if $(ARGS),,$(MAKE) soak-restarts)
+	$(if $(ARGS),,$(GO) test -count=1 -timeout=30m -v ./test/e2e -run TestNineAddons -soak)
 	$(if $(ARGS),,$(MAKE) test-oldest)
 	$(if $(ARGS),,$(MAKE) test-node ARGS='-soak -v')
 

@@ -240,7 +240,7 @@ func (a *adoption) changeSettings(t *testing.T) {
 	a.OC(t, "apply", "-f", a.file(t, "changed.yaml", strings.Replace(changed, "    greeting: moin\n", "", 1)))
 	a.await(t, shopDoc("ConfigMap", "shop", "web"), ".data.greeting", "hello")
 
-	// What kubectl prints can be read back, and has kept the nulls within patches.
+	// What kubectl prints can be read back, and has kept the removals within patches.
 	stored := a.OC(t, "get", "updatesettings", "-o", "yaml", "--show-managed-fields")
 	testenv.Eventually(t, func() error {
 		if p := a.planned(t, "--settings", a.file(t, "stored.yaml", stored)); len(p.Objects) > 0 {

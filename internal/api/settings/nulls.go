@@ -27,9 +27,9 @@ func (p Patch) Fields() (fields map[string]any) {
 	return fields
 }
 
-// SpellRemovals rewrites the nulls in a decoded patch in the form that no later edit of the settings loses.
-func SpellRemovals(patch any) {
-	eachField(patch, func(parent map[string]any, name string) {
+// SpellRemovals rewrites the nulls in decoded patches in the form that no later edit of the settings loses.
+func SpellRemovals(patches any) {
+	eachField(patches, func(parent map[string]any, name string) {
 		if parent[name] == nil {
 			parent[name] = maps.Clone(deleteDirective)
 		}

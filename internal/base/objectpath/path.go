@@ -46,6 +46,11 @@ func Fields(names ...string) (path Path) {
 	return path
 }
 
+// Item returns the step to the item whose field has a value.
+func Item(name string, value any) Step {
+	return Step{Name: name, Value: fmt.Sprint(value), IsItem: true}
+}
+
 // Contains reports whether another path leads to the same place or below it.
 func (p Path) Contains(other Path) bool {
 	return len(other) >= len(p) && slices.Equal(p, other[:len(p)])

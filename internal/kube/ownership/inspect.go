@@ -20,7 +20,7 @@ type State struct {
 	// NeedsCleanup is set when a write is due whatever the digest says: upstream's operator still owns
 	// fields, we own ignored ones, or another manager has added to a place that only the manifest may fill.
 	NeedsCleanup bool
-	// NeedsAdoption is set when fields may have to change owners before an apply.
+	// NeedsAdoption is set when fields may have to change owners before an apply, or be taken from the live object.
 	NeedsAdoption bool
 	// OwnsReplicas is set if we have applied spec.replicas, and Stopped if that is zero, whoever set it.
 	OwnsReplicas, Stopped bool
@@ -40,7 +40,7 @@ func Inspect(live *unstructured.Unstructured) State {
 	hash := sha256.New()
 	project(hash, live.Object, ours, theirs)
 	return State{
-		Digest: hex.EncodeToString(hash.Sum(nil)[:12]), NeedsCleanup: cleanup, NeedsAdoption: cleanup || ours.Empty() || !guarded.Empty() || len(paths) > 0,
+		Digest: hex.EncodeToString(hash.Sum(nil)[:12]), NeedsCleanup: cleanup, NeedsAdoption: cleanup || ours.Empty() || !guarded.Empty() || len(paths)+len(defaultedHostPorts(live)) > 0,
 		OwnsReplicas: ours.Has(replicasPath), Stopped: workload.Stopped(live),
 	}
 }

@@ -2,10 +2,13 @@ package ownership
 
 import (
 	"reflect"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/objectpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 )
 
@@ -36,6 +39,7 @@ func Share(desired, live *unstructured.Unstructured, scaling Scaling) (dependsOn
 		}
 	}
 	selectors, replicas := shareSelectors(desired, live, given, ours), shareReplicas(desired, live, scaling, ours)
+	shareHostPorts(desired, live)
 	return shareIgnored(desired, live) || len(empty) > 0 || selectors || replicas
 }
 
@@ -67,6 +71,37 @@ func shareReplicas(desired, live *unstructured.Unstructured, scaling Scaling, ou
 	}
 	_ = unstructured.SetNestedField(desired.Object, replicas, "spec", "replicas") // The server reports a spec that is no map.
 	return true
+}
+
+// defaultedHostPorts returns the paths of the host ports that an object's pods have only for being on the host's network.
+func defaultedHostPorts(object *unstructured.Unstructured) (paths []objectpath.Path) {
+	template := kinds.Of(object.GroupVersionKind().GroupKind()).PodTemplate
+	pod := slices.Concat(template, kinds.Path{"spec"})
+	if onHost, _, _ := unstructured.NestedBool(object.Object, slices.Concat(pod, kinds.Path{"hostNetwork"})...); !onHost || template == nil {
+		return nil
+	}
+	for _, list := range []string{"initContainers", "containers"} {
+		at := slices.Concat(pod, kinds.Path{list})
+		for _, container := range workload.Maps(object.Object, at...) {
+			for _, port := range workload.Maps(container, "ports") {
+				if port["hostPort"] == nil {
+					paths = append(paths, append(objectpath.Fields(at...), objectpath.Item("name", container["name"]), objectpath.Step{Name: "ports"},
+						objectpath.Item("containerPort", port["containerPort"]), objectpath.Step{Name: "hostPort"}))
+				}
+			}
+		}
+	}
+	return paths
+}
+
+// shareHostPorts does not spell out such ports, as that alone would restart the pods.
+func shareHostPorts(desired, live *unstructured.Unstructured) {
+	for _, path := range defaultedHostPorts(live) {
+		pod, _ := path[:len(path)-5].Get(desired.Object)
+		if fields, _ := pod.(map[string]any); fields["hostNetwork"] == true {
+			path.Remove(desired.Object)
+		}
+	}
 }
 
 // placeholders returns the fields that a manifest leaves empty for someone else to fill.

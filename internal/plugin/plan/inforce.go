@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -20,6 +21,9 @@ func InForce(ctx context.Context, cluster *client.Client, options Options, recor
 		if err := stage(ctx); err != nil {
 			return nil, nil, err
 		}
+	}
+	if p.isFresh() {
+		return nil, nil, errors.New("the cluster has accepted no release yet")
 	}
 	newest := p.snapshot.Version.Status.History[0]
 	source, err := Loader{Registry: p.Registry, Profile: p.policy.Profile, cluster: &p.egress.Pull}.Load(ctx, cmp.Or(p.Current, newest.Image))

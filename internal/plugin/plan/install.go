@@ -110,14 +110,11 @@ func (t *trial) noteAdditions(fields []Field) {
 	if err != nil {
 		return
 	}
-	additions, inPods := diff(t.live, released), false
+	additions := diff(t.live, released)
 	for i, f := range fields {
 		if slices.ContainsFunc(additions, func(added Field) bool { return reflect.DeepEqual(added, f) }) {
-			fields[i].harmless, inPods = true, inPods || within(f.Path, "spec.template")
+			fields[i].harmless = true
 		}
-	}
-	if inPods && t.Restarts {
-		t.Warnings = append(t.Warnings, "the operator spells out the host ports that the pods have already, which restarts them once")
 	}
 }
 

@@ -137,16 +137,20 @@ func (f *File) Over(stored settings.Spec) settings.Spec {
 	}
 	fields := fieldsOf(stored)
 	f.Update(fields)
-	var spec settings.Spec
+	return specOf(fields)
+}
+
+func specOf(fields map[string]any) (spec settings.Spec) {
 	raw, _ := json.Marshal(fields) // Both steps only undo fieldsOf.
 	_ = json.Unmarshal(raw, &spec)
 	return spec
 }
 
-// fieldsOf returns a spec as it is stored.
+// fieldsOf returns a spec as it is stored: with no null that a later edit would lose.
 func fieldsOf(spec settings.Spec) (fields map[string]any) {
 	raw, _ := json.Marshal(spec) // It was decoded from JSON.
 	_ = kjson.UnmarshalCaseSensitivePreserveInts(raw, &fields)
+	settings.SpellRemovals(fields["patches"])
 	return fields
 }
 
@@ -157,5 +161,5 @@ func (f *File) Object() settings.UpdateSettings {
 
 // Encode returns the content of a file with a spec.
 func Encode(spec settings.Spec) ([]byte, error) {
-	return manifestfile.ToYAML((&File{Spec: spec}).Object())
+	return manifestfile.ToYAML((&File{Spec: specOf(fieldsOf(spec))}).Object())
 }

@@ -23,7 +23,7 @@ func asJSON(t *testing.T, value any) string {
 func TestFormsOfOneFile(t *testing.T) {
 	const (
 		spec = "spec:\n  parameters: {big: 9007199254740993, city: Köln}\n  patches:\n  - {name: a, target: {kind: Job}, patch: {spec: {x: null}}, expires: 2027-01-02T00:00:00Z}\n"
-		want = `{"parameters":{"big":9007199254740993,"city":"Köln"},"patches":[{"name":"a","target":{"kind":"Job"},"patch":{"spec":{"x":null}},"expires":"2027-01-02T00:00:00Z"}]}`
+		want = `{"parameters":{"big":9007199254740993,"city":"Köln"},"patches":[{"name":"a","target":{"kind":"Job"},"patch":{"spec":{"x":{"$patch":"delete"}}},"expires":"2027-01-02T00:00:00Z"}]}`
 	)
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(head + spec)
 	testenv.Must(t, err)

@@ -65,7 +65,8 @@ spec:
                   fieldRef:
                     fieldPath: metadata.name
               name: main
-              securityContext: null
+              securityContext:
+                $patch: delete
               volumeMounts:
               - mountPath: /config
                 name: config
