@@ -30,6 +30,8 @@ type Turn struct {
 	// DoneBefore is set if the history or the progress record says that an earlier rollout of this
 	// release saw the step done. It stands in where the inventory has been lost.
 	DoneBefore bool
+	// Relieved is set for a step of the role Restore once its object's own step has been reached.
+	Relieved bool
 	// Waited is how long the step has not been Done.
 	Waited time.Duration
 }

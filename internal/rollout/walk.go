@@ -21,6 +21,8 @@ type node struct {
 	group *Group
 	// next is the step that follows in the group.
 	next *node
+	// own is set for a step of the role Restore: it is the one that enforces the object.
+	own *node
 
 	reached, passed bool
 	// ran is set once result holds something.
@@ -89,20 +91,24 @@ func newWalk(manifests []*payload.Manifest, mode order.Mode, resume Resume) *wal
 		reports := slices.IndexFunc(first.Steps, func(step order.Step) bool { return step.Role != order.Report })
 		unordered, first.Steps = append(unordered, order.Group{Steps: first.Steps[:reports]}), first.Steps[reports:]
 		w.addStages(stages)
-		for _, n := range w.nodes {
-			if n.Role == order.Enforce {
-				unordered = append(unordered, order.Group{Steps: []order.Step{{Manifest: n.Manifest, Role: order.Restore}}})
+		for _, own := range w.nodes {
+			if own.Role == order.Enforce {
+				w.start(&node{Step: order.Step{Manifest: own.Manifest, Role: order.Restore}, own: own})
 			}
 		}
 	}
 	for _, group := range unordered {
 		for _, step := range group.Steps {
-			n := &node{Step: step, reached: true}
-			w.nodes = append(w.nodes, n)
-			w.enqueue(n)
+			w.start(&node{Step: step})
 		}
 	}
 	return w
+}
+
+// start adds a step that waits for no other.
+func (w *walk) start(n *node) {
+	n.reached, w.nodes = true, append(w.nodes, n)
+	w.enqueue(n)
 }
 
 func (w *walk) addStages(stages []order.Stage) {
@@ -245,7 +251,7 @@ func (w *walk) take(workers int, now time.Time) (*node, Turn, bool) {
 }
 
 func (w *walk) turnOf(n *node, now time.Time) Turn {
-	turn := Turn{Step: n.Step, Mode: w.mode, Pausing: w.holding()}
+	turn := Turn{Step: n.Step, Mode: w.mode, Pausing: w.holding(), Relieved: n.own != nil && n.own.reached}
 	inOrder := w.ordering && n.group != nil
 	if inOrder && w.mode == order.Reconcile {
 		turn.Mode = order.Update

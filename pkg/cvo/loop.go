@@ -44,7 +44,7 @@ type loop struct {
 	status        *statusWriter
 	finder        *updates.Finder
 	releases      releases
-	settingsTrial *async.Job[write.Trial, string]
+	settingsTrial *async.Job[write.Trial, write.TrialResult]
 	// records is nil until they have been read.
 	records *records
 	// versionAbsent is set once the log has said so.
@@ -82,7 +82,9 @@ func (l *loop) lead(ctx context.Context) error {
 		selector: &accept.Selector{Policy: l.config.policy, Holds: func(id payload.ID) bool { return l.records.inventory.Holds(id) }},
 		current:  async.New(ctx, fetcher.Fetch, l.queue.add), candidate: async.New(ctx, fetcher.Fetch, l.queue.add),
 	}
-	l.settingsTrial = async.New(ctx, l.trySettings, l.queue.add)
+	l.settingsTrial = async.New(ctx, func(ctx context.Context, trial write.Trial, last write.TrialResult) (write.TrialResult, time.Duration) {
+		return trial.Run(ctx, l.client, last)
+	}, l.queue.add)
 	if !l.config.HyperShift {
 		l.background.Go(func() { loglevel.Follow(ctx, l.watches.hub, l.client) })
 	}
@@ -115,14 +117,6 @@ func (l *loop) lead(ctx context.Context) error {
 			time.Sleep(l.spacing() - time.Since(started))
 		}
 	}
-}
-
-// trySettings is an async.Func. It asks again after a refusal, since a CRD or a policy may change.
-func (l *loop) trySettings(ctx context.Context, trial write.Trial, _ string) (refusal string, again time.Duration) {
-	if refusal = trial.Run(ctx, l.client); refusal != "" {
-		again = time.Minute
-	}
-	return refusal, again
 }
 
 // sync brings the status and the work in line with the cluster. It returns when to sync again if

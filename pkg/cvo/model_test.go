@@ -128,7 +128,7 @@ type process struct {
 
 	loaded             []accept.Fetched
 	current, candidate async.Result[accept.Order, accept.Fetched]
-	trial              async.Result[write.Trial, string]
+	trial              async.Result[write.Trial, write.TrialResult]
 	running            *accept.Running
 	resume             rollout.Resume
 	hold               rollout.Hold
@@ -196,10 +196,10 @@ func place[In, Out any](job *async.Result[In, Out], order *In) {
 }
 
 func (p *process) finishFetches() {
-	if p.trial.Out, p.trial.Done = "", p.trial.In.Manifests != nil; slices.ContainsFunc(p.trial.In.Manifests, func(m *payload.Manifest) bool {
+	if p.trial.Out.Refusal, p.trial.Done = "", p.trial.In.Manifests != nil; slices.ContainsFunc(p.trial.In.Manifests, func(m *payload.Manifest) bool {
 		return bytes.Contains(m.JSON(), []byte(refusedValue))
 	}) {
-		p.trial.Out = "the API server refuses it"
+		p.trial.Out.Refusal = "the API server refuses it"
 	}
 	for _, job := range []*async.Result[accept.Order, accept.Fetched]{&p.current, &p.candidate} {
 		if job.In.Target.Image != "" {

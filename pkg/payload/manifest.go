@@ -66,6 +66,9 @@ func (m *Manifest) Annotation(key string) (string, bool) {
 	return value, ok
 }
 
+// FromOperator reports whether the manifest is one of the operator's own, in manifests/.
+func (m *Manifest) FromOperator() bool { return path.Dir(m.File) == ownDir }
+
 // CreateOnly reports whether the object is created when missing and otherwise left alone.
 func (m *Manifest) CreateOnly() bool {
 	return strings.EqualFold(m.annotations["release.openshift.io/create-only"], "true")

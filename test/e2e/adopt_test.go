@@ -229,6 +229,8 @@ func (a *adoption) changeSettings(t *testing.T) {
 	a.looks(t, false, []string{"plan", "--settings", a.file(t, "bad.yaml", strings.Replace(changed, "name: cluster-version-operator", "name: nothing", 1))},
 		`patch "operator"`, "matches nothing", "the change of settings would fail")
 
+	a.looks(t, false, a.install("--settings", a.file(t, "bad.yaml", strings.Replace(changed, "team: platform", "team: no label", 1))), "nothing was written", "the API server refuses")
+
 	a.does(t, []string{"pause"})
 	a.does(t, a.install("--settings", "changed.yaml", "--wait=false"), "The install changes objects that exist", "- 3\n            + 5", "Saved the settings")
 	a.expect(t, shopDoc("Deployment", sandbox.Namespace, "cluster-version-operator"), ".metadata.labels.team", "platform")

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"errors"
 	"flag"
 	"fmt"
@@ -165,12 +166,15 @@ func (c bareCluster) idles(t *testing.T) {
 	testenv.Consistently(t, period, quiet)
 }
 
-// on returns the part of the release that a cluster gets with some components off.
-func (a addons) on(t *testing.T, c bareCluster, off []string) addons {
+// on returns the part of the release that a cluster gets with some components off, and a number of replicas.
+func (a addons) on(t *testing.T, c bareCluster, off []string, replicas string) addons {
 	known, err := c.AdoptRelease(a.Dir, a.Image)
 	testenv.Must(t, err)
 	part := addons{new(*known), maps.Clone(a.versions)}
 	part.Objects = slices.DeleteFunc(slices.Clone(part.Objects), func(o release.Object) bool { return slices.Contains(off, o.Component) })
+	for i, o := range part.Objects {
+		part.Objects[i].JSON = bytes.ReplaceAll(o.JSON, []byte(`"${cvo.replicas}"`), []byte(replicas))
+	}
 	maps.DeleteFunc(part.versions, func(component string, _ map[string]string) bool { return slices.Contains(off, component) })
 	return part
 }
@@ -200,7 +204,7 @@ func TestNineAddonsAsOneRelease(t *testing.T) {
 				c = newBareCluster(t)
 			}
 			c.Timeout = 4 * time.Minute
-			from, to := from.on(t, c, cluster.off), to.on(t, c, cluster.off)
+			from, to := from.on(t, c, cluster.off, cluster.replicas), to.on(t, c, cluster.off, cluster.replicas)
 			runs := func(want addons) {
 				c.Condition(t, settingsApplied, yes)
 				c.Condition(t, failing, no)

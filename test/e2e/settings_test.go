@@ -89,6 +89,9 @@ func (w shop) orderAndPause(t *testing.T) {
 	}
 	w.remove(t, shopSearch)
 	w.await(t, shopSearch, url, "https://search.b.example")
+	// It has its new form now, which is repaired.
+	w.patch(t, shopSearch, "[{op: replace, path: /spec/template/spec/containers/0/args, value: [--other]}]")
+	w.await(t, shopSearch, mainContainer+".args[0]", "--serve")
 	w.expect(t, shopWeb, url, "https://web.a.example")
 	w.Behave(t, standin.Workload("Deployment", "api"), standin.Healthy)
 	cv := w.Condition(t, settingsApplied, yes)
@@ -99,7 +102,10 @@ func (w shop) orderAndPause(t *testing.T) {
 }
 
 func (w shop) badSettings(t *testing.T) {
-	w.set(t, "parameters: {domain: b.example, replicas: 2}", yes)
+	w.set(t, "parameters: {domain: b.example, replicas: 2, store: 'db://user:hunter2@db'}", yes)
+	if shown := w.CVO(t, "settings"); !strings.Contains(shown, "db://user:") || strings.Contains(shown, "hunter2") {
+		t.Errorf("the settings are shown as:\n%s", shown)
+	}
 	mark := w.Plane.Mark()
 	w.set(t, "parameters: {replicas: 3}", no, "last good settings", "parameter domain")
 	w.set(t, "parameters: {domain: c.example, replicas: three}", no, "parameter replicas must be of type integer")
@@ -130,7 +136,7 @@ func (w shop) patches(t *testing.T) {
 	hotfix := base + "patches: [" + lasting + `{name: hotfix-412, target: {component: api}, allowImageChange: true, expires: %q,
   patch: {spec: {template: {spec: {containers: [{name: main, image: "` + fixed + `"}]}}}}}]`
 	signed := w.field(t, shopAPI, mainContainer+".image")
-	cv := w.set(t, fmt.Sprintf(hotfix, "2999-01-01T00:00:00Z"), yes)
+	cv := w.set(t, fmt.Sprintf(hotfix, "2999-01-01T00:00:00Z"), yes, "may lose the nulls in trim,")
 	contains(t, cv.Status.History[0].AcceptedRisks, `"place"`, `"hotfix-412" was in force, and could change images`)
 	w.expect(t, shopAPI, mainContainer+".image", fixed)
 	w.expect(t, shopSearch, ".spec.template.spec.nodeSelector.pool", "a")
@@ -229,6 +235,8 @@ func (w shop) components(t *testing.T) {
 	w.expect(t, shopSearch, mainContainer+".args[0]", "--other")
 	w.set(t, base+"paused: true, components: {debug: true}", unknown, "resume")
 	refuses("still rolling out", "--component", "search")
+	w.set(t, "parameters: {}, paused: true, components: {debug: true}", no)
+	refuses("UpdateSettings is refused", "--component", "search")
 	w.set(t, base+"components: {debug: true}", yes)
 	w.expect(t, shopSearch, mainContainer+".args[0]", "--serve")
 	w.set(t, base+"components: {search: false}", yes)

@@ -4,6 +4,7 @@ package redact
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -54,6 +55,11 @@ func Key(key string) string {
 	}
 	return key
 }
+
+var urlPassword = regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`)
+
+// URLs returns a text with the password of each URL in it replaced.
+func URLs(text string) string { return urlPassword.ReplaceAllString(text, "${1}"+Placeholder+"@") }
 
 // Mark returns a copy of an object's fields in which each value that must not be shown is a Hidden.
 // That includes the values of Secrets that the object embeds.

@@ -27,6 +27,14 @@ func (p Patch) Fields() (fields map[string]any) {
 	return fields
 }
 
+// HasNull reports whether the patch removes a field in the way that an edit can lose.
+func (p Patch) HasNull() (found bool) {
+	var fields any
+	_ = json.Unmarshal(p.Patch, &fields) // What is no JSON has no null.
+	eachField(fields, func(parent map[string]any, name string) { found = found || parent[name] == nil })
+	return found
+}
+
 // SpellRemovals rewrites the nulls in decoded patches in the form that no later edit of the settings loses.
 func SpellRemovals(patches any) {
 	eachField(patches, func(parent map[string]any, name string) {

@@ -32,3 +32,10 @@ func TestRemovalsInPatches(t *testing.T) {
 		}
 	}
 }
+
+func TestANullParameterIsNotSet(t *testing.T) {
+	decoded, err := Decode(&unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"parameters": map[string]any{"a": nil}}}})
+	if err != nil || !decoded.Spec.IsZero() {
+		t.Errorf("the parameters are %q: %v", decoded.Spec.Parameters, err)
+	}
+}

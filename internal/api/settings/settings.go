@@ -3,7 +3,9 @@
 package settings
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -88,6 +90,7 @@ func Decode(object *unstructured.Unstructured) (UpdateSettings, error) {
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &settings); err != nil {
 		return settings, fmt.Errorf("reading %s %s: %w", Kind, Name, err)
 	}
+	maps.DeleteFunc(settings.Spec.Parameters, func(_ string, value json.RawMessage) bool { return len(value) == 0 }) // It was null.
 	settings.restoreNulls()
 	return settings, nil
 }

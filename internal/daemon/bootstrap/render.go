@@ -48,7 +48,7 @@ func Files(root fs.FS, options Options) (map[string][]byte, error) {
 		if removal, _ := m.Removal(); removal || !neededBeforeOperator(m) || m.Unmanaged(overrides) {
 			continue
 		}
-		if slices.Contains(selected, m) || path.Dir(m.File) == "manifests" && forAnyProfile(m) {
+		if slices.Contains(selected, m) || m.FromOperator() && forAnyProfile(m) {
 			name := path.Join("manifests", path.Base(m.File))
 			documents[name] = append(documents[name], m.JSON())
 		}
@@ -83,7 +83,7 @@ func onePerFile(documents map[string][][]byte) map[string][]byte {
 // neededBeforeOperator reports whether an object is wanted before the operator runs. Monitoring is not: its
 // kinds are not served yet.
 func neededBeforeOperator(m *payload.Manifest) bool {
-	if path.Dir(m.File) == "manifests" {
+	if m.FromOperator() {
 		return !slices.Contains([]string{
 			"0000_90_cluster-version-operator_00_prometheusrole.yaml",
 			"0000_90_cluster-version-operator_01_prometheusrolebinding.yaml",

@@ -62,14 +62,19 @@ func (s *builder) settings(in Input) {
 }
 
 func (state Settings) remarks(now time.Time) (remarks string) {
-	var expired []string
+	var expired, withNulls []string
 	for _, patch := range state.Wanted.Patches {
 		if patch.Expired(now) {
 			expired = append(expired, patch.Name)
+		} else if patch.HasNull() {
+			withNulls = append(withNulls, patch.Name)
 		}
 	}
 	if len(expired) > 0 {
 		remarks += "; these patches have expired: " + list(expired)
+	}
+	if len(withNulls) > 0 {
+		remarks += "; kubectl edit or get may lose the nulls in " + list(withNulls) + ", so write {$patch: delete} instead"
 	}
 	if len(state.Undeclared) > 0 {
 		remarks += "; the release has no " + list(state.Undeclared)

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -125,7 +124,7 @@ func (c *capture) each(ctx context.Context, do func(context.Context, *object) er
 func (c *capture) read(ctx context.Context) error {
 	last := byID(c.Applied)
 	for _, m := range c.Applied {
-		if last[m.ID] == m && !write.Deletes(m) && path.Dir(m.File) != "manifests" && m.ID.GroupKind() != kinds.ClusterOperator {
+		if last[m.ID] == m && !write.Deletes(m) && !m.FromOperator() && m.ID.GroupKind() != kinds.ClusterOperator {
 			c.objects = append(c.objects, &object{Object: write.Object{Manifest: m}})
 		}
 	}

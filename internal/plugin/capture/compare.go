@@ -69,6 +69,7 @@ func (c *capture) compare(ctx context.Context, o *object, m *payload.Manifest) e
 		}
 	}
 	addUnenforced(wanted, o.live)
+	o.warnOfAdditions(wanted)
 	pinned, outcome := pinning.Pin(wanted.Object, given.Object, c.Images.For(ctx, live))
 	if len(outcome.Assumed) > 0 {
 		o.warn("the digest of %s cannot be found, so the release's image is taken to be the same", strings.Join(slices.Compact(outcome.Assumed), ", "))
@@ -156,6 +157,27 @@ func (o *object) dropDefaults(ctx context.Context, wanted, live *unstructured.Un
 	return ctx.Err()
 }
 
+// warnOfAdditions names the annotations and Secret keys that the release adds, which no setting holds back.
+func (o *object) warnOfAdditions(wanted *unstructured.Unstructured) {
+	sections := map[string]objectpath.Path{"annotation": objectpath.Fields("metadata", "annotations")}
+	if o.ID.GroupKind() == kinds.Secret {
+		sections["key"] = objectpath.Fields("data")
+	}
+	var added []string
+	for what, section := range sections {
+		has, _ := section.Get(o.live.Object)
+		gets, _ := section.Get(wanted.Object)
+		for key := range asMap(gets) {
+			if asMap(has)[key] == nil && !IsBookkeeping(key) {
+				added = append(added, "the "+what+" "+redact.Key(key))
+			}
+		}
+	}
+	if slices.Sort(added); len(added) > 0 {
+		o.warn("the release adds %s", strings.Join(added, ", "))
+	}
+}
+
 // addUnenforced adds what Helm or kubectl wrote and adoption leaves in place with no owner, such as a
 // Service's annotations. It would be missing if the operator ever had to create the object again.
 func addUnenforced(wanted, live *unstructured.Unstructured) {
@@ -178,7 +200,7 @@ func addUnenforced(wanted, live *unstructured.Unstructured) {
 			_, isText := value.(string)
 			// helm --create-namespace labels a namespace with its name.
 			isSetting := len(section) == 1 || !IsBookkeeping(key) && (kind != kinds.Namespace || key != "name")
-			if _, given := path.Get(wanted.Object); !given && isText && isSetting && owned.Members.Has(fieldpath.FieldNameElement(key)) {
+			if _, given := path.Get(wanted.Object); !given && isText && isSetting && !holdsPassword(value) && owned.Members.Has(fieldpath.FieldNameElement(key)) {
 				path.Set(wanted.Object, value)
 			}
 		}

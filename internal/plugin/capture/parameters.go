@@ -94,7 +94,7 @@ func (c *capture) count(state func(*object) *unstructured.Unstructured) votes {
 			if text, _ := r.value.(string); !r.whole && p.Type != parameter.String {
 				raw = []byte(text)
 			}
-			if raw = canonical(p, raw); raw == nil || isConfidential(r.value) {
+			if raw = canonical(p, raw); raw == nil || isConfidential(r.value) || holdsPassword(r.value) {
 				return
 			} else if found[r.name] == nil {
 				found[r.name] = map[string]int{}
@@ -141,6 +141,8 @@ func (r reader) read(template, value any) {
 			}
 			if j := counterpart(template, i, items); j >= 0 {
 				r.read(item, items[j])
+			} else if fields := asMap(item); fields != nil && fields["name"] == nil && i < len(items) {
+				r.read(item, items[i]) // Items are mostly added at the end.
 			}
 		}
 	case string:

@@ -7,14 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/client-go/kubernetes/scheme"
 	kjson "sigs.k8s.io/json"
 
@@ -22,6 +19,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/customize"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -49,7 +47,7 @@ func (c *capture) addPatch(o *object, m *payload.Manifest) {
 		o.warn("no patch can keep it as it is: %v", err)
 		return
 	case patch.AllowImageChange:
-		o.warn("it runs an image that the release has not signed, which patch %s keeps through every update. Take that out to run the release's", patch.Name)
+		o.warn("it runs an image that the release has not signed in that place, which patch %s keeps through every update. Take that out to run the release's", patch.Name)
 	case bytes.Contains(patch.Patch, []byte("@sha256:")):
 		o.warn("patch %s repeats one of the release's images, so it will not fit a release with another", patch.Name)
 	}
@@ -78,7 +76,7 @@ func (c *capture) nameFor(o *object) string {
 // createPatch returns a patch of the type that settings have for the kind. It fails if that would quote a confidential value.
 func createPatch(given, wanted *unstructured.Unstructured) (patch map[string]any, err error) {
 	if typed, _ := scheme.Scheme.New(given.GroupVersionKind()); typed != nil {
-		patch, err = createStrategicPatch(given.Object, wanted.Object, typed)
+		patch, err = customize.StrategicPatch(given.Object, wanted.Object, typed)
 	} else {
 		patch, err = createMergePatch(given.Object, wanted.Object)
 	}
@@ -87,7 +85,7 @@ func createPatch(given, wanted *unstructured.Unstructured) (patch map[string]any
 	}
 	hidden := redact.Texts(redact.Mark(wanted.Object))
 	yamlpath.Strings(patch, func(path yamlpath.Path, value string) string {
-		if slices.Contains(hidden, value) && path[0] != "metadata" {
+		if slices.Contains(hidden, value) && path[0] != "metadata" || holdsPassword(value) {
 			err = fmt.Errorf("it would hold the confidential value at %s", path)
 		}
 		return value
@@ -103,24 +101,4 @@ func createMergePatch(given, wanted map[string]any) (patch map[string]any, err e
 		return nil, err
 	}
 	return patch, kjson.UnmarshalCaseSensitivePreserveInts(body, &patch)
-}
-
-// createStrategicPatch leaves out each directive about order or keys that makes no difference.
-func createStrategicPatch(given, wanted map[string]any, typed runtime.Object) (map[string]any, error) {
-	patch, err := strategicpatch.CreateTwoWayMergeMapPatch(runtime.DeepCopyJSON(given), runtime.DeepCopyJSON(wanted), typed)
-	if err != nil {
-		return nil, err
-	}
-	yamlpath.Maps(map[string]any(patch), func(_ yamlpath.Path, fields map[string]any) {
-		for _, key := range slices.Sorted(maps.Keys(fields)) {
-			if directive := fields[key]; strings.HasPrefix(key, "$setElementOrder/") || key == "$retainKeys" {
-				delete(fields, key)
-				got, err := strategicpatch.StrategicMergeMapPatch(runtime.DeepCopyJSON(given), runtime.DeepCopyJSON(patch), typed)
-				if err != nil || !reflect.DeepEqual(map[string]any(got), wanted) {
-					fields[key] = directive
-				}
-			}
-		}
-	})
-	return patch, nil
 }

@@ -5,12 +5,14 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 )
 
 // restorer puts into an object that is to be written what the write would otherwise take from the live one.
@@ -107,7 +109,7 @@ func (r *restorer) field(path string, parent map[string]any, key string, after, 
 			parent[key], r.doubts = fields, slices.Insert(r.doubts, first, doubt{parent: parent, key: key})
 			r.doubts = append(r.doubts, doubt{parent: parent, key: key, ifEmptied: runtime.DeepCopyJSON(fields)})
 		}
-	case isConfidential(live):
+	case isConfidential(live), holdsPassword(live) && (!isList || !allNamed(liveItems)):
 		r.confidential = append(r.confidential, path)
 	case isList:
 		givenItems, _ := given.([]any)
@@ -137,7 +139,11 @@ func (r *restorer) items(path string, given, after, live []any) []any {
 				wanted, written = asMap(runtime.DeepCopyJSONValue(given[k])), asMap(after[j])
 			}
 		}
-		r.fields(path, wanted, written, fields)
+		if allNamed(live) {
+			r.fields(path+`[name="`+fields["name"].(string)+`"]`, wanted, written, fields)
+		} else {
+			r.fields(path, wanted, written, fields)
+		}
 		items[i] = wanted
 	}
 	return items
@@ -183,4 +189,26 @@ func isConfidential(value any) bool {
 		return slices.ContainsFunc(v, isConfidential)
 	}
 	return false
+}
+
+// holdsPassword reports whether a value has a URL with a password.
+func holdsPassword(value any) (found bool) {
+	yamlpath.Strings(map[string]any{"": value}, func(_ yamlpath.Path, text string) string {
+		found = found || redact.URLs(text) != text
+		return text
+	})
+	return found
+}
+
+// allNamed reports whether a path can tell a list's items apart by their names.
+func allNamed(items []any) bool {
+	seen := map[string]bool{}
+	for _, item := range items {
+		name, _ := asMap(item)["name"].(string)
+		if name == "" || seen[name] || strings.Contains(name, `"`) {
+			return false
+		}
+		seen[name] = true
+	}
+	return true
 }

@@ -124,7 +124,9 @@ func (f *installFlags) run(cmd *cobra.Command, source string) error {
 	} else if _, err = in.Check(ctx, release, profile); err == nil {
 		return preview.dryRun(f.writeSettings)
 	}
-	if errors.Is(err, installer.ErrSuperseded) {
+	if errors.Is(err, installer.ErrSuperseded) && (options.Settings != nil || f.adopt) {
+		return fmt.Errorf("%w; give --settings or --adopt with that release instead", err)
+	} else if errors.Is(err, installer.ErrSuperseded) {
 		fmt.Fprintf(out, "Nothing to do: %v.\n", err)
 		if f.network.Host != nil || len(f.network.APIServers) > 0 {
 			fmt.Fprintln(out, "To change the operator's network or API servers, install that release instead.")

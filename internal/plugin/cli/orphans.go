@@ -80,7 +80,7 @@ func (f *orphansFlags) run(cmd *cobra.Command, names []string) error {
 		}
 		unsettled := orphans.CheckOff(state)
 		enabled, chosen := state.Settings.Components[f.component]
-		if unsettled == nil && (enabled || !chosen) && !slices.ContainsFunc(installed.Inventory.All(), func(e inventory.Entry) bool { return e.Off == f.component }) {
+		if enabled || unsettled == nil && !chosen && !slices.ContainsFunc(installed.Inventory.All(), func(e inventory.Entry) bool { return e.Off == f.component }) {
 			return fmt.Errorf("--component: no component %q has been switched off; kubectl cvo settings lists the optional ones", f.component)
 		}
 		problems = append(problems, unsettled)

@@ -33,7 +33,7 @@ type Options struct {
 }
 
 // Install creates what the operator of a release needs in order to start, and the ClusterVersion.
-// beforeStart, if set, is called once the settings are stored, and before the operator can act.
+// beforeStart, if set, is called once no operator can act on earlier settings.
 func (in Installer) Install(ctx context.Context, prepared *Prepared, beforeStart func() error) error {
 	options := prepared.options
 	for _, m := range prepared.first {
@@ -54,6 +54,9 @@ func (in Installer) Install(ctx context.Context, prepared *Prepared, beforeStart
 		return err
 	}
 	if beforeStart != nil {
+		if err := in.awaitSettings(ctx, prepared.state); err != nil {
+			return err
+		}
 		if err := beforeStart(); err != nil {
 			return err
 		}

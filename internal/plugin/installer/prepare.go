@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -51,6 +50,11 @@ func (in Installer) Prepare(ctx context.Context, release *payload.Release, profi
 	}
 	p := &Prepared{options: options, profile: profile, state: state, Undeclared: customized.Undeclared}
 	p.Repeat = len(state.history()) > 0 && state.history()[0].Image == release.Image
+	if p.Repeat && options.Settings != nil && cvstatus.Completed(state.history()[0]) {
+		if err := in.trySettings(ctx, options.Settings, customized.Changed); err != nil {
+			return nil, err
+		}
+	}
 	p.first, p.deployment, err = bootstrapManifests(release.Version, customized.Selected)
 	return p, err
 }
@@ -90,7 +94,7 @@ func (in Installer) Check(ctx context.Context, release *payload.Release, profile
 func bootstrapManifests(version string, selected []*payload.Manifest) (first []*payload.Manifest, deployment *payload.Manifest, err error) {
 	for _, m := range selected {
 		level, _ := m.RunLevel()
-		if write.Deletes(m) || level != "00" || path.Dir(m.File) != "manifests" {
+		if write.Deletes(m) || level != "00" || !m.FromOperator() {
 			continue
 		}
 		if _, ours := m.Annotation(names.ProfileAnnotationPrefix + payload.KubernetesProfile); m.ID != desiredstate.OperatorID {

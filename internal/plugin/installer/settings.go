@@ -1,8 +1,10 @@
 package installer
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -10,10 +12,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/settingsfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/customize"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -61,6 +67,33 @@ func (in Installer) saveSettings(ctx context.Context, file *settingsfile.File) e
 		fmt.Fprintf(in.Out, "Saved the settings of %s\n", file.Name)
 	}
 	return err
+}
+
+// trySettings has the API server check what a file's settings change in a release that the cluster has completed.
+// The operator will do the same, but only after they have been stored.
+func (in Installer) trySettings(ctx context.Context, file *settingsfile.File, changed []*payload.Manifest) error {
+	if result, _ := (write.Trial{Manifests: changed}).Run(ctx, in.Cluster.Client, write.TrialResult{}); result.Refusal != "" {
+		return fmt.Errorf("nothing was written: with %s, %s", file.Name, result.Refusal)
+	}
+	return nil
+}
+
+// awaitSettings waits until an operator that runs has taken up the stored settings.
+func (in Installer) awaitSettings(ctx context.Context, state State) error {
+	if state.Deployment == nil || state.Deployment.Status.AvailableReplicas == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	err := in.Cluster.Wait(ctx, []watch.Spec{client.RecordSpec()}, func(ctx context.Context) (client.Outcome, error) {
+		s, err := in.Cluster.State(ctx)
+		inForce := ptr.Deref(s.Record.Settings, settings.Customization{})
+		return client.Outcome{Done: inForce.At(s.Time).Equal(s.Settings.At(s.Time))}, cmp.Or(err, errors.Join(s.Missing...))
+	})
+	if err != nil {
+		return fmt.Errorf("nothing was adopted, as the operator has not taken up the settings; kubectl cvo settings says why: %w", err)
+	}
+	return nil
 }
 
 // applyFile also notes the file as kubectl apply does, so that applying a later one removes what that lacks.

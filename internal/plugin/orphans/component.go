@@ -43,6 +43,8 @@ func CheckOff(s client.State) error {
 		return errors.Join(s.Missing...)
 	case s.Record.Settings == nil || !maps.Equal(s.Record.Settings.Components, s.Settings.Components):
 		return errors.New("spec.components of UpdateSettings is not in force; kubectl cvo settings says why")
+	case cvstatus.Find(s.Version.Status, cvstatus.SettingsApplied).Status == configv1.ConditionFalse:
+		return errors.New("UpdateSettings is refused, so an earlier change may not have rolled out; kubectl cvo settings says why")
 	case cvstatus.Find(s.Version.Status, cvstatus.SettingsApplied).Status == configv1.ConditionUnknown,
 		cvstatus.Find(s.Version.Status, configv1.OperatorProgressing).Reason == cvstatus.NewSelection:
 		return errors.New("a change of settings is still rolling out")

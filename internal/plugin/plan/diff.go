@@ -27,8 +27,7 @@ type Field struct {
 }
 
 var (
-	plainKey    = regexp.MustCompile(`^[\w-]+$`)
-	urlPassword = regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`)
+	plainKey = regexp.MustCompile(`^[\w-]+$`)
 )
 
 // diff lists what differs between two states of an object, with secrets hidden. before is nil for a new one.
@@ -153,7 +152,7 @@ func conceal(value any) any {
 	case redact.Hidden:
 		return redact.Placeholder
 	case string:
-		return urlPassword.ReplaceAllString(v, "${1}"+redact.Placeholder+"@")
+		return redact.URLs(v)
 	case map[string]any:
 		copied := make(map[string]any, len(v))
 		for key, child := range v {

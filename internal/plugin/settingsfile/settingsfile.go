@@ -156,10 +156,10 @@ func fieldsOf(spec settings.Spec) (fields map[string]any) {
 
 // Object returns the file's object, without what a server has added.
 func (f *File) Object() settings.UpdateSettings {
-	return settings.UpdateSettings{TypeMeta: typeMeta(), ObjectMeta: metav1.ObjectMeta{Name: settings.Name}, Spec: f.Spec}
+	return settings.UpdateSettings{TypeMeta: typeMeta(), ObjectMeta: metav1.ObjectMeta{Name: settings.Name}, Spec: specOf(fieldsOf(f.Spec))}
 }
 
 // Encode returns the content of a file with a spec.
 func Encode(spec settings.Spec) ([]byte, error) {
-	return manifestfile.ToYAML((&File{Spec: specOf(fieldsOf(spec))}).Object())
+	return manifestfile.ToYAML((&File{Spec: spec}).Object())
 }

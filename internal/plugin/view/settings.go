@@ -8,11 +8,14 @@ import (
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	kjson "sigs.k8s.io/json"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/redact"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/customize"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -169,7 +172,22 @@ func (e Effect) parameters() []ParameterSetting {
 			all = append(all, ParameterSetting{Name: name, Value: e.InForce.Parameters[name], Source: e.unknownSource()})
 		}
 	}
+	for i := range all {
+		all[i].Value = concealed(all[i].Value)
+	}
 	return all
+}
+
+// concealed hides the password of any URL in a value.
+func concealed(raw json.RawMessage) json.RawMessage {
+	var value any
+	if redact.URLs(string(raw)) == string(raw) || kjson.UnmarshalCaseSensitivePreserveInts(raw, &value) != nil {
+		return raw
+	}
+	holder := map[string]any{"": value}
+	yamlpath.Strings(holder, func(_ yamlpath.Path, text string) string { return redact.URLs(text) })
+	raw, _ = json.Marshal(holder[""]) // It was decoded from JSON.
+	return raw
 }
 
 func (e Effect) components() []ComponentSetting {

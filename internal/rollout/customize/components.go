@@ -14,21 +14,15 @@ import (
 type Component struct {
 	Name    string
 	Enabled bool
-	// IsDefault is set if the settings do not name it.
-	IsDefault bool
-	Objects   int
 }
 
 func (w *work) switchComponents() {
 	var optional, unset []string
 	for _, declared := range w.declared.Components {
 		chosen, set := w.settings.Components[declared.Name]
-		component := Component{Name: declared.Name, Enabled: chosen || !set && declared.Enabled, IsDefault: !set}
+		component := Component{Name: declared.Name, Enabled: chosen || !set && declared.Enabled}
 		for _, d := range w.drafts {
-			if name, _ := d.Annotation(names.ComponentAnnotation); name != declared.Name || !d.selected {
-				continue
-			}
-			if component.Objects++; !component.Enabled {
+			if name, _ := d.Annotation(names.ComponentAnnotation); name == declared.Name && d.selected && !component.Enabled {
 				d.applied, w.Off = false, append(w.Off, d.Manifest)
 			}
 		}

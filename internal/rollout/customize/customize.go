@@ -46,7 +46,7 @@ func Apply(release *payload.Release, selected, applied []*payload.Manifest, c se
 	if err != nil {
 		return Result{}, err
 	}
-	if c.IsZero() && len(declared.Parameters)+len(declared.Components) == 0 {
+	if c.IsZero() && declared.IsZero() {
 		return Result{Selected: selected, Applied: applied}, nil
 	}
 	if content, err := json.Marshal(c); err != nil || len(content) > MaxBytes {

@@ -27,16 +27,16 @@ const declarations = `{"apiVersion": "cvo.openshift.io/v1",
  "optionalComponents": [{"name": "argocd", "enabled": false}]}`
 
 var files = map[string]string{
-	"manifests/0000_00_cluster-version-operator_deployment.yaml": `{apiVersion: apps/v1, kind: Deployment, metadata: {name: cluster-version-operator, namespace: own},
+	"manifests/0000_00_cluster-version-operator_deployment.yaml": `{apiVersion: apps/v1, kind: Deployment, metadata: {name: cluster-version-operator, namespace: openshift-cluster-version},
   spec: {template: {spec: {containers: [{name: main, image: operator}]}}}}`,
 	"release-manifests/0000_50_shop_objects.yaml": `
-{apiVersion: apps/v1, kind: Deployment, metadata: {name: api, namespace: shop, labels: {tier: back}}, spec: {replicas: "${cvo.replicas}", template: {spec: {containers: [
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: api, namespace: shop, labels: {tier: back}}, spec: {replicas: "${cvo.replicas}", template: {spec: {tolerations: [{key: a}, {key: b}], containers: [
   {name: main, image: "` + pinned + `", resources: "${cvo.resources}", args: ["--helper=` + pinned + `"],
    env: [{name: URL, value: "https://${cvo.domain}/${HOME}/$${cvo.domain}"}, {name: COUNT, value: "${cvo.replicas:text}"}]}]}}}}
 ---
 {apiVersion: batch/v1, kind: CronJob, metadata: {name: report, namespace: shop}, spec: {jobTemplate: {spec: {template: {spec: {containers: [{name: job, image: job}]}}}}}}
 ---
-{apiVersion: v1, kind: Service, metadata: {name: api, namespace: shop}, spec: {ports: [{port: 80}]}}
+{apiVersion: v1, kind: Service, metadata: {name: api, namespace: shop}, spec: {ports: [{port: 80}, {port: 80, protocol: UDP}]}}
 ---
 {apiVersion: v1, kind: Secret, metadata: {name: login, namespace: shop}, stringData: {password: x}}
 ---
@@ -47,7 +47,10 @@ var files = map[string]string{
 {apiVersion: config.openshift.io/v1, kind: ClusterOperator, metadata: {name: shop, annotations: {cvo.openshift.io/report: "true"}}, status: {
   versions: [{name: operator, version: 1.0.0}, {name: api, version: 2.0.0}], relatedObjects: [{group: apps, resource: deployments, namespace: shop, name: api}]}}`,
 	"release-manifests/0000_60_argocd_objects.yaml": `{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd, namespace: argocd, annotations: {cvo.openshift.io/component: argocd}},
-  data: {repository: "${cvo.repository}"}}`,
+  data: {repository: "${cvo.repository}"}}
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: server, namespace: argocd, annotations: {cvo.openshift.io/component: argocd}},
+  spec: {template: {spec: {containers: [{name: server, image: server}]}}}}`,
 }
 
 func load(t testing.TB, declarations string) *payload.Release {
@@ -131,6 +134,7 @@ func TestSettingsThatFit(t *testing.T) {
 		"strategic merge":        {patch(api, inPod("containers: [{name: main, env: [{name: COUNT, value: x}]}]")), map[string]string{container + ".image": pinned, container + ".env[1].value": "x"}},
 		"directive":              {patch(api, inPod("containers: [{name: main, args: null, env: [{name: URL, $patch: delete}]}]")), map[string]string{container + ".env[*].value": "2", container + ".args": ""}},
 		"removal without null":   {patch("kind: Database", "{spec: {users: {$patch: delete}}}"), map[string]string{"Database/db .spec": `{"image":"postgres:16","size":1}`}},
+		"ports by protocol":      {patch("kind: Service", "{spec: {ports: [{port: 80, protocol: UDP, name: u}]}}"), map[string]string{"Service/api .spec.ports": `[{"port":80},{"name":"u","port":80,"protocol":"UDP"}]`}},
 		"JSON merge":             {patch("kind: database", "{spec: {users: [{name: b}], size: null}}"), map[string]string{"Database/db .spec": `{"image":"postgres:16","users":[{"name":"b"}]}`}},
 		"a patch is no template": {patch(api, `{metadata: {labels: {a: "${cvo.domain}"}}}`), map[string]string{"Deployment/api .metadata.labels.a": "${cvo.domain}"}},
 		"every pod": {patch("labelSelector: {}", inPod("nodeSelector: {pool: a}")), map[string]string{
@@ -206,6 +210,16 @@ func TestSettingsThatDoNot(t *testing.T) {
 		patch(api, inPod("containers: [{name: main, args: [--helper=other]}]")):        "changes the image at spec.template.spec.containers[name=main].args[]",
 		patch("kind: Database", "{spec: {image: 'postgres:17'}}"):                      "changes the image at spec.image",
 
+		patch("kind: Database", "{spec: {image: null}}"):                              "changes the image at spec.image",
+		patch("kind: Database", "{spec: {users: [{name: a, $patch: delete}]}}"):       "works only in a list that merges",
+		patch(api, inPod("tolerations: [{key: a, $patch: delete}]")):                  "works only in a list that merges",
+		patch("kind: Deployment", inPod("containers: [{name: mian, workingDir: /}]")): `it has no container "mian"`,
+		patch("name: cluster-version-operator", "{spec: {replicas: 0}}"):              "cannot stop the operator",
+		"patches: [{name: a, target: {" + api + "}, patch: " + inPod("containers: [{name: main, args: null}]") + "}, " +
+			"{name: b, target: {" + api + "}, patch: " + inPod("containers: [{name: main, args: [--helper=other]}]") + "}]": "allowImageChange",
+
+		ignore("kind: Database", "spec.image"):                                 "holds an image",
+		ignore(api, "spec.template.spec.containers[name=main].args"):           "holds an image",
 		ignore("name: nope", "spec.replicas"):                                  "ignoredFields[0]: its target (name=nope) matches nothing",
 		ignore(api, "spec.replica"):                                            "a Deployment has no field spec.replica",
 		ignore(api, "spec.template.spec.containers[0].env"):                    "is not a path",
@@ -225,7 +239,7 @@ func TestSettingsThatDoNot(t *testing.T) {
 
 func TestOnlyWhatIsTouchedChanges(t *testing.T) {
 	result, err := customized(t, load(t, declarations), patch("kind: Service", "{spec: {ports: [{port: 80}]}}"))
-	if err != nil || len(result.Changed) != 1 || result.Changed[0].ID.Kind != "Deployment" || len(result.Off) != 1 || len(result.Selected) != len(result.Applied)+1 {
+	if err != nil || len(result.Changed) != 1 || result.Changed[0].ID.Kind != "Deployment" || len(result.Off) != 2 || len(result.Selected) != len(result.Applied)+2 {
 		t.Errorf("%v changed and %v are off: %v", result.Changed, result.Off, err)
 	}
 	// Text that looks like a placeholder keeps its meaning in a release that declares no parameter.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"reflect"
 	"strings"
 
@@ -28,6 +27,8 @@ type draft struct {
 	// content is nil until it is needed, and labels likewise.
 	content map[string]any
 	labels  labels.Set
+	// allowedImages are those of the release, or of the last patch that was allowed to change them. It is nil until the first patch.
+	allowedImages map[string][]string
 }
 
 func newDrafts(all, selected, applied []*payload.Manifest) []*draft {
@@ -96,7 +97,7 @@ func (w *work) matching(target settings.Target) (matched []*draft, err error) {
 	is := func(wanted, value string) bool { return wanted == "" || wanted == value }
 	for _, d := range w.drafts {
 		// A broad target must not break the operator, which would then be unable to undo that.
-		spared := target.Name == "" && target.Component == "" && path.Dir(d.File) == "manifests"
+		spared := target.Name == "" && target.Component == "" && d.FromOperator()
 		if is(target.Name, d.ID.Name) && is(target.Namespace, d.ID.Namespace) && is(target.Group, d.ID.Group) &&
 			(target.Kind == "" || strings.EqualFold(target.Kind, d.ID.Kind)) && !spared && !d.deletes() &&
 			(target.Component == "" || target.Component == ComponentOf(d.Manifest)) && (selector.Empty() || selector.Matches(d.labelSet())) {

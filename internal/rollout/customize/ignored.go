@@ -11,7 +11,6 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/objectpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -63,12 +62,10 @@ func mayIgnore(path objectpath.Path) bool {
 	return !slices.Contains([]string{"apiVersion", "kind", "status"}, path[0].Name)
 }
 
-// holdsImage reports whether a container's image is at or below a path. With that ignored, an update would not change what runs.
+// holdsImage reports whether an image is at or below a path. With that ignored, an update would not change what runs.
 func holdsImage(object *unstructured.Unstructured, path objectpath.Path) bool {
-	count := func(object *unstructured.Unstructured) int {
-		return len(slices.DeleteFunc(workload.Containers(object), func(c map[string]any) bool { return c["image"] == nil }))
-	}
 	without := object.DeepCopy()
 	path.Remove(without.Object)
-	return count(without) < count(object)
+	_, holds := changedImage(images(without.Object), images(object.Object))
+	return holds
 }

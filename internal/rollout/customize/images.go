@@ -1,6 +1,7 @@
 package customize
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -19,7 +20,8 @@ import (
 var pinnedImage = regexp.MustCompile(`[^\s"'=,]*@sha256:[0-9a-f]{64}`)
 
 // images returns, for each place in a value that holds text, the images that it names: all of a field
-// called image, and elsewhere the pull specs with a digest, as in an operator's arguments.
+// called image, and elsewhere the pull specs with a digest, as in an operator's arguments. Each map
+// is listed too, with a dot at the end of its path.
 func images(value any) map[string][]string {
 	found := map[string][]string{}
 	var walk func(path string, value any, isImage bool)
@@ -32,6 +34,7 @@ func images(value any) map[string][]string {
 				found[path] = append(found[path], pinnedImage.FindAllString(v, -1)...)
 			}
 		case map[string]any:
+			found[path+"."] = nil
 			for key, child := range v {
 				// A mapping called image gives its parts, or that of a volume its reference.
 				isPart := isImage && slices.Contains([]string{"registry", "repository", "name", "tag", "digest", "reference"}, key)
@@ -52,15 +55,32 @@ func images(value any) map[string][]string {
 	return found
 }
 
-// changedImage returns the first place at which an object names other images than it did. Removing the place itself is no such change.
-func changedImage(before, after map[string]any) (field string, changed bool) {
-	had, has := images(before), images(after)
+// changedImage returns the first place at which an object names other images than it did. An image may go
+// only with what holds it, such as its container: a controller would otherwise choose another.
+func changedImage(had, has map[string][]string) (field string, changed bool) {
 	for _, path := range slices.Sorted(maps.Keys(has)) {
+		if strings.HasSuffix(path, ".") {
+			path += "image"
+		}
 		if !slices.Equal(slices.Sorted(slices.Values(had[path])), slices.Sorted(slices.Values(has[path]))) {
 			return strings.TrimPrefix(path, "."), true
 		}
 	}
 	return "", false
+}
+
+// checkImages refuses a patch whose result has other images than are allowed, also where it takes several patches to get there.
+func (d *draft) checkImages(after map[string]any, allowChange bool) error {
+	if allowChange {
+		d.allowedImages = images(after)
+		return nil
+	} else if d.allowedImages == nil {
+		d.allowedImages = images(d.edit())
+	}
+	if field, changed := changedImage(d.allowedImages, images(after)); changed {
+		return fmt.Errorf("it changes the image at %s, which needs allowImageChange: true", field)
+	}
+	return nil
 }
 
 // newContainerWithoutImage finds the container that a strategic merge adds when a patch names one that is not there.

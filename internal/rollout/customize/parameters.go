@@ -16,8 +16,6 @@ type Parameter struct {
 	parameter.Parameter
 	// Value is nil for a required parameter that only manifests use which the cluster does not get.
 	Value json.RawMessage
-	// IsDefault is set if the settings give no value.
-	IsDefault bool
 	// Objects are those that use it, among what the cluster gets.
 	Objects []payload.ID
 }
@@ -62,7 +60,7 @@ func (w *work) resolveParameters() map[string]any {
 	var unset []string
 	for _, declared := range w.declared.Parameters {
 		p := Parameter{Parameter: declared, Value: w.settings.Parameters[declared.Name]}
-		if p.IsDefault = !parameter.IsSet(p.Value); p.IsDefault {
+		if !parameter.IsSet(p.Value) {
 			p.Value, unset = declared.Default, append(unset, p.Name)
 		}
 		if !parameter.IsSet(p.Value) {

@@ -13,12 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	kjson "sigs.k8s.io/json"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -38,6 +38,11 @@ func (w *work) each(target settings.Target, fits, change func(*draft) error) (to
 		err := fits(d)
 		if err == nil && d.applied {
 			err = change(d)
+		} else if err == nil {
+			// It still has its placeholders, so only a misfit counts.
+			if err = change(&draft{Manifest: d.Manifest}); !errors.As(err, &misfit{}) {
+				err = nil
+			}
 		}
 		switch {
 		case err == nil:
@@ -80,7 +85,10 @@ func (w *work) applyPatch(p settings.Patch) ([]payload.ID, error) {
 	return w.each(p.Target, func(d *draft) error { return fits(p.Target, d, patchFor(d, patch)) }, func(d *draft) error {
 		after, err := merge(d, patchFor(d, patch))
 		if err == nil {
-			err = checkChange(d.edit(), after, p.AllowImageChange)
+			err = checkChange(d.edit(), after)
+		}
+		if err == nil {
+			err = d.checkImages(after, p.AllowImageChange)
 		}
 		if err == nil {
 			d.content = after
@@ -111,16 +119,10 @@ func fits(target settings.Target, d *draft, content map[string]any) error {
 	return nil
 }
 
-// merge returns what a patch makes of a draft. It may modify the patch.
+// merge returns what a patch makes of a draft.
 func merge(d *draft, patch map[string]any) (after map[string]any, err error) {
 	if typed := builtIn(d.GVK()); typed != nil {
-		defer func() {
-			// The library's errors quote the patch and the object, and it panics at some directives of the wrong type.
-			if recover() != nil || err != nil {
-				err = errors.New("it is not a valid strategic merge patch: each list item needs its merge key, such as name, and $patch is delete or replace")
-			}
-		}()
-		return strategicpatch.StrategicMergeMapPatch(runtime.DeepCopyJSON(d.edit()), patch, typed)
+		return strategicMerge(d.edit(), patch, typed)
 	}
 	original, err := json.Marshal(d.edit())
 	body, patchErr := json.Marshal(patch)
@@ -135,12 +137,16 @@ func merge(d *draft, patch map[string]any) (after map[string]any, err error) {
 }
 
 // checkChange refuses what no patch may do.
-func checkChange(before, after map[string]any, allowImageChange bool) error {
+func checkChange(before, after map[string]any) error {
 	old, next := &unstructured.Unstructured{Object: before}, &unstructured.Unstructured{Object: after}
 	differs := func(field string) bool { return !reflect.DeepEqual(before[field], after[field]) }
 	switch {
 	case differs("apiVersion") || differs("kind") || old.GetName() != next.GetName() || old.GetNamespace() != next.GetNamespace():
 		return errors.New("a patch cannot change an object's identity")
+	case directives(after) > directives(before):
+		return errors.New("a directive such as $patch works only in a list that merges by a key; give any other list whole")
+	case workload.IsOperator(old) && workload.Stopped(next):
+		return errors.New("a patch cannot stop the operator, which could then not undo it")
 	case differs("status"):
 		return errors.New("a patch cannot change status")
 	case old.GroupVersionKind().GroupKind() == kinds.Secret && (differs("data") || differs("stringData")):
@@ -161,9 +167,6 @@ func checkChange(before, after map[string]any, allowImageChange bool) error {
 	}
 	if name, found := newContainerWithoutImage(old, next); found {
 		return misfit{fmt.Errorf("it has no container %q", name)}
-	}
-	if field, changed := changedImage(before, after); changed && !allowImageChange {
-		return fmt.Errorf("it changes the image at %s, which needs allowImageChange: true", field)
 	}
 	return nil
 }

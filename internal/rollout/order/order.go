@@ -32,7 +32,7 @@ const (
 	Shadowed
 	// Report keeps the conditions of a reported ClusterOperator live until an update reaches it.
 	Report
-	// Restore puts back an object that is deleted while a change to a complete release has yet to reach it.
+	// Restore looks after an object while a change to a complete release has yet to reach it.
 	Restore
 	// Sweep removes what an interrupted rollout has left behind. It comes last, and borrows the last manifest.
 	Sweep

@@ -8,6 +8,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv/fixture"
@@ -63,6 +64,14 @@ func TestAnObjectThatIsNowDeletedIsNewlySelected(t *testing.T) {
 	equal(t, "new", record.Resume("one", after, order.Reconcile).New, map[*payload.Manifest]bool{all[2]: true})
 	equal(t, "new in another release", len(record.Resume("two", after, order.Reconcile).New), 0)
 	equal(t, "new once applied", len(record.Select(history, Unapplied(all, after), true).Resume("one", after, order.Reconcile).New), 0)
+}
+
+func TestACustomizedObjectIsNotDeletedAgain(t *testing.T) {
+	all := fixture.Manifests("a ConfigMap renewed release.openshift.io/delete=true", "b ConfigMap renewed", "b ConfigMap other", "c ConfigMap renewed patched=true")
+	release, customized := all[:3], []*payload.Manifest{all[0], all[3], all[2]}
+	history := []configv1.UpdateHistory{{Image: "one"}}
+	record := Record{}.Select(history, nil, true).Customize(history, settings.Customization{}, Keys(all[3:])).Select(history, Unapplied(release, customized), false)
+	equal(t, "new", record.Resume("one", customized, order.Reconcile).New, map[*payload.Manifest]bool{all[3]: true})
 }
 
 func TestAnotherVariantOfAnObjectIsNewlySelected(t *testing.T) {

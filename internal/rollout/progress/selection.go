@@ -47,17 +47,25 @@ func (r Record) newlySelected(image string, manifests []*payload.Manifest) map[*
 	}
 	objects, components, added := sets.New[payload.ID](), sets.New[string](), map[*payload.Manifest]bool{}
 	for _, m := range manifests {
-		if _, found := slices.BinarySearch(r.Unapplied, key(m)); found {
+		if r.lacks(m) {
 			objects.Insert(m.ID)
 			components.Insert(componentOf(m))
 		}
 	}
 	for _, m := range manifests {
+		if removal, _ := m.Removal(); removal && !r.lacks(m) {
+			continue // A change to an object does not repeat the deletion that the update made before creating it.
+		}
 		if objects.Has(m.ID) || order.Reported(m) && components.Has(componentOf(m)) {
 			added[m] = true
 		}
 	}
 	return added
+}
+
+func (r Record) lacks(m *payload.Manifest) bool {
+	_, found := slices.BinarySearch(r.Unapplied, key(m))
+	return found
 }
 
 func componentOf(m *payload.Manifest) string {

@@ -169,17 +169,20 @@ func (e *Executor) run(ctx context.Context, t *turn) (rollout.Result, error) {
 	return e.writeAndAwait(ctx, t)
 }
 
-// restore creates an object that we hold, that is gone, and whose own step has not written it yet. A Job waits for its turn.
+// restore repairs an object that we hold, if that writes nothing ahead of its turn. One that is due to change is
+// only put back if it is gone, since no pod is then disturbed. A Job always waits.
 func (e *Executor) restore(ctx context.Context, t *turn) {
 	m := t.Manifest
 	entry, held := e.Inventory.Lookup(m.ID)
-	if !held || !entry.IsHeld() || entry.Manifest == desiredstate.Digest(m, t.inputs) || !write.Enforces(m) || m.ID.GroupKind() == kinds.Job || t.Paused {
+	if t.Relieved || t.Paused || !held || !entry.IsHeld() || !write.Enforces(m) || m.ID.GroupKind() == kinds.Job {
 		return
 	}
 	err := e.locate(ctx, t)
 	if err == nil {
-		if live, current := t.cached(t.source()); current && live == nil {
-			_, err = e.enforcer.enforce(ctx, t)
+		if live, current := t.cached(t.source()); current && (live == nil || entry.Manifest == desiredstate.Digest(m, t.inputs)) {
+			var out outcome
+			out, err = e.enforcer.enforce(ctx, t)
+			t.recheckIn(out.retry)
 		}
 	}
 	if err != nil {

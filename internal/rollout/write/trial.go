@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -18,8 +19,12 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-// trialTimeout bounds how long a slow webhook keeps a change from starting.
-const trialTimeout = 30 * time.Second
+const (
+	// trialTimeout bounds one round of dry runs.
+	trialTimeout = 30 * time.Second
+	// trialRounds is how many may end with no verdict before the change starts regardless. It may be just what a webhook needs.
+	trialRounds = 3
+)
 
 // Trial is a change to a complete release that the API server is to check before any of it is written.
 type Trial struct {
@@ -27,9 +32,39 @@ type Trial struct {
 	Inputs    desiredstate.Inputs
 }
 
-// Run writes each manifest as a dry run, and describes the first that the server finds invalid, if any.
-// Every other failure may pass, or be mended by the change itself, and is left for the rollout to report.
-func (t Trial) Run(ctx context.Context, client *kube.Client) (refusal string) {
+// TrialResult is the outcome of a trial. With neither field set, the change may start.
+type TrialResult struct {
+	// Refusal describes the first object that the server finds invalid.
+	Refusal string
+	// Undecided is set until the server has answered for every object.
+	Undecided bool
+
+	trial  Trial
+	rounds int
+}
+
+// Run makes one round of dry runs, and says when to make the next, if ever. last is the result of the round
+// before, which may be of another trial. A refusal is checked again, since a CRD or a policy may change.
+func (t Trial) Run(ctx context.Context, client *kube.Client, last TrialResult) (_ TrialResult, again time.Duration) {
+	if !reflect.DeepEqual(last.trial, t) {
+		last = TrialResult{}
+	}
+	refusal, answered := t.round(ctx, client)
+	next := TrialResult{Refusal: refusal, trial: t, rounds: last.rounds + 1}
+	if !answered {
+		next.Refusal = cmp.Or(refusal, last.Refusal)
+	}
+	if next.Refusal != "" {
+		return next, time.Minute
+	} else if next.Undecided = !answered && next.rounds < trialRounds; next.Undecided {
+		return next, 3 * time.Second
+	}
+	return next, 0
+}
+
+// round writes each manifest as a dry run. A refusal for any other cause than its content is left for the
+// rollout to report, since the change itself may mend it.
+func (t Trial) round(ctx context.Context, client *kube.Client) (refusal string, answered bool) {
 	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
 	defer cancel()
 	changesSchemas := slices.ContainsFunc(t.Manifests, func(m *payload.Manifest) bool { return m.ID.GroupKind() == kinds.CRD })
@@ -46,8 +81,8 @@ func (t Trial) Run(ctx context.Context, client *kube.Client) (refusal string) {
 			})
 		}
 	}
-	_ = group.Wait() // An error only says that some dry run got no verdict.
-	return cmp.Or(refusals...)
+	answered = group.Wait() == nil
+	return cmp.Or(refusals...), answered
 }
 
 // try makes one dry run. Unless it is done, another may get a verdict.

@@ -52,9 +52,8 @@ type Input struct {
 	// which release runs in the end.
 	Loaded                       []Fetched
 	CurrentFetch, CandidateFetch async.Result[Order, Fetched]
-	// SettingsTrial holds the API server's refusal of a change of settings, if it has one.
-	SettingsTrial async.Result[write.Trial, string]
-	Running       *Running
+	SettingsTrial                async.Result[write.Trial, write.TrialResult]
+	Running                      *Running
 	// Updates is nil until the update service has answered.
 	Updates *risk.Lists
 }

@@ -3,7 +3,6 @@ package accept
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -28,7 +27,7 @@ func CheckNotEmpty(release *payload.Release, selected []*payload.Manifest, profi
 
 func isComponent(m *payload.Manifest) bool {
 	_, keys := m.Annotation(signature.PolicyAnnotation)
-	return path.Dir(m.File) != "manifests" && !keys
+	return !m.FromOperator() && !keys
 }
 
 // CheckHostNetwork returns an error if a cluster's operator is on the host's network, and the release's could not be.

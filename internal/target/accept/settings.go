@@ -60,10 +60,10 @@ func (d *decider) customizeCurrent(release *Selected) *Selected {
 	switch tried := in.SettingsTrial; {
 	case len(change.Manifests) == 0:
 		return wanted
-	case !tried.Done || !reflect.DeepEqual(tried.In, change):
+	case !tried.Done || !reflect.DeepEqual(tried.In, change) || tried.Out.Undecided:
 		d.Settings.Checking = true
-	case tried.Out != "":
-		d.Settings = SettingsVerdict{Err: errors.New(tried.Out), ByServer: true}
+	case tried.Out.Refusal != "":
+		d.Settings = SettingsVerdict{Err: errors.New(tried.Out.Refusal), ByServer: true}
 	default:
 		return wanted
 	}
