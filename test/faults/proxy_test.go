@@ -75,7 +75,10 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// Only those for the Lease end with their sender, so that a dead operator cannot take it.
 	whole := r
 	if !strings.Contains(r.URL.Path, "/leases") {
-		whole = r.WithContext(context.WithoutCancel(r.Context()))
+		// Given a context that can never end, ReverseProxy would watch the sender's connection itself.
+		ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
+		defer cancel()
+		whole = r.WithContext(ctx)
 	}
 	switch f := p.draw(r); f {
 	case killAfter, loseReply, killBefore, breakOff:
