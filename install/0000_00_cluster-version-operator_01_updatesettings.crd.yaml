@@ -36,6 +36,11 @@ spec:
           spec:
             type: object
             properties:
+              autoRollback:
+                description: >-
+                  Goes back to the last completed release when a Job, gate or deadline of an update
+                  fails, if the new release lists that one in reversibleTo. It has no effect on OpenShift.
+                type: boolean
               autoUpdate:
                 description: >-
                   Takes the newest recommended update without being asked, as the operator's
@@ -46,6 +51,73 @@ spec:
                 type: object
                 additionalProperties:
                   type: boolean
+              deadlines:
+                description: >-
+                  How long each component may take, by name, before the update says that it has failed:
+                  a time such as 90s, 20m or 1h30m. It replaces the release's own deadline, and 0s means none.
+                type: object
+                maxProperties: 1000
+                additionalProperties:
+                  type: string
+                  minLength: 2
+                  pattern: '^([0-9]{1,3}d)?([0-9]{1,4}h)?([0-9]{1,5}m)?([0-9]{1,7}s)?$'
+              gates:
+                description: >-
+                  Each holds every update at one place, until a query has been true for a time, or just
+                  for a time. Installs and rollbacks have no gates.
+                type: array
+                maxItems: 50
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [name]
+                items:
+                  type: object
+                  required: [name]
+                  x-kubernetes-validations:
+                  - rule: '(has(self.when) ? 1 : 0) + (has(self.afterRunLevel) ? 1 : 0) + (has(self.afterComponent) ? 1 : 0) == 1'
+                    message: give exactly one of when, afterRunLevel and afterComponent
+                  - rule: has(self.query) || has(self.__for__)
+                    message: give query, for, or both
+                  - rule: has(self.query) || !has(self.timeout)
+                    message: only a gate with a query can have a timeout
+                  properties:
+                    afterComponent:
+                      description: The gate stands after the run level of this component or ClusterOperator.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    afterRunLevel:
+                      description: The gate stands after this run level.
+                      type: integer
+                      minimum: 0
+                      maximum: 9999
+                    for:
+                      description: How long the query must be true without a break, or the length of a plain soak, such as 90s, 10m or 1d.
+                      type: string
+                      minLength: 2
+                      pattern: '^([0-9]{1,3}d)?([0-9]{1,4}h)?([0-9]{1,5}m)?([0-9]{1,7}s)?$'
+                    name:
+                      description: Names the gate in status, in the history and for kubectl cvo pass-gate.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    query:
+                      description: >-
+                        PromQL that is true if it gives at least one sample and each is 1, as in
+                        sum(rate(errors_total[5m])) < bool 0.1.
+                      type: string
+                      minLength: 1
+                      maxLength: 2048
+                    timeout:
+                      description: >-
+                        From this long after the update has reached the gate, a query that is not true
+                        fails the update. The default is ten minutes more than for.
+                      type: string
+                      minLength: 2
+                      pattern: '^([0-9]{1,3}d)?([0-9]{1,4}h)?([0-9]{1,5}m)?([0-9]{1,7}s)?$'
+                    when:
+                      description: Start is before the update has changed anything. End is after its last run level.
+                      type: string
+                      enum: [Start, End]
               ignoredFields:
                 description: Fields that are set when their object is created, and then belong to others.
                 type: array

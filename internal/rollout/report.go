@@ -13,6 +13,9 @@ func (w *walk) report() *Report {
 	if w.mode == order.Update && w.open == 0 && w.held() {
 		report.Held = &Held{Hold: w.hold, Level: w.heads[w.started][0].group.Level}
 	}
+	if w.open == 0 {
+		report.Gated = w.gated()
+	}
 	for _, n := range slices.SortedFunc(maps.Keys(w.notable), func(a, b *node) int {
 		return cmp.Or(cmp.Compare(a.Manifest.File, b.Manifest.File), cmp.Compare(a.Manifest.Line, b.Manifest.Line))
 	}) {

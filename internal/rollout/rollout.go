@@ -107,7 +107,7 @@ func (r *Rollout) deliver(w *walk) {
 	for topic := range in.topics {
 		w.wake(topic)
 	}
-	if in.all || w.holding() && in.hold == (Hold{}) {
+	if in.all || w.holding() && in.hold.Reason == "" {
 		w.wakeAll()
 	}
 	w.hold = in.hold

@@ -4,6 +4,7 @@ package rollout
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
@@ -94,6 +95,8 @@ type Problem struct {
 	Message, Cause string
 	// Grace is how long the problem may be taken for a passing one.
 	Grace time.Duration
+	// JobFailed is set for a Job that has run and failed, which no waiting mends.
+	JobFailed bool
 
 	// The rollout fills in the rest.
 	Manifest *payload.Manifest
@@ -112,7 +115,9 @@ type Report struct {
 	// Adding is set while what has been newly selected of a complete release is being applied.
 	Adding bool
 	// Held is set while a hold keeps an update's next run level from starting.
-	Held     *Held
+	Held *Held
+	// Gated is the run level that waits because of Hold.Before, or End. It is zero if none does.
+	Gated    int
 	Problems []Problem
 	// Deleting and Unmet gather those of the results.
 	Deleting, Unmet []Remark
@@ -120,12 +125,18 @@ type Report struct {
 	Groups []Group
 }
 
-// Hold keeps run levels from starting, and what is already applied from being repaired. The zero
-// value holds nothing.
+// Hold keeps run levels from starting. The zero value holds nothing.
 type Hold struct {
-	// Reason is for a condition, as in "Paused". Description reads before "before run level 50".
+	// Reason, if set, holds the next run level, and keeps what is already applied from being repaired. It
+	// is for a condition, as in "Paused". Description reads before "before run level 50".
 	Reason, Description string
+	// Before, if set, holds an update before the first run level that is this one or later, or else
+	// before its completion. Repairs go on.
+	Before int
 }
+
+// End stands for an update's completion, as if that were its last run level.
+const End = math.MaxInt32
 
 // Held is a hold that has taken effect.
 type Held struct {

@@ -139,7 +139,7 @@ func (w *walk) addStages(stages []order.Stage) {
 // advance starts the next stage if every step before it is Done, now and not only once: an
 // operator that breaks behind the update stops it.
 func (w *walk) advance(now time.Time) {
-	if w.started == len(w.heads) || !w.allPass() || w.held() {
+	if w.started == len(w.heads) || !w.allPass() || w.held() || w.gated() > 0 {
 		return
 	}
 	for _, n := range w.heads[w.started] {
@@ -149,19 +149,10 @@ func (w *walk) advance(now time.Time) {
 	w.started++
 }
 
-// holding reports whether there is a hold. An install ignores it, since half a cluster is of no use.
-func (w *walk) holding() bool { return w.hold != Hold{} && w.mode != order.Install }
-
-// held reports whether a hold keeps the next stage from starting.
-func (w *walk) held() bool {
-	if !w.holding() || w.started == len(w.heads) || w.started < w.resume.Started {
-		return false
-	}
-	return w.started == 0 || w.heads[w.started][0].group.Level != w.heads[w.started-1][0].group.Level
+// finished reports whether every step of every stage is Done, and no gate is left.
+func (w *walk) finished() bool {
+	return w.allPass() && w.unproven == 0 && w.started == len(w.heads) && w.gated() == 0
 }
-
-// finished reports whether every step of every stage is Done.
-func (w *walk) finished() bool { return w.allPass() && w.unproven == 0 && w.started == len(w.heads) }
 
 // complete ends the order. From now on, every step is repaired without waiting for another.
 func (w *walk) complete() {

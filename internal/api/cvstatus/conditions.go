@@ -26,6 +26,19 @@ const (
 	// SettingsApplied says whether the parameters, components, patches and ignored fields of UpdateSettings
 	// have rolled out. It is absent while there are none.
 	SettingsApplied configv1.ClusterStatusConditionType = "SettingsApplied"
+	// RolledBack is True from an automatic rollback until the next update, and False while a failed update
+	// is not rolled back although the settings ask for that. Otherwise it is absent.
+	RolledBack configv1.ClusterStatusConditionType = "RolledBack"
+)
+
+// The reasons that come of gates and deadlines.
+const (
+	// WaitingForGate is that of ReleaseAccepted before an update's start, and of Progressing after it.
+	WaitingForGate = "WaitingForGate"
+	// These are reasons of Failing.
+	GateFailed       = "GateFailed"
+	GateUnreadable   = "GateUnreadable"
+	DeadlineExceeded = "DeadlineExceeded"
 )
 
 // InvalidSettings is the reason of a condition that refuses the settings, or a release that they do not fit.

@@ -58,6 +58,10 @@ const (
 	ComponentAnnotation = Group + "/component"
 	// IgnoredFieldsAnnotation is a JSON list of the paths in an object that the settings leave to others.
 	IgnoredFieldsAnnotation = Group + "/ignored-fields"
+	// RequestAnnotation is on the ClusterVersion, and says who set spec.desiredUpdate.
+	RequestAnnotation = Group + "/request"
+	// PassAnnotationPrefix is followed by the name of a gate that an administrator has passed. It is on the ClusterVersion.
+	PassAnnotationPrefix = "pass." + Group + "/"
 	// HostNetworkAnnotation is "true" on Namespace if `kubectl cvo install` is to keep the operator on the host's network.
 	// It is "false" while the operator is leaving that.
 	HostNetworkAnnotation = Group + "/host-network"
@@ -92,6 +96,9 @@ const ArchitectureKey = "release.openshift.io/architecture"
 
 // DeclarationsKey holds, in a release's metadata, its parameters and optional components.
 const DeclarationsKey = Group + "/declarations"
+
+// SafeguardsKey holds, in a release's metadata, its deadlines and the versions that it is reversible to.
+const SafeguardsKey = Group + "/safeguards"
 
 // SteersRollout reports whether a label or annotation says where or how an object is applied.
 func SteersRollout(key string) bool {

@@ -41,8 +41,13 @@ type Spec struct {
 	// MaintenanceWindows are when an update may start. None means at any time.
 	MaintenanceWindows []Window `json:"maintenanceWindows,omitempty"`
 	// AutoUpdate does what --enable-auto-update does, for a cluster whose release sets the operator's flags.
-	AutoUpdate bool  `json:"autoUpdate,omitempty"`
-	Trust      Trust `json:"trust,omitzero"`
+	AutoUpdate bool `json:"autoUpdate,omitempty"`
+	// AutoRollback undoes an update whose Job, gate or deadline has failed, if its release declares that it can be undone.
+	AutoRollback bool   `json:"autoRollback,omitempty"`
+	Gates        []Gate `json:"gates,omitempty"`
+	// Deadlines are by component, and replace those of the release. Zero means none.
+	Deadlines map[string]Duration `json:"deadlines,omitempty"`
+	Trust     Trust               `json:"trust,omitzero"`
 
 	Customization `json:",inline"`
 }

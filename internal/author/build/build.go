@@ -86,6 +86,7 @@ func Build(ctx context.Context, in Input) (*Output, error) {
 		b.inherit,
 		b.describe,
 		b.declareChoices,
+		b.declareSafeguards,
 		b.readComponents,
 		b.placeInNamespaces,
 		func() error { return b.resolveImages(ctx) },

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"slices"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
@@ -30,7 +31,7 @@ func (b *builder) declareChoices() (err error) {
 	if faults := b.declared.Check(); len(faults) > 0 {
 		return fmt.Errorf("the release's declarations, with any that it inherits: %s: %s", yamlpath.Path(faults[0].Path), faults[0].Message)
 	}
-	if err := b.checkOperator(); err != nil {
+	if err := b.checkOperator("parameters", lint.OperatorTooOld); err != nil {
 		return err
 	}
 	// It is text, since other programs read a release's metadata as a map of strings.
@@ -82,9 +83,9 @@ func (b *builder) inheritsComponent(name string) bool {
 	})
 }
 
-// checkOperator refuses an operator that would apply placeholders as text, and components that are off.
+// checkOperator refuses, with a complaint, an operator that is older than a field of UpdateSettings.
 // It reads the operator's own manifests, as the release may have inherited another operator's CRD.
-func (b *builder) checkOperator() error {
+func (b *builder) checkOperator(field, complaint string) error {
 	files, err := readDir(b.Operator, ".")
 	if err != nil {
 		return err
@@ -95,9 +96,9 @@ func (b *builder) checkOperator() error {
 		}
 		// Lint reports a file that cannot be read.
 		manifests, _ := (&payload.Release{}).LoadFile(b.Operator, name, payload.Options{})
-		if slices.ContainsFunc(manifests, lint.HonoursDeclarations) {
+		if known, _ := settings.KnownTo(manifests); known[field] != nil {
 			return nil
 		}
 	}
-	return fmt.Errorf("%s; give a newer --operator-image", lint.OperatorTooOld)
+	return fmt.Errorf("%s; give a newer --operator-image", complaint)
 }

@@ -2,6 +2,7 @@ package build
 
 import (
 	"errors"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"net/url"
 	"regexp"
 	"slices"
@@ -34,6 +35,8 @@ type Spec struct {
 	Previous   []string `json:"previous"`
 	Channels   []string `json:"channels"`
 	URL        string   `json:"url"`
+	// ReversibleTo lists the versions to which a cluster can go back from this one.
+	ReversibleTo []string `json:"reversibleTo"`
 	// Created is a date or an RFC 3339 time.
 	Created  string   `json:"created"`
 	Profiles []string `json:"profiles"`
@@ -72,6 +75,8 @@ type Component struct {
 	Enabled  *bool `json:"enabled"`
 	// Operands, if nil, are all the images that the component's workloads run.
 	Operands []Image `json:"operands"`
+	// Deadline is how long the component may take in an update.
+	Deadline settings.Duration `json:"deadline"`
 
 	at yamlpath.Path
 }
@@ -156,6 +161,10 @@ func (s *Spec) check() []error {
 		c.version(root.Key("previous").Index(i), previous)
 		c.unless(previous != s.Version, root.Key("previous").Index(i), "a release cannot be its own previous version")
 	}
+	for i, version := range s.ReversibleTo {
+		c.version(root.Key("reversibleTo").Index(i), version)
+		c.unless(version != s.Version, root.Key("reversibleTo").Index(i), "list the earlier versions that a cluster can go back to, not this one")
+	}
 	for i, channel := range s.Channels {
 		c.unless(listItem.MatchString(channel), root.Key("channels").Index(i), "%q is not a channel's name; give each as an item of the list", channel)
 	}
@@ -209,6 +218,7 @@ func (c *complaints) component(component *Component, imageNames map[string]bool)
 	c.unless(component.Capability == "" || slices.Contains(configv1.KnownClusterVersionCapabilities, configv1.ClusterVersionCapability(component.Capability)),
 		component.at.Key("capability"), "%q is not one of ClusterVersion's capabilities", component.Capability)
 	c.unless(component.Optional || component.Enabled == nil, component.at.Key("enabled"), "it is only for a component with optional: true")
+	c.unless(component.Deadline == "" || component.Deadline.Value() > 0, component.at.Key("deadline"), "%q is not a time such as 90s, 20m or 1h30m", component.Deadline)
 	for j := range component.Operands {
 		at := component.at.Key("operands").Index(j)
 		c.image(&component.Operands[j], at, imageNames)

@@ -1,16 +1,13 @@
 package lint
 
 import (
-	"encoding/json"
 	"fmt"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"io/fs"
 	"path"
 	"slices"
 	"strconv"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
@@ -19,23 +16,14 @@ import (
 
 const (
 	metadataFile = releaseDir + "/release-metadata"
-	// OperatorTooOld is what is wrong with a release if none of its operator's manifests HonoursDeclarations.
+	// OperatorTooOld is what is wrong with a release whose operator does not know its declarations.
 	OperatorTooOld = "the release has parameters or optional components, but its operator would ignore them, since it has no UpdateSettings CRD with spec.parameters"
 )
 
-// HonoursDeclarations reports whether a manifest shows that its operator knows parameters and optional components.
-func HonoursDeclarations(m *payload.Manifest) bool {
-	var crd apiextensionsv1.CustomResourceDefinition
-	if m.ID.GroupKind() != kinds.CRD || m.ID.Name != "updatesettings."+names.Group || json.Unmarshal(m.JSON(), &crd) != nil {
-		return false
-	}
-	return slices.ContainsFunc(crd.Spec.Versions, func(version apiextensionsv1.CustomResourceDefinitionVersion) bool {
-		if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
-			return false
-		}
-		_, has := version.Schema.OpenAPIV3Schema.Properties["spec"].Properties["parameters"]
-		return has
-	})
+// honoursDeclarations reports whether an object shows that its operator knows parameters and optional components.
+func (o *object) honoursDeclarations() bool {
+	known, _ := settings.KnownTo([]*payload.Manifest{o.manifest}) // Another check reports a CRD that cannot be read.
+	return known["parameters"] != nil
 }
 
 // checkDeclarations reads and checks the parameters and optional components, and substitutes the parameters.
@@ -61,7 +49,7 @@ func (l *linter) checkDeclarations(fsys fs.FS) {
 		report(Error, "declaration", "", "%s: %s: %s", names.DeclarationsKey, yamlpath.Path(f.Path), f.Message)
 	}
 	own := slices.DeleteFunc(slices.Clone(l.objects), func(o *object) bool { return path.Dir(o.file) != ownDir })
-	if !l.declared.IsZero() && len(own) > 0 && !slices.ContainsFunc(own, func(o *object) bool { return HonoursDeclarations(o.manifest) }) {
+	if !l.declared.IsZero() && len(own) > 0 && !slices.ContainsFunc(own, (*object).honoursDeclarations) {
 		report(Error, "declaration", "", "%s", OperatorTooOld)
 	}
 	used := l.substitute()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,7 +15,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/clusterversionoperator/cluster-version-operator/install"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -73,19 +71,9 @@ func checkSchema(given settings.Spec, complain func(yamlpath.Path, string)) erro
 
 // CheckKnown returns an error if the operator that some manifests bring is too old for a field of the file.
 func (f *File) CheckKnown(version string, manifests []*payload.Manifest) error {
-	schema := &spec.Schema{}
-	for _, m := range manifests {
-		if m.ID.GroupKind() == kinds.CRD && m.ID.Name == settings.Resource().GroupResource().String() {
-			var err error
-			if schema, err = specSchema(m.JSON()); err != nil {
-				return fmt.Errorf("%s: %w", m, err)
-			}
-		}
+	known, err := settings.KnownTo(manifests)
+	if lacking := known.Lacks(f.Spec); err == nil && len(lacking) > 0 {
+		return fmt.Errorf("%s: the operator of release %s is too old for spec.%s: rebuild the release on a newer one with `kubectl cvo release new --from-release`", f.Name, version, lacking[0])
 	}
-	for _, name := range slices.Sorted(maps.Keys(fieldsOf(f.Spec))) {
-		if _, known := schema.Properties[name]; !known {
-			return fmt.Errorf("%s: the operator of release %s is too old for spec.%s: rebuild the release on a newer one with `kubectl cvo release new --from-release`", f.Name, version, name)
-		}
-	}
-	return nil
+	return err
 }

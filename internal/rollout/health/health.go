@@ -73,7 +73,9 @@ func judgeJob(job *workload.Health, mode order.Mode) *rollout.Problem {
 	case job.Job.Succeeded:
 		return nil
 	case job.Job.Failed:
-		return failure(job.Reason, job.Failure, 0)
+		problem := failure(job.Reason, job.Failure, 0)
+		problem.JobFailed = true
+		return problem
 	case mode == order.Reconcile:
 		return nil
 	}

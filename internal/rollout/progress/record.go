@@ -33,6 +33,10 @@ type Record struct {
 	Customized []string                `json:"customized,omitempty"`
 	// Pin is for a tag that is about to be accepted.
 	Pin Pin `json:"pin,omitzero"`
+	// Pending is zero unless a requested release has gates before its start.
+	Pending Pending `json:"pending,omitzero"`
+	// Requests are for the entries of the history, newest first.
+	Requests []Request `json:"requests,omitempty"`
 }
 
 // Pin is the digest that a tag stood for.
@@ -69,6 +73,10 @@ type Update struct {
 	Waited []Wait `json:"waited,omitempty"`
 	// Pauses are the times for which it was held. The last may have no end.
 	Pauses []Span `json:"pauses,omitempty"`
+	// Gates are those that it has reached, in that order.
+	Gates []Gate `json:"gates,omitempty"`
+	// ReversibleTo is what its release declares.
+	ReversibleTo []string `json:"reversibleTo,omitempty"`
 }
 
 // Group is one component's part of a run level. The groups of a stage run side by side.

@@ -42,32 +42,48 @@ func (r Record) Begin(update Update) Record {
 	if latest, ok := r.Latest(update.Image); ok && latest.Version == update.Version && latest.Finished.IsZero() {
 		return r
 	}
-	update.Started = stamp(update.Started)
+	if update.Started = stamp(update.Started); r.Pending.Image == update.Image {
+		update.Gates, r.Pending = r.Pending.Gates, Pending{}
+		update.endGates(update.Started)
+	}
 	updates := append([]Update{update}, r.Updates...)
 	if len(updates) > 1 {
 		updates[1].setWaits(nil, update.Started)
 		updates[1].endPause(update.Started)
+		updates[1].endGates(update.Started)
 	}
 	r.Updates = updates[:min(len(updates), keptUpdates)]
 	return r
 }
 
-// Observe records how the update to an image stands, unless it has finished. total counts its manifests.
-func (r Record) Observe(image string, report *rollout.Report, total int, now time.Time) Record {
+// Amend changes the update to an image, unless it has finished. change must replace a list, and not modify it.
+func (r Record) Amend(image string, change func(*Update)) Record {
 	if latest, ok := r.Latest(image); ok && latest.Finished.IsZero() {
-		latest.Count = latest.Count.AtLeast(Count{Done: report.Done}.OutOf(total))
-		r.Updates = append([]Update{latest.after(report, now)}, r.Updates[1:]...)
+		change(&latest)
+		r.Updates = append([]Update{latest}, r.Updates[1:]...)
 	}
 	return r
 }
 
+// Observe records how the update to an image stands, unless it has finished. total counts its manifests.
+func (r Record) Observe(image string, report *rollout.Report, total int, now time.Time) Record {
+	return r.Amend(image, func(u *Update) {
+		u.Count = u.Count.AtLeast(Count{Done: report.Done}.OutOf(total))
+		*u = u.after(report, now)
+	})
+}
+
 // WithCount raises the count of the update to an image, unless it has finished.
 func (r Record) WithCount(image string, count Count) Record {
-	if latest, ok := r.Latest(image); ok && latest.Finished.IsZero() {
-		latest.Count = latest.Count.AtLeast(count)
-		r.Updates = append([]Update{latest}, r.Updates[1:]...)
+	return r.Amend(image, func(u *Update) { u.Count = u.Count.AtLeast(count) })
+}
+
+// ReversibleTo returns what the release with an image declares, if an update to it is on record.
+func (r Record) ReversibleTo(image string) []string {
+	if i := slices.IndexFunc(r.Updates, func(u Update) bool { return u.Image == image }); i >= 0 {
+		return r.Updates[i].ReversibleTo
 	}
-	return r
+	return nil
 }
 
 // OutOf returns the count for a number of manifests, which changes with the cluster's feature set.
@@ -91,6 +107,7 @@ func (u Update) after(report *rollout.Report, now time.Time) Update {
 	if now = stamp(now); report.Mode == order.Reconcile {
 		u.Finished = now
 		u.setWaits(nil, now)
+		u.endGates(now)
 	} else if report.Settled {
 		u.setWaits(waits(report.Problems), now)
 	}
