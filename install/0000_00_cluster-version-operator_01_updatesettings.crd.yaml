@@ -110,7 +110,7 @@ spec:
                     timeout:
                       description: >-
                         From this long after the update has reached the gate, a query that is not true
-                        fails the update. The default is ten minutes more than for.
+                        fails the update. The default is ten minutes more than the longest for at the same place.
                       type: string
                       minLength: 2
                       pattern: '^([0-9]{1,3}d)?([0-9]{1,4}h)?([0-9]{1,5}m)?([0-9]{1,7}s)?$'
@@ -309,6 +309,27 @@ spec:
                   Holds an update before its next run level, starts no other, and stops repairs.
                   Status stays live.
                 type: boolean
+              prometheus:
+                description: >-
+                  The server that answers the queries of gates and of update risks, in place of the
+                  one that the operator's flags name.
+                type: object
+                required: [url]
+                properties:
+                  ca:
+                    description: A PEM bundle trusted for this server in place of the usual roots.
+                    type: string
+                    maxLength: 262144
+                  sendToken:
+                    description: >-
+                      Sends the operator's own token, over HTTPS only. Whoever receives it can act as
+                      the operator, so set this only for a proxy of the cluster's own.
+                    type: boolean
+                  url:
+                    description: The server's base, such as http://prometheus-operated.monitoring.svc:9090. It takes no password.
+                    type: string
+                    maxLength: 2048
+                    pattern: '^https?://[^/?#@\s]+([/?][^#\s]*)?$'
               trust:
                 description: >-
                   Widens which releases pass verification. Unlike force, it waives no

@@ -23,6 +23,11 @@ func (l *loop) act(ctx context.Context, f facts, d decision, stored bool) error 
 	want(l.releases.current, d.FetchCurrent)
 	want(l.releases.candidate, d.FetchCandidate)
 	want(l.settingsTrial, d.TrySettings)
+	if len(d.Questions) == 0 {
+		l.gates.Clear()
+	} else {
+		l.gates.Want(d.Questions)
+	}
 	if stored && d.Accept != nil && d.Accept.Requested {
 		l.events.accepted(d.Accept)
 	}

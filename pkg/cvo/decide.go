@@ -10,6 +10,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requester"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
@@ -35,6 +36,11 @@ type decision struct {
 	// idle leaves the work as it is, because the cluster cannot be read.
 	idle bool
 	hold rollout.Hold
+	// report is how the rollout of Run stands. One that has yet to start has nothing to tell.
+	report *rollout.Report
+	// failedGates are as in gate.Decision, and rolledBack is the condition of that name, or nil.
+	failedGates []progress.Gate
+	rolledBack  *cvstatus.Condition
 
 	record progress.Record
 	// hurry has the progress record saved without the usual delay, and hurryInventory the inventory.
@@ -48,8 +54,8 @@ type decision struct {
 	// waitingSince is set while status waits for the records.
 	waitingSince time.Time
 
-	// request is an update to ask for, as an administrator would.
-	request *configv1.Release
+	// request is nil if there is nothing to ask for.
+	request *ownRequest
 	// next is when time alone may change the decision, or zero.
 	next time.Time
 }
@@ -72,7 +78,15 @@ func decide(f facts) decision {
 	if d.next = d.Recheck; f.Settings.Paused {
 		d.hold = rollout.Hold{Reason: string(cvstatus.Paused), Description: "paused"}
 	}
+	if d.report = (&rollout.Report{Mode: d.Mode}); !d.Restart {
+		d.report = f.Running.Report
+	}
 	d.setRecord(f)
+	d.setGates(f)
+	d.enforceDeadlines(f)
+	d.holdForReplacement(f)
+	rollback := d.decideRollback(f)
+	d.hurry = d.hurry || d.gatesUnsaved(f)
 	d.setCount(f)
 	d.awaitExpiry(f)
 
@@ -82,12 +96,26 @@ func decide(f facts) decision {
 	d.next = sooner(d.next, deadline)
 	d.setStatus(f, next)
 
-	if f.autoUpdate && d.status == nil && d.waitingSince.IsZero() && !f.Settings.Paused && f.found != nil && d.report(f).Settled {
-		if release, ok := request.Automatic(f.Version); ok {
-			d.request = &release
-		}
+	// The operator asks for nothing until status says why.
+	if d.status == nil && d.waitingSince.IsZero() {
+		d.request = cmp.Or(rollback, d.nextRequest(f))
 	}
 	return d
+}
+
+// nextRequest withdraws a rollback that is no longer needed, or takes an automatic update. It may return nil.
+func (d decision) nextRequest(f facts) *ownRequest {
+	if f.needlessRollback {
+		return &ownRequest{Target: request.Target{Version: d.History[0].Version, Image: d.History[0].Image}, Requester: requester.Requester{Source: requester.Unrequested}}
+	}
+	if !f.autoUpdate || f.Settings.Paused || f.found == nil || !d.report.Settled {
+		return nil
+	}
+	release, ok := request.Automatic(f.Version)
+	if !ok {
+		return nil
+	}
+	return &ownRequest{request.Target{Version: release.Version, Image: release.Image}, requester.Requester{Source: requester.AutoUpdate}}
 }
 
 // decideLast is decide for a process that is stopping. It only says how far the rollout came.
@@ -95,7 +123,8 @@ func decideLast(f facts) decision {
 	if f.Running == nil || f.Version == nil || !cvstatus.IsNewest(f.Version.Status.History, f.Running.Release.Version, f.Running.Release.Image) {
 		return decision{}
 	}
-	d := decision{Decision: accept.Decision{History: f.Version.Status.History, Run: f.Running.Selected, Mode: f.Running.Mode}, record: f.Record}
+	d := decision{Decision: accept.Decision{History: f.Version.Status.History, Run: f.Running.Selected, Mode: f.Running.Mode}, record: f.Record, report: f.Running.Report}
+	d.enforceDeadlines(f)
 	d.setCount(f)
 	in := rolloutInput(f, d)
 	in.Keep(f.Version.Status)
@@ -106,27 +135,30 @@ func decideLast(f facts) decision {
 	return d
 }
 
-// report is how the rollout of Run stands. One that has yet to start has nothing to tell.
-func (d decision) report(f facts) *rollout.Report {
-	if d.Restart {
-		return &rollout.Report{Mode: d.Mode}
-	}
-	return f.Running.Report
-}
-
 // setRecord brings the progress record up to date.
 func (d *decision) setRecord(f facts) {
 	d.record = f.Record
+	d.record.Pending = d.Pending
 	if d.Pin != (progress.Pin{}) {
 		d.record.Pin, d.hurry = d.Pin, f.SavedPin != d.Pin
 	}
 	if d.Run == nil {
 		return
 	}
-	report := d.report(f)
+	report := d.report
 	if d.Restart && d.Mode != order.Reconcile {
 		from, _ := cvstatus.LastCompleted(d.History)
-		d.record = d.record.Begin(progress.Update{Version: d.Run.Release.Version, Image: d.Run.Release.Image, Digest: d.Run.Digest, From: from.Version, Mode: d.Mode, Started: f.Now})
+		d.record = d.record.Begin(progress.Update{
+			Version: d.Run.Release.Version, Image: d.Run.Release.Image, Digest: d.Run.Digest, From: from.Version, Mode: d.Mode, Started: f.Now,
+			ReversibleTo: d.Run.Safeguards.ReversibleTo,
+		})
+		if _, known := d.record.RequesterOf(d.History[0]); !known {
+			by := requester.Of(f.Version, d.Run.Release.Version, d.Run.Release.Image)
+			if len(d.History) == 1 {
+				by = requester.Requester{Source: requester.Install}
+			}
+			d.record = d.record.Requested(d.History[0], by)
+		}
 		d.hurry = true // It stands in for the history if that is lost.
 	}
 	if !d.Restart {
@@ -212,7 +244,7 @@ func (d *decision) setStatus(f facts, next configv1.ClusterVersionStatus) {
 	}
 	saved := f.progressSave.Saved() && f.inventorySave.Saved() && d.record.Equal(f.Record)
 	failing := f.progressSave.Err != nil || f.inventorySave.Err != nil
-	if milestone := isMilestone(f.Version.Status, next); !d.idle && !saved && !failing && (d.uncounted || milestone) {
+	if milestone := isMilestone(f.Version.Status, next); !d.idle && !saved && !failing && (d.uncounted || milestone || d.gatesUnsaved(f)) {
 		d.hurry, d.hurryInventory, d.waitingSince = true, milestone, cmp.Or(f.written.waitingSince, f.Now)
 		if due := d.waitingSince.Add(recordPatience); due.After(f.Now) {
 			d.next = sooner(d.next, due)

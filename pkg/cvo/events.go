@@ -68,7 +68,7 @@ func (e *events) acceptance(c cvstatus.Condition) {
 		e.normal(c.Reason, c.Message)
 	case c.Reason == accept.PreconditionChecks:
 		e.warning("PreconditionBlock", c.Message)
-	case c.Reason == cvstatus.InvalidSettings:
+	case c.Reason == cvstatus.InvalidSettings, c.Reason == cvstatus.GateFailed, c.Reason == cvstatus.GateUnreadable:
 		e.warning(c.Reason, c.Message)
 	default:
 		e.warning(c.Reason+"Failed", c.Message)

@@ -14,9 +14,9 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/loglevel"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/gate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -45,6 +45,7 @@ type loop struct {
 	finder        *updates.Finder
 	releases      releases
 	settingsTrial *async.Job[write.Trial, write.TrialResult]
+	gates         *async.Job[[]gate.Question, gate.Answers]
 	// records is nil until they have been read.
 	records *records
 	// versionAbsent is set once the log has said so.
@@ -76,7 +77,9 @@ func (l *loop) lead(ctx context.Context) error {
 	close(l.endpoint.leading)
 	l.events = newEvents(l.client, l.config, l.queue.add)
 	l.status = &statusWriter{client: l.client, version: l.watches.cluster.Version, events: l.events}
-	l.finder = newFinder(ctx, l.config, l.client, l.queue.add)
+	prometheus := l.newPrometheus()
+	l.finder = updates.New(ctx, updates.Options{Interval: l.config.UpdateCheckInterval, Files: l.config.files, Prometheus: prometheus, Hosted: l.config.HyperShift}, l.queue.add)
+	l.gates = async.New(ctx, gate.Prober{Prometheus: prometheus, Now: time.Now}.Answer, l.queue.add)
 	fetcher := accept.Fetcher{Puller: pull.New(l.config.Outside.CacheDir), Files: l.config.files, Profile: l.config.Profile, Loading: l.events.loading}
 	l.releases = releases{
 		selector: &accept.Selector{Policy: l.config.policy, Holds: func(id payload.ID) bool { return l.records.inventory.Holds(id) }},
@@ -129,7 +132,7 @@ func (l *loop) sync(ctx context.Context, now time.Time) (time.Time, error) {
 		klog.FromContext(ctx).Info("There is no ClusterVersion; writing nothing until there is one", "name", l.config.Name)
 	}
 	l.versionAbsent = absent
-	if d.hold != (rollout.Hold{}) {
+	if d.hold.Reason != "" {
 		l.runner.setHold(d.hold) // Status must not announce a hold that is not in force, nor keep one waiting.
 	}
 	stored, storeErr := l.status.store(ctx, f, d)

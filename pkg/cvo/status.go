@@ -20,20 +20,20 @@ import (
 )
 
 // shown returns the release that status is to describe, which may be nil, and how its rollout stands.
-func (d decision) shown(f facts) (*accept.Selected, *rollout.Report) {
+func (d decision) shown() (*accept.Selected, *rollout.Report) {
 	if d.Accept != nil {
 		return d.Accept.Selected, &rollout.Report{Mode: d.Accept.Mode}
 	}
-	return d.Run, d.report(f)
+	return d.Run, d.report
 }
 
 // statusInput puts together everything that status depends on.
 func statusInput(f facts, d decision) status.Input {
 	in := rolloutInput(f, d)
 	in.Keep(f.Version.Status)
-	in.ReleaseAccepted, in.Invalid = d.Condition, f.request.Condition()
+	in.ReleaseAccepted, in.Invalid, in.RolledBack = d.Condition, f.request.Condition(), d.rolledBack
 
-	release, report := d.shown(f)
+	release, report := d.shown()
 	version, updating := accept.Newest(d.History)
 	if release != nil {
 		version, updating = release.Release.Version, report.Mode != order.Reconcile
@@ -60,13 +60,16 @@ func statusInput(f facts, d decision) status.Input {
 // rolloutInput puts together what status says of the release and its rollout.
 func rolloutInput(f facts, d decision) status.Input {
 	in := status.Input{Paused: f.Settings.Paused}
-	release, report := d.shown(f)
+	release, report := d.shown()
 	if release == nil {
 		return in
 	}
 	in.Release = &status.Accepted{Release: describe(f, release.Release), Hash: release.Hash, Verified: len(release.Signatures) > 0, Patches: release.Settings.Patches}
-	if d.Accept != nil {
-		in.Release.AcceptedRisks = d.Accept.Risks
+	if d.Accept == nil {
+		update, _ := d.record.Latest(release.Release.Image)
+		in.Release.Gates = update.Gates
+	} else if in.Release.AcceptedRisks = d.Accept.Risks; d.Pending.Image == release.Release.Image {
+		in.Release.Gates = d.Pending.Gates
 	}
 	in.Report, in.Count, in.Capabilities = report, d.count, release.Capabilities.Within(f.Capabilities)
 	if report.Mode == order.Update {

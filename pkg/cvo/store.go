@@ -56,7 +56,7 @@ func (w *statusWriter) store(ctx context.Context, f facts, d decision) (bool, er
 		return false, nil
 	}
 	cv := *f.Version
-	cv.Status = *d.status
+	cv.Status, cv.ManagedFields = *d.status, nil // The watch keeps only some.
 	stored, err := w.write(ctx, &cv)
 	if err != nil {
 		w.failed(err)
@@ -111,6 +111,8 @@ func (w *statusWriter) announce(ctx context.Context, old, next configv1.ClusterV
 			w.events.normal(string(c.Type), c.Message)
 		case c.Type == cvstatus.SettingsApplied && c.Status == configv1.ConditionFalse:
 			w.events.warning(c.Reason, c.Message)
+		case c.Type == cvstatus.RolledBack && c.Status == configv1.ConditionFalse:
+			w.events.warning("NotRolledBack", c.Message)
 		}
 	}
 }

@@ -13,8 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requester"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
@@ -23,12 +24,15 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates/risk"
 )
 
-func newFinder(ctx context.Context, config configuration, client *kube.Client, notify func()) *updates.Finder {
-	options := config.Prometheus
-	prometheus := &risk.Prometheus{URL: config.prometheusURL, CAFile: options.CABundleFile, TokenFile: options.TokenFile}
+func (l *loop) newPrometheus() *risk.Prometheus {
+	options := l.config.Prometheus
+	prometheus := &risk.Prometheus{
+		URL: l.config.prometheusURL, CAFile: options.CABundleFile, TokenFile: options.TokenFile,
+		Chosen: func() settings.Prometheus { return l.watches.cluster.Snapshot().Settings.Prometheus },
+	}
 	if options.Service != "" {
 		prometheus.Address = func(ctx context.Context) (string, error) {
-			service, err := client.Core.Services(options.Namespace).Get(ctx, options.Service, metav1.GetOptions{})
+			service, err := l.client.Core.Services(options.Namespace).Get(ctx, options.Service, metav1.GetOptions{})
 			if err != nil {
 				return "", err
 			}
@@ -38,7 +42,7 @@ func newFinder(ctx context.Context, config configuration, client *kube.Client, n
 			return "", errors.New("service " + options.Namespace + "/" + options.Service + " has no cluster IP")
 		}
 	}
-	return updates.New(ctx, updates.Options{Interval: config.UpdateCheckInterval, Files: config.files, Prometheus: prometheus, Hosted: config.HyperShift}, notify)
+	return prometheus
 }
 
 // updatesInput asks for the updates from the release that runs. service is the flag that beats spec.upstream.
@@ -66,7 +70,7 @@ func updatesInput(f facts, service string, gated bool) updates.Input {
 }
 
 // requestUpdate asks for a release as an administrator would, unless the ClusterVersion has changed.
-func (l *loop) requestUpdate(ctx context.Context, cv *configv1.ClusterVersion, release configv1.Release) error {
+func (l *loop) requestUpdate(ctx context.Context, cv *configv1.ClusterVersion, release ownRequest) error {
 	var patch struct {
 		Metadata metav1.ObjectMeta `json:"metadata"`
 		Spec     struct {
@@ -74,6 +78,7 @@ func (l *loop) requestUpdate(ctx context.Context, cv *configv1.ClusterVersion, r
 		} `json:"spec"`
 	}
 	patch.Metadata.ResourceVersion = cv.ResourceVersion
+	patch.Metadata.Annotations = requester.Note{Image: release.Image, From: cv.Status.Desired.Image, Requester: release.Requester}.Annotations()
 	patch.Spec.DesiredUpdate = configv1.Update{Version: release.Version, Image: release.Image}
 	body, err := json.Marshal(patch)
 	if err != nil {
@@ -86,6 +91,13 @@ func (l *loop) requestUpdate(ctx context.Context, cv *configv1.ClusterVersion, r
 		return fmt.Errorf("asking for the update to %s: %w", release.Version, err)
 	}
 	l.watches.cluster.Version.Observe(stored)
-	l.events.normal("AutomaticUpdate", "Asked for the newest recommended update, "+accept.Describe(request.Target{Version: release.Version, Image: release.Image}))
+	switch target := accept.Describe(release.Target); release.Source {
+	case requester.AutoUpdate:
+		l.events.normal("AutomaticUpdate", "Asked for the newest recommended update, "+target)
+	case requester.AutoRollback:
+		l.events.warning("AutomaticRollback", "Asked to go back to "+target+", because of "+release.Reason)
+	default:
+		l.events.normal("RollbackWithdrawn", "Withdrew the request to go back, as the update to "+target+" has completed")
+	}
 	return nil
 }

@@ -20,6 +20,12 @@ func WayBack(history []configv1.UpdateHistory) (target configv1.UpdateHistory, u
 	return history[i], history[:i], true
 }
 
+// LeadsBack reports whether an image is that of the release that WayBack returns.
+func LeadsBack(history []configv1.UpdateHistory, image string) bool {
+	target, _, ok := WayBack(history)
+	return ok && image != "" && target.Image == image
+}
+
 // IsRollback reports whether the newest entry of a history goes back to a release that the cluster has completed.
 func IsRollback(history []configv1.UpdateHistory) bool {
 	return len(history) > 2 && !isLater(history[0].Version, history[1].Version) &&

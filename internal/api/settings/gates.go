@@ -12,9 +12,6 @@ const (
 	AtEnd   = "End"
 )
 
-// gateAllowance is how long a gate's query may be false, beyond its For, if the gate gives no Timeout.
-const gateAllowance = 10 * time.Minute
-
 // Gate holds an update at one place until a query has been true for a time, or just for a time.
 type Gate struct {
 	Name string `json:"name"`
@@ -31,12 +28,13 @@ type Gate struct {
 	Timeout Duration `json:"timeout,omitempty"`
 }
 
-// Limit returns how long after it is reached a gate fails, if its query is not true then.
-func (g Gate) Limit() time.Duration {
-	if g.Timeout != "" {
-		return g.Timeout.Value()
-	}
-	return g.For.Value() + gateAllowance
+// Prometheus is the server for gates and for the risks of updates. If it has no URL, the operator's flags name one.
+type Prometheus struct {
+	URL string `json:"url,omitempty"`
+	// CA is a PEM bundle trusted in place of the usual roots.
+	CA string `json:"ca,omitempty"`
+	// SendToken has the operator's own token sent along, over HTTPS only.
+	SendToken bool `json:"sendToken,omitempty"`
 }
 
 // Duration is a length of time as Prometheus writes it, such as 90s, 1h30m or 2d.

@@ -43,8 +43,9 @@ type Spec struct {
 	// AutoUpdate does what --enable-auto-update does, for a cluster whose release sets the operator's flags.
 	AutoUpdate bool `json:"autoUpdate,omitempty"`
 	// AutoRollback undoes an update whose Job, gate or deadline has failed, if its release declares that it can be undone.
-	AutoRollback bool   `json:"autoRollback,omitempty"`
-	Gates        []Gate `json:"gates,omitempty"`
+	AutoRollback bool       `json:"autoRollback,omitempty"`
+	Gates        []Gate     `json:"gates,omitempty"`
+	Prometheus   Prometheus `json:"prometheus,omitzero"`
 	// Deadlines are by component, and replace those of the release. Zero means none.
 	Deadlines map[string]Duration `json:"deadlines,omitempty"`
 	Trust     Trust               `json:"trust,omitzero"`

@@ -28,7 +28,7 @@ func advance(history []configv1.UpdateHistory, release Accepted, complete bool, 
 	if entry.AcceptedRisks == "" {
 		entry.AcceptedRisks = release.AcceptedRisks
 	}
-	entry.AcceptedRisks = notePatches(entry.AcceptedRisks, release.Patches)
+	entry.AcceptedRisks = noteWaivers(notePatches(entry.AcceptedRisks, release.Patches), release.Gates)
 	if complete && (!cvstatus.Completed(*entry) || entry.CompletionTime == nil) {
 		entry.State, entry.CompletionTime = configv1.CompletedUpdate, &now
 	}

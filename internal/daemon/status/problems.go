@@ -81,10 +81,13 @@ func (t *triage) lasted(p rollout.Problem, age time.Duration) bool {
 // failure is Failing's reason and message, and a clause for Progressing.
 type failure struct{ reason, message, summary string }
 
-// describeFailures sums up failed steps, and operators that are unavailable ahead of the rollout.
-func describeFailures(failed []rollout.Problem, verdicts []clusteroperator.Verdict) *failure {
+// Summary names a problem's object, and says what is wrong with it.
+func Summary(p rollout.Problem) string { return fmt.Sprintf("%s: %s", p.Manifest.ID, explain(p)) }
+
+// describeFailures sums up failed gates and steps, and operators that are unavailable ahead of the rollout.
+func describeFailures(gates []failure, failed []rollout.Problem, verdicts []clusteroperator.Verdict) *failure {
 	const shown = 10
-	var all []failure
+	all := gates
 	for _, p := range failed {
 		if isOperator(p) {
 			verdicts = append(verdicts, clusteroperator.Verdict{Name: subject(p), Reason: p.Reason, Cause: explain(p)})
@@ -93,7 +96,7 @@ func describeFailures(failed []rollout.Problem, verdicts []clusteroperator.Verdi
 		all = append(all, failure{
 			reason:  p.Reason,
 			message: fmt.Sprintf("Could not update %s: %s", p.Manifest, explain(p)),
-			summary: text.Clip(fmt.Sprintf("%s: %s", p.Manifest.ID, explain(p)), 500),
+			summary: text.Clip(Summary(p), 500),
 		})
 	}
 	for _, finding := range clusteroperator.Aggregate(verdicts) {

@@ -30,7 +30,8 @@ func ahead(in Input, reason string) (verdicts []clusteroperator.Verdict) {
 // rollout sets Failing and Progressing, and returns when time alone will change them.
 func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.Time) time.Time {
 	problems := sortOut(in.Report.Problems, now)
-	failed := describeFailures(problems.failed, ahead(in, clusteroperator.NotAvailable))
+	failedGates, atGates := describeGates(in.Release.Gates)
+	failed := describeFailures(failedGates, problems.failed, ahead(in, clusteroperator.NotAvailable))
 	failing := cvstatus.Condition{Type: cvstatus.Failing, Status: configv1.ConditionFalse}
 	if failed != nil {
 		failing.Status, failing.Reason, failing.Message = configv1.ConditionTrue, failed.reason, failed.message
@@ -65,13 +66,17 @@ func (s *builder) rollout(old configv1.ClusterVersionStatus, in Input, now time.
 			count = ""
 		}
 		waits := problems.describeWaits()
-		clause := joined(joined(count, ", ", waits.clause), ", ", describeHold(in))
+		clause := joined(joined(joined(count, ", ", waits.clause), ", ", atGates), ", ", describeHold(in))
 		for _, finding := range clusteroperator.Aggregate(ahead(in, clusteroperator.Degraded)) {
 			clause = joined(clause, "; ", "degraded and yet to be updated: "+list(finding.Names))
 		}
 		progressing.Reason, progressing.Message = waits.reason, joined(workingTowards+version, ": ", clause)
 		if in.Report.Held != nil {
 			progressing.Reason = in.Report.Held.Reason
+		} else if atGates != "" && in.Paused {
+			progressing.Reason = string(cvstatus.Paused) // No gate passes in a pause, not even at the end.
+		} else if atGates != "" {
+			progressing.Reason = cmp.Or(waits.reason, cvstatus.WaitingForGate)
 		}
 		if waits.slow {
 			failing.Status, failing.Reason, failing.Message = configv1.ConditionUnknown, "SlowClusterOperator", waits.clause

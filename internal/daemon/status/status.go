@@ -32,6 +32,8 @@ type Accepted struct {
 	AcceptedRisks string
 	// Patches are those in force, which the entry names too.
 	Patches []settings.Patch
+	// Gates are those that the update to it has reached. The entry names those that were waived.
+	Gates []progress.Gate
 }
 
 // Input is everything that status depends on, besides itself and the time.
@@ -54,7 +56,7 @@ type Input struct {
 	ReleaseAccepted, Retrieved *cvstatus.Condition
 	Updates                    *risk.Lists
 	// These are absent when nil.
-	Invalid, Upgradeable *cvstatus.Condition
+	Invalid, Upgradeable, RolledBack *cvstatus.Condition
 }
 
 // Keep fills in the conditions that would be absent when nil, from a status that has them.
@@ -64,6 +66,9 @@ func (in *Input) Keep(status configv1.ClusterVersionStatus) {
 	}
 	if c := cvstatus.Find(status, configv1.OperatorUpgradeable); c.Status != "" {
 		in.Upgradeable = &c
+	}
+	if c := cvstatus.Find(status, cvstatus.RolledBack); c.Status != "" {
+		in.RolledBack = &c
 	}
 }
 
@@ -111,6 +116,7 @@ func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.Clu
 	}
 	s.setOrRemove(cvstatus.Invalid, in.Invalid)
 	s.setOrRemove(configv1.OperatorUpgradeable, in.Upgradeable)
+	s.setOrRemove(cvstatus.RolledBack, in.RolledBack)
 	s.paused(in.Paused)
 	s.remove("ImplicitlyEnabled", "UpgradeableAdminAckRequired", "UpgradeableDeletesInProgress",
 		"UpgradeableClusterOperators", "UpgradeableClusterVersionOverrides", "UpgradeableUpgradeInProgress")

@@ -1,4 +1,4 @@
-// Package ask turns the flags of `kubectl cvo update` into a change of the ClusterVersion's spec.
+// Package ask turns `kubectl cvo update` and `rollback` into a change of the ClusterVersion's spec.
 package ask
 
 import (
@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requester"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
@@ -144,7 +145,7 @@ func offers(status configv1.ClusterVersionStatus) string {
 
 // Patch returns the merge patch that makes a spec ask for a target, or with no image for nothing.
 // Accepted risks stay. A mode would make the request a rehearsal, so one that is there is removed.
-func Patch(cv *configv1.ClusterVersion, target request.Target) ([]byte, error) {
+func Patch(cv *configv1.ClusterVersion, target request.Target, by requester.Requester) ([]byte, error) {
 	var old configv1.Update
 	if cv.Spec.DesiredUpdate != nil {
 		old = *cv.Spec.DesiredUpdate
@@ -156,5 +157,10 @@ func Patch(cv *configv1.ClusterVersion, target request.Target) ([]byte, error) {
 	if target.Image == "" && len(old.AcceptRisks) == 0 {
 		update = nil
 	}
-	return json.Marshal(map[string]map[string]map[string]any{"spec": {"desiredUpdate": update}})
+	patch := map[string]map[string]any{"spec": {"desiredUpdate": update}}
+	// The note of an automatic rollback stays if that is withdrawn, so that the operator does not ask again.
+	if target.Image != "" {
+		patch["metadata"] = map[string]any{"annotations": requester.Note{Image: target.Image, From: cv.Status.Desired.Image, Requester: by}.Annotations()}
+	}
+	return json.Marshal(patch)
 }

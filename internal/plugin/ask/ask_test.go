@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requester"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 )
 
@@ -91,8 +92,12 @@ func TestPatch(t *testing.T) {
 		{&configv1.Update{Image: "i"}, request.Target{}, `null`},
 		{&configv1.Update{Image: "i", AcceptRisks: []configv1.AcceptRisk{{Name: "A"}}}, request.Target{}, `{"architecture":"","force":false,"image":"","version":""}`},
 	} {
-		got, err := Patch(&configv1.ClusterVersion{Spec: configv1.ClusterVersionSpec{DesiredUpdate: c.old}}, c.target)
-		if want := `{"spec":{"desiredUpdate":` + c.want + `}}`; err != nil || string(got) != want {
+		got, err := Patch(&configv1.ClusterVersion{Spec: configv1.ClusterVersionSpec{DesiredUpdate: c.old}}, c.target, requester.Requester{Source: requester.Client})
+		note := `"metadata":{"annotations":{"cvo.openshift.io/request":"{\"image\":\"i\",\"source\":\"Client\"}"}},`
+		if c.target.Image == "" {
+			note = ""
+		}
+		if want := `{` + note + `"spec":{"desiredUpdate":` + c.want + `}}`; err != nil || string(got) != want {
 			t.Errorf("got %s, %v; want %s", got, err, want)
 		}
 	}

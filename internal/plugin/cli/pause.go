@@ -61,8 +61,8 @@ func (f *pauseFlags) bind(cmd *cobra.Command) {
 }
 
 func (f *pauseFlags) run(cmd *cobra.Command, pause bool) error {
-	if f.timeout < 0 {
-		return fmt.Errorf("--timeout is %s, but must not be negative", f.timeout)
+	if err := checkTimeout(f.timeout); err != nil {
+		return err
 	}
 	f.cluster.Warnings = cmd.ErrOrStderr()
 	cluster, err := f.cluster.Connect()

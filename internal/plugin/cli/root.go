@@ -42,6 +42,8 @@ func newRootCommand(out, errOut io.Writer) *cobra.Command {
 		newTimelineCommand(),
 		newPauseCommand(),
 		newResumeCommand(),
+		newPassGateCommand(),
+		newRollbackCommand(),
 		newPlanCommand(),
 		newSettingsCommand(),
 		newOrphansCommand(),

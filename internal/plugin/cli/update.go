@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requester"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/ask"
@@ -28,10 +29,11 @@ const (
 )
 
 type updateFlags struct {
-	cluster     clusterFlags
-	ask         ask.Options
-	clear, wait bool
-	timeout     time.Duration
+	cluster clusterFlags
+	ask     ask.Options
+	follow  followFlags
+	reason  reasonFlag
+	clear   bool
 }
 
 func newUpdateCommand() *cobra.Command {
@@ -41,8 +43,9 @@ func newUpdateCommand() *cobra.Command {
 		Short: "Ask for an update, and optionally wait for it",
 		Long: `Ask the operator for an update, as oc adm upgrade does and with the same guards.
 
-With --wait, the exit status is 0 once the update is complete, and 1 if it is refused, is replaced
-by another request, or outlasts --timeout. Interrupting the wait does not stop the update.`,
+With --wait, the exit status is 0 once the update is complete, and 1 if it is refused, is rolled
+back or replaced by another request, or outlasts --timeout.
+Interrupting the wait does not stop the update.`,
 		Example: `  kubectl cvo update --to 1.1.0 --wait
   kubectl cvo update --to-latest
   kubectl cvo update --allow-explicit-upgrade --to-image registry.example.com/release@sha256:...
@@ -72,8 +75,8 @@ by another request, or outlasts --timeout. Interrupting the wait does not stop t
 	flags.BoolVar(&f.ask.AllowExplicit, "allow-explicit-upgrade", false, "Take an image that is not among the available updates")
 	flags.BoolVar(&f.ask.AllowWarnings, "allow-upgrade-with-warnings", false, "Ask even if the cluster is updating, failing or invalid")
 	flags.BoolVar(&f.ask.Force, "force", false, "Have the operator skip the signature check and the preconditions")
-	flags.BoolVar(&f.wait, "wait", false, "Show progress until the update is complete")
-	flags.DurationVar(&f.timeout, "timeout", 0, "With --wait: how long to wait (default: for ever)")
+	f.reason.bind(cmd)
+	f.follow.bind(cmd)
 	f.cluster.bind(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("to", f.cluster.complete(updateVersions)) // Fails only for a flag that does not exist.
 	return cmd
@@ -89,14 +92,10 @@ func (f *updateFlags) validate() error {
 	switch {
 	case given != 1:
 		return errors.New("give one of --to, --to-latest, --to-image and --clear; `kubectl cvo status` lists the available updates")
-	case f.clear && f.wait:
-		return errors.New("--wait does not go with --clear")
-	case f.timeout < 0:
-		return fmt.Errorf("--timeout is %s, but must not be negative", f.timeout)
-	case f.timeout > 0 && !f.wait:
-		return errors.New("--timeout goes only with --wait")
+	case f.clear && (f.follow.wait || f.reason != ""):
+		return errors.New("--wait does not go with --clear, nor does --reason")
 	}
-	return nil
+	return errors.Join(f.follow.validate(), f.reason.validate())
 }
 
 func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
@@ -114,7 +113,7 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 	}
 	cv, report := state.Version, view.Summarize(state)
 	if f.clear {
-		if _, err := sendUpdate(ctx, cluster, cv, request.Target{}); err != nil {
+		if _, err := sendUpdate(ctx, cluster, cv, request.Target{}, ""); err != nil {
 			return err
 		}
 		if fmt.Fprintln(out, "No update is requested now."); report.State == view.Updating && state.Runner == client.Upstream {
@@ -146,7 +145,7 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 	case answer.AlreadyRequested:
 		fmt.Fprintf(out, "The update to %s is already requested.\n", target)
 	default:
-		if cv, err = sendUpdate(ctx, cluster, cv, answer.Target); err != nil {
+		if cv, err = sendUpdate(ctx, cluster, cv, answer.Target, f.reason); err != nil {
 			return err
 		}
 		fmt.Fprintf(out, "Requested the update to %s.\n", target)
@@ -156,26 +155,11 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 	} else if w := report.Window; w != nil && !w.Opens.IsZero() && report.State == view.Complete {
 		fmt.Fprintf(out, "It waits for the maintenance window that opens %s.\n", settings.Clock(w.Opens))
 	}
-	if !f.wait {
-		if state.Lease.Vacant {
-			fmt.Fprintln(errOut, "Warning:", noOperator)
-		}
-		fmt.Fprintln(out, "Follow it with: kubectl cvo status --watch")
-		return nil
-	}
 	var grace time.Duration
 	if old := report.Requested; old != nil && old.State == view.Refused && old.Image == answer.Image {
 		grace = refusalGrace
 	}
-	return awaitUpdate(ctx, out, cluster, answer.Target, cv.Generation, f.timeout, grace)
-}
-
-func sendUpdate(ctx context.Context, cluster *client.Client, cv *configv1.ClusterVersion, target request.Target) (*configv1.ClusterVersion, error) {
-	patch, err := ask.Patch(cv, target)
-	if err != nil {
-		return nil, err
-	}
-	return cluster.PatchVersion(ctx, patch)
+	return f.follow.run(ctx, out, errOut, cluster, state.Lease, answer.Target, cv.Generation, grace)
 }
 
 // awaitUpdate shows progress until the update is complete or refused. A refusal ends the wait only
@@ -225,13 +209,15 @@ func updateOutcome(cv *configv1.ClusterVersion, target request.Target) (bool, er
 	if history := cv.Status.History; len(history) > 0 && history[0].Image == target.Image {
 		return cvstatus.Completed(history[0]), nil
 	}
-	asked := request.Read(cv, true)
+	asked, note := request.Read(cv, true), requester.LastNote(cv)
 	accepted, invalid := cvstatus.Find(cv.Status, cvstatus.ReleaseAccepted), cvstatus.Find(cv.Status, cvstatus.Invalid)
 	switch {
 	// Whether a request is valid depends on the operator's feature gates, so only it can say. This
 	// operator and upstream's both name the invalid field in the message, and nowhere else.
 	case invalid.Status == configv1.ConditionTrue && strings.Contains(invalid.Message, "spec.desiredUpdate"):
 		return false, fmt.Errorf("the update to %s was refused: %s", name, invalid.Message)
+	case asked.Target.Image != target.Image && note.Source == requester.AutoRollback && note.From == target.Image:
+		return false, fmt.Errorf("the update to %s has failed, and the operator goes back to %s, because of %s", name, asked.Target.Version, note.Reason)
 	case asked.Target.Image != target.Image:
 		return false, fmt.Errorf("the request for %s has been withdrawn or replaced", name)
 	case accepted.Status == configv1.ConditionFalse:

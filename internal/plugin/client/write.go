@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"reflect"
 
@@ -84,6 +85,15 @@ func (c *Client) PatchVersion(ctx context.Context, patch []byte) (*configv1.Clus
 		return nil, fmt.Errorf("writing ClusterVersion %s: %w", names.ClusterVersion, err)
 	}
 	return watch.Typed[configv1.ClusterVersion](object), nil
+}
+
+// AnnotateVersion merges annotations into the ClusterVersion's.
+func (c *Client) AnnotateVersion(ctx context.Context, annotations map[string]string) error {
+	patch, err := json.Marshal(metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Annotations: annotations}})
+	if err == nil {
+		_, err = c.PatchVersion(ctx, patch)
+	}
+	return err
 }
 
 // CreateVersion creates the ClusterVersion.

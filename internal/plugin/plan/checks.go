@@ -61,7 +61,10 @@ func (p *planner) checkSignature(ctx context.Context) error {
 // check asks what the operator asks before it accepts a verified release.
 func (p *planner) check(context.Context) error {
 	cv := p.snapshot.Version
-	review := accept.Check(cv, p.selection, p.choice().Unchecked || p.installing(), func(crd string) []string { return p.liveStoredVersions[crd] })
+	review := accept.Check(accept.Cluster{
+		Version: cv, Settings: p.snapshot.Settings, ReversibleTo: accept.ReversibleTo(p.currentSelection, p.record),
+		StoredVersions: func(crd string) []string { return p.liveStoredVersions[crd] }, ByUpstream: p.plan.Operator.From == Upstream,
+	}, p.selection, p.skipsPreconditions())
 	byUpstream := p.plan.Operator.From == Upstream
 	if byUpstream {
 		asUpstreamFinds(review.Preconditions, cv.Status.History[0])
@@ -69,6 +72,7 @@ func (p *planner) check(context.Context) error {
 	if !p.isAccepted() && !p.installing() {
 		p.findings("Preconditions", review.Preconditions)
 		p.checkDelay()
+		p.noteSafeguards()
 	} else if p.snapshot.Settings.Paused && p.plan.Purpose != ForUpdate {
 		p.warn("The cluster is paused, so the %s would wait for: kubectl cvo resume", p.plan.Purpose.Noun())
 	}
@@ -88,7 +92,7 @@ func (p *planner) check(context.Context) error {
 
 func (p *planner) checkDelay() {
 	history := p.snapshot.Version.Status.History
-	if version, updating := accept.Newest(history); updating {
+	if version, updating := accept.Newest(history); updating && !p.Rollback {
 		p.warn("The cluster is still moving to %s, so this plan will soon be out of date.", version)
 	}
 	delay := accept.DelayFor(history, p.snapshot.Settings, time.Now())
@@ -133,6 +137,9 @@ func (p *planner) verify(ctx context.Context) (Verdict, string) {
 	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
 	defer cancel()
 	verifier := accept.VerifierFor(p.snapshot, p.egress, p.currentSelection.Policy, p.target.Image)
+	if p.plan.Operator.From == Upstream {
+		verifier = accept.SignatureVerifier(p.snapshot, p.egress, p.currentSelection.Policy, p.target.Image)
+	}
 	evidence, err := verifier.Verify(ctx, p.target.Image, p.egress.Pull.Egress)
 	var refusal *signature.Refusal
 	switch {

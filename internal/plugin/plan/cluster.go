@@ -38,6 +38,8 @@ type Options struct {
 	Install *Install
 	// Force plans an update that waives the signature and the preconditions.
 	Force bool
+	// Rollback says that the plan is for the command of that name.
+	Rollback bool
 	// Profile, Exclude and As, if set, replace what the operator's Deployment says.
 	Profile, Exclude, As string
 	// AsGroups are the groups of the user As.

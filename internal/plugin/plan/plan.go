@@ -105,6 +105,9 @@ type Plan struct {
 	Operator     Handover          `json:"operator"`
 	// Components are the optional ones that are switched on or off. An install lists all.
 	Components []Component `json:"components"`
+	// Rollback is set if the update leads back to the last completed release.
+	Rollback bool   `json:"rollback,omitempty"`
+	Gates    []Gate `json:"gates,omitempty"`
 	// Adoption is set if the plan is for one.
 	Adoption *adopt.Adoption `json:"-"`
 

@@ -43,10 +43,12 @@ func (w *page) heading(title string, items int) {
 // Print writes the plan for a person, with what matters most at the end. fields adds each object's.
 func (p *Plan) Print(out io.Writer, fields bool) error {
 	w := &page{}
-	switch p.Purpose {
-	case ForInstall:
+	switch {
+	case p.Rollback:
+		w.line("Rollback from %s to %s", p.From.Version, p.To.Version)
+	case p.Purpose == ForInstall:
 		w.line("Install of %s", p.To.Version)
-	case ForSettings:
+	case p.Purpose == ForSettings:
 		w.line("Change of settings in %s, which is not an update", p.To.Version)
 	default:
 		w.line("Update from %s to %s", p.From.Version, p.To.Version)
@@ -79,6 +81,7 @@ func (p *Plan) Print(out io.Writer, fields bool) error {
 			w.line("  %s is switched off, so none of its objects is written or deleted", c.Name)
 		}
 	}
+	p.printGates(w)
 	p.printClaims(w)
 	leftBehind := "Left behind, and not deleted"
 	if p.Operator.To != Upstream {

@@ -112,7 +112,26 @@ func (f *File) check(complain func(yamlpath.Path, string)) error {
 	if _, err := settings.NextOpening(f.Spec.MaintenanceWindows, time.Now()); err != nil && valid {
 		complain(yamlpath.Path{"spec", "maintenanceWindows"}, err.Error())
 	}
+	f.checkGates(complain)
 	return err
+}
+
+// checkGates repeats the CRD's CEL rules, and its demand for distinct names.
+func (f *File) checkGates(complain func(yamlpath.Path, string)) {
+	for i, gate := range f.Spec.Gates {
+		at := yamlpath.Path{"spec", "gates"}.Index(i)
+		places := slices.DeleteFunc([]bool{gate.When != "", gate.AfterRunLevel != nil, gate.AfterComponent != ""}, func(given bool) bool { return !given })
+		switch {
+		case len(places) != 1:
+			complain(at, "give exactly one of when, afterRunLevel and afterComponent")
+		case gate.Query == "" && gate.For == "":
+			complain(at, "give query, for, or both")
+		case gate.Query == "" && gate.Timeout != "":
+			complain(at.Key("timeout"), "only a gate with a query can have a timeout")
+		case slices.ContainsFunc(f.Spec.Gates[:i], func(other settings.Gate) bool { return other.Name == gate.Name }):
+			complain(at.Key("name"), "another gate has this name")
+		}
+	}
 }
 
 func typeMeta() metav1.TypeMeta {

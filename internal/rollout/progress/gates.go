@@ -1,8 +1,12 @@
 package progress
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"time"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 )
 
 // GateState is how a gate stands.
@@ -45,6 +49,42 @@ type Gate struct {
 	User string `json:"user,omitempty"`
 }
 
+// String names a gate that holds an update, and says why it does.
+func (g Gate) String() string {
+	name := "the gate " + g.Name + " " + g.Place
+	switch {
+	case g.State == GateSoaking && !g.Due.IsZero():
+		return name + ", until " + g.Due.UTC().Format(time.RFC3339)
+	case g.State == GateFailing:
+		return name + ", which fails: " + g.Message
+	case g.State == GateUnreadable:
+		return name + ", which cannot be read: " + g.Message
+	}
+	return name
+}
+
+// Reason is that of a condition, for a gate that is past its timeout.
+func (g Gate) Reason() string {
+	if g.State == GateUnreadable {
+		return cvstatus.GateUnreadable
+	}
+	return cvstatus.GateFailed
+}
+
+// Waiver is the history's line for a gate that did not pass by itself. It is empty for any other.
+func (g Gate) Waiver() string {
+	switch name := "The gate " + g.Name + " " + g.Place; {
+	case g.State == GateRemoved:
+		return name + " was removed or moved while it held the update."
+	case g.State != GateWaived:
+		return ""
+	case g.Message != "":
+		return fmt.Sprintf("%s was passed by %s: %s", name, cmp.Or(g.User, "an administrator"), g.Message)
+	default:
+		return fmt.Sprintf("%s was passed by %s.", name, cmp.Or(g.User, "an administrator"))
+	}
+}
+
 // Pending is a requested release that has come to the gates before its start.
 type Pending struct {
 	Image string `json:"image"`
@@ -54,6 +94,14 @@ type Pending struct {
 // Holding returns the gates that hold an update now.
 func Holding(gates []Gate) []Gate {
 	return slices.DeleteFunc(slices.Clone(gates), func(g Gate) bool { return !g.Finished.IsZero() })
+}
+
+// HoldingGates returns the gates that hold a requested update, or the one under way.
+func (r Record) HoldingGates() []Gate {
+	if len(r.Updates) == 0 {
+		return Holding(r.Pending.Gates)
+	}
+	return Holding(slices.Concat(r.Pending.Gates, r.Updates[0].Gates))
 }
 
 // endGates ends the spans of the gates that still hold an update.

@@ -40,7 +40,8 @@ func (r Record) Begin(update Update) Record {
 		r.Pin = Pin{}
 	}
 	if latest, ok := r.Latest(update.Image); ok && latest.Version == update.Version && latest.Finished.IsZero() {
-		return r
+		// An earlier operator may have begun it, which knew less of the release.
+		return r.Amend(update.Image, func(u *Update) { u.ReversibleTo = update.ReversibleTo })
 	}
 	if update.Started = stamp(update.Started); r.Pending.Image == update.Image {
 		update.Gates, r.Pending = r.Pending.Gates, Pending{}

@@ -9,10 +9,8 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition/upgradeable"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
@@ -48,17 +46,18 @@ func (d *decider) consider(choice Choice, current current) {
 	}
 
 	cv := in.reassessed(blockers)
-	review := Check(cv, candidate, choice.Unchecked, in.StoredVersions)
+	reversibleTo := ReversibleTo(cmp.Or(current.release, current.halted), in.Record)
+	review := Check(Cluster{Version: cv, Settings: in.Settings, StoredVersions: in.StoredVersions, ReversibleTo: reversibleTo}, candidate, choice.Unchecked)
 	findings := slices.Concat(in.unreadable(), d.Settings.findings(), review.Preconditions, review.StoredVersions)
 	refusal, risks := Judge(cv, fetched, findings)
 	if d.Condition = refusal; refusal != nil {
 		return
 	}
-	if delay := DelayFor(d.History, in.Settings, in.Now); delay != (Delay{}) {
+	delay := DelayFor(d.History, in.Settings, in.Now)
+	if d.Condition = d.awaitGates(candidate, delay != Delay{}); delay != (Delay{}) {
 		d.Condition, d.Recheck = delay.condition(candidate.Release.Version), delay.recheck(in.Now)
-		return
 	}
-	if !d.pinned(fetched) {
+	if d.Condition != nil || !d.pinned(fetched) {
 		return
 	}
 	d.Accept = &Acceptance{Selected: candidate, Mode: ModeFor(d.History, candidate), Requested: true, Findings: findings, Risks: risks}
@@ -99,11 +98,6 @@ func (d *decider) fetchCandidate(choice Choice, current current) (Fetched, bool)
 		return fetched, true
 	}
 	return Fetched{}, false
-}
-
-// VerifierFor returns the verifier with which a cluster checks an image. policy is its current release's.
-func VerifierFor(snapshot clusterconfig.Snapshot, egress clusterconfig.EgressConfig, policy *signature.Policy, image string) Verifier {
-	return signature.OpenPGP{Policy: policy, Trust: snapshot.Settings.Trust, InCluster: egress.SignaturesOf(pull.Digest(image)), Stores: egress.Stores}
 }
 
 // reassessed returns the ClusterVersion with what the preconditions read of its status brought up to

@@ -15,6 +15,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/gate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates/risk"
@@ -53,6 +54,7 @@ type Input struct {
 	Loaded                       []Fetched
 	CurrentFetch, CandidateFetch async.Result[Order, Fetched]
 	SettingsTrial                async.Result[write.Trial, write.TrialResult]
+	GateAnswers                  gate.Answers
 	Running                      *Running
 	// Updates is nil until the update service has answered.
 	Updates *risk.Lists
@@ -91,6 +93,9 @@ type Decision struct {
 	Loaded []Fetched
 	// Pin, if set, must be saved before its release can be accepted.
 	Pin progress.Pin
+	// Pending is for the record, and Questions are those of the gates that hold an update.
+	Pending   progress.Pending
+	Questions []gate.Question
 }
 
 // Acceptance is a release that the cluster may move to, and on what grounds.
@@ -114,6 +119,10 @@ func Decide(in Input) Decision {
 	choice := Choose(d.History, in.Asked, request.Target{Version: in.Local.Version, Image: in.Local.Image}, in.Hosted)
 	if len(in.Version.Status.History) == 0 {
 		choice.Candidate = request.Target{} // The preconditions read status, so that is put back first.
+	}
+
+	if pending := in.Record.Pending; pending.Image == choice.Candidate.Image || pending.Image == choice.Current.Image {
+		d.Pending = pending
 	}
 
 	// An operator that was started for a new release needs nothing of the old one, unless it must wait.

@@ -50,26 +50,6 @@ func awaitingDeletions(target request.Target) *cvstatus.Condition {
 	}
 }
 
-// Review is what the checks have found of a candidate.
-type Review struct {
-	Preconditions, StoredVersions precondition.Findings
-}
-
-// Check runs the checks that a release must pass once it is verified and loaded, for the operator and
-// for a plan alike. unchecked is Choice.Unchecked, and stored returns a CRD's status.storedVersions.
-func Check(cv *configv1.ClusterVersion, candidate *Selected, unchecked bool, stored func(crd string) []string) Review {
-	review := Review{StoredVersions: droppedVersions(candidate.definitions(), stored)}
-	if history := cv.Status.History; cv.Status.Desired.Version == "" && len(history) > 0 {
-		// A recreated ClusterVersion gets its history back first, and the rest once that release has loaded.
-		cv = new(*cv)
-		cv.Status.Desired = configv1.Release{Version: history[0].Version, Image: history[0].Image}
-	}
-	if !unchecked {
-		review.Preconditions = precondition.Check(cv, candidate.Release.Version)
-	}
-	return review
-}
-
 // Judge refuses a fetched release for its blocking findings, unless it is forced. Otherwise it
 // returns the risks that accepting it takes, for the history.
 func Judge(cv *configv1.ClusterVersion, fetched Fetched, findings precondition.Findings) (refusal *cvstatus.Condition, risks string) {

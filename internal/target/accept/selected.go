@@ -8,11 +8,13 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/safeguard"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/customize"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -29,6 +31,8 @@ type Selected struct {
 	// trust nothing, and PolicyErr says why.
 	Policy    *signature.Policy
 	PolicyErr error
+	// Safeguards are zero if they are in a later format. No update then counts as reversible.
+	Safeguards safeguard.Safeguards
 
 	// The rest is set by Customize, which also replaces Selected, Applied and Unapplied.
 	Settings      settings.Customization
@@ -36,8 +40,16 @@ type Selected struct {
 	// Customized identifies the manifests that the settings have changed, as the progress record lists them.
 	Customized []string
 
-	// definitions is costly, and only a candidate needs it.
+	// These are costly, and only a candidate needs them.
 	definitions func() []crdVersions
+	operator    func() precondition.Operator
+}
+
+// setApplied prepares what is derived from the manifests that a cluster gets.
+func (s *Selected) setApplied(all, applied []*payload.Manifest) {
+	s.Unapplied = progress.Unapplied(all, applied)
+	s.definitions = sync.OnceValue(func() []crdVersions { return definitions(applied) })
+	s.operator = sync.OnceValue(func() precondition.Operator { return operatorOf(applied) })
 }
 
 // Name returns the release's version and image.
@@ -98,8 +110,8 @@ func (s *Selector) Select(snapshot clusterconfig.Snapshot, fetched Fetched, repl
 			selected.Policy, selected.PolicyErr = PolicyOf(selection.Selected)
 		}
 		if !known || !slices.Equal(selection.Applied, selected.Applied) {
-			selected.Unapplied = progress.Unapplied(release.Manifests, selection.Applied)
-			selected.definitions = sync.OnceValue(func() []crdVersions { return definitions(selection.Applied) })
+			selected.setApplied(release.Manifests, selection.Applied)
+			selected.Safeguards, _ = safeguard.Declared(release)
 		}
 		if !slices.Equal(selection.Selected, selected.Selected) || !slices.Equal(selection.Applied, selected.Applied) {
 			last.customized = nil
@@ -138,8 +150,8 @@ func (s *Selector) Customize(release *Selected, c settings.Customization) (*Sele
 func newCustomized(s Selected, c settings.Customization) customized {
 	result, err := customize.Apply(s.Release, s.Selected, s.Applied, c)
 	if s.Settings, s.Customization = c, result; err == nil && !slices.Equal(result.Applied, s.Applied) {
-		s.Unapplied, s.Customized = progress.Unapplied(s.Release.Manifests, result.Applied), progress.Keys(result.Changed)
-		s.definitions = sync.OnceValue(func() []crdVersions { return definitions(result.Applied) })
+		s.setApplied(s.Release.Manifests, result.Applied)
+		s.Customized = progress.Keys(result.Changed)
 	}
 	return customized{s, err}
 }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/capability"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requester"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
@@ -115,12 +116,20 @@ func readSettings(object *unstructured.Unstructured) currentSettings {
 	return currentSettings{decoded.Spec, decoded.Generation}
 }
 
+// readVersion keeps those managed fields that tell who has asked for an update.
+func readVersion(object *unstructured.Unstructured) *configv1.ClusterVersion {
+	managers := requester.Managers(object.GetManagedFields())
+	cv := watch.Typed[configv1.ClusterVersion](object)
+	cv.ManagedFields = managers
+	return cv
+}
+
 // Watch starts the watches. notify is called on each change, and must not block.
 func Watch(hub *watch.Hub, versionName string, notify func()) *Watches {
 	w := &Watches{group: group{hub: hub, notify: notify}}
 	g := &w.group
 	named := func(plural string) watch.Spec { return watch.Spec{Resource: Resource(plural), Name: singleton} }
-	w.Version = add(g, watch.Spec{Resource: Resource("clusterversions"), Name: versionName}, watch.Typed[configv1.ClusterVersion])
+	w.Version = add(g, watch.Spec{Resource: Resource("clusterversions"), Name: versionName}, readVersion)
 	w.schema = add(g, watch.Spec{Resource: CRDs(), Name: "clusterversions." + configv1.GroupName}, capabilityEnum)
 	w.featureGate = add(g, named("featuregates"), watch.Typed[configv1.FeatureGate])
 	w.infrastructure = add(g, named("infrastructures"), watch.Part(func(i *configv1.Infrastructure) *configv1.InfrastructureStatus { return &i.Status }))

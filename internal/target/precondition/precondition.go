@@ -13,7 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/graph"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/target/precondition/upgradeable"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/updates/risk"
 )
 
@@ -104,7 +103,7 @@ func (m move) rollback() Finding {
 	if previous >= 0 && history[previous].Version == m.to.String() && compareMinor(m.to, m.from) == 0 {
 		return Finding{}
 	}
-	return block("LowDesiredVersion", "%s is older than %s. A cluster can go back only to the release that it had just before, within one minor version.", m.to, m.from)
+	return block("LowDesiredVersion", "%s is older than %s. A cluster can go back only to the release that it had just before, within one minor version, or with: kubectl cvo rollback", m.to, m.from)
 }
 
 // offered reports whether the update service has an edge to the target, with or without risks.
@@ -135,8 +134,8 @@ func (m move) upgradeable() Finding {
 		return Finding{}
 	case compareMinor(m.to, m.from) > 0:
 		return block(conditions[i].Reason, "%s", cmp.Or(conditions[i].Message, "The cluster is not upgradeable."))
-	case slices.ContainsFunc(m.cv.Spec.Overrides, func(o configv1.ComponentOverride) bool { return o.Unmanaged }):
-		return warn(upgradeable.OverridesSet, "The update leaves out the objects that spec.overrides marks as unmanaged.")
+	case leftOut(m.cv) != Finding{}:
+		return leftOut(m.cv)
 	}
 	history := m.cv.Status.History
 	if i := slices.IndexFunc(history, func(h configv1.UpdateHistory) bool { return h.State == configv1.CompletedUpdate }); i >= 0 {

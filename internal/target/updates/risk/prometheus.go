@@ -17,6 +17,7 @@ import (
 	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
 	"github.com/prometheus/common/model"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 )
 
@@ -25,7 +26,7 @@ const (
 	maxReplyBytes = 8 << 20
 )
 
-// Prometheus asks the cluster's monitoring about risks. It uses no proxy, and
+// Prometheus asks the cluster's monitoring about risks and gates. It uses no proxy, and
 // reads its files at each request, so that they can be rotated.
 type Prometheus struct {
 	// URL is the server's base. It may carry a query string.
@@ -36,6 +37,53 @@ type Prometheus struct {
 	TokenFile string
 	// Address, if set, returns the IP address to dial in place of the URL's host.
 	Address func(context.Context) (string, error)
+	// Chosen, if set, returns the server that UpdateSettings names. If that has a URL, it replaces all but TokenFile.
+	Chosen func() settings.Prometheus
+
+	// ca is the chosen server's bundle.
+	ca string
+}
+
+// inUse returns the server to ask now.
+func (p *Prometheus) inUse() (*Prometheus, error) {
+	var chosen settings.Prometheus
+	if p.Chosen != nil {
+		chosen = p.Chosen()
+	}
+	if chosen.URL == "" {
+		return p, nil
+	}
+	address, err := url.Parse(chosen.URL)
+	if err != nil {
+		return nil, fmt.Errorf("spec.prometheus.url of UpdateSettings: %w", egress.Cause(err))
+	}
+	server := &Prometheus{URL: address, ca: chosen.CA}
+	if chosen.SendToken {
+		server.TokenFile = p.TokenFile
+	}
+	return server, nil
+}
+
+// Range runs a range query. A warning is an error, since it may stand for series that are missing.
+func (p *Prometheus) Range(ctx context.Context, query string, start, end time.Time, step time.Duration) (model.Matrix, error) {
+	var result model.Value
+	var warnings promv1.Warnings
+	err := p.call(ctx, func(ctx context.Context, client promv1.API) (err error) {
+		result, warnings, err = client.QueryRange(ctx, query, promv1.Range{Start: start, End: end, Step: step})
+		return err
+	})
+	matrix, isMatrix := result.(model.Matrix)
+	switch {
+	case err != nil && (p.Chosen == nil || p.Chosen().URL == ""):
+		return nil, fmt.Errorf("%w; spec.prometheus.url of UpdateSettings can name another server", err)
+	case err != nil:
+		return nil, err
+	case len(warnings) > 0:
+		return nil, fmt.Errorf("the answer came with a warning: %.500s", slices.Min(warnings))
+	case !isMatrix || slices.Contains(matrix, nil):
+		return nil, errors.New("the answer is not that of a range query")
+	}
+	return matrix, nil
 }
 
 // Matches runs an instant query that must yield one sample, 1 or 0.
@@ -108,6 +156,10 @@ func endangersUpdates(labels model.LabelSet) bool {
 func (p *Prometheus) call(ctx context.Context, request func(context.Context, promv1.API) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, queryDeadline, fmt.Errorf("no answer after %s", queryDeadline))
 	defer cancel()
+	p, err := p.inUse()
+	if err != nil {
+		return err
+	}
 	transport, err := p.newTransport(ctx)
 	if err != nil {
 		return err

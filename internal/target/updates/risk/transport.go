@@ -38,14 +38,18 @@ func (p *Prometheus) newTransport(ctx context.Context) (*transport, error) {
 	if p.URL.Scheme != "https" {
 		return t, nil
 	}
-	if p.CAFile != "" {
-		bundle, err := text.ReadFile(p.CAFile)
-		if err != nil {
-			return nil, fmt.Errorf("--metrics-ca-bundle-file: %w", err)
+	if p.CAFile != "" || p.ca != "" {
+		bundle, source := []byte(p.ca), "spec.prometheus.ca of UpdateSettings"
+		if p.CAFile != "" {
+			var err error
+			if bundle, err = text.ReadFile(p.CAFile); err != nil {
+				return nil, fmt.Errorf("--metrics-ca-bundle-file: %w", err)
+			}
+			source = "--metrics-ca-bundle-file: " + p.CAFile
 		}
 		t.next.TLSClientConfig.RootCAs = x509.NewCertPool()
 		if !t.next.TLSClientConfig.RootCAs.AppendCertsFromPEM(bundle) {
-			return nil, fmt.Errorf("--metrics-ca-bundle-file: %s holds no PEM certificate", p.CAFile)
+			return nil, fmt.Errorf("%s holds no PEM certificate", source)
 		}
 	}
 	if p.TokenFile != "" {

@@ -1,0 +1,98 @@
+package cvo
+
+import (
+	"fmt"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requester"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/daemon/status"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
+)
+
+// ownRequest is a release that the operator asks for, as an administrator would.
+type ownRequest struct {
+	request.Target
+	requester.Requester
+}
+
+// holdForReplacement keeps an update from starting another run level when it is about to be undone or replaced.
+func (d *decision) holdForReplacement(f facts) {
+	refused := d.Condition != nil && d.Condition.Status == configv1.ConditionFalse
+	if d.Accept != nil || cvstatus.LeadsBack(d.History, f.Asked.Image) && !refused {
+		d.hold.Before = 1
+	}
+}
+
+// failure says which Job, gate or deadline of the update has failed. It is empty if none has.
+func (d decision) failure() string {
+	if d.Run == nil || d.report.Mode != order.Update {
+		return ""
+	}
+	for _, p := range d.report.Problems {
+		if p.JobFailed || p.Reason == cvstatus.DeadlineExceeded {
+			return text.Line(status.Summary(p), requester.MaxReason)
+		}
+	}
+	if len(d.failedGates) > 0 {
+		return text.Line(d.failedGates[0].String(), requester.MaxReason)
+	}
+	return ""
+}
+
+// decideRollback sets the condition RolledBack. It returns the request to go back, if one is due.
+func (d *decision) decideRollback(f facts) *ownRequest {
+	history := d.History
+	if d.Accept != nil {
+		if by := requester.Of(f.Version, d.Accept.Release.Version, d.Accept.Release.Image); by.Source == requester.AutoRollback && len(history) > 0 {
+			d.rolledBack = rolledBack(history[0].Version, d.Accept.Release.Version, by.Reason)
+			d.Accept.Risks = strings.TrimSpace(d.rolledBack.Message + "\n" + d.Accept.Risks)
+		}
+		return nil
+	}
+	if old := cvstatus.Find(f.Version.Status, cvstatus.RolledBack); cvstatus.IsRollback(history) {
+		if by, _ := d.record.RequesterOf(history[0]); by.Source == requester.AutoRollback {
+			d.rolledBack = rolledBack(history[1].Version, history[0].Version, by.Reason)
+		} else if old.Status == configv1.ConditionTrue {
+			d.rolledBack = &old
+		}
+		return nil
+	} else if old.Status == configv1.ConditionFalse && f.Settings.AutoRollback && cvstatus.IsTrue(f.Version.Status, cvstatus.Failing) {
+		d.rolledBack = &old // A restarted operator has yet to meet the failure again.
+	}
+	failure := d.failure()
+	if failure == "" || !f.Settings.AutoRollback {
+		return nil
+	}
+	cv := *f.Version
+	cv.Status.History = history
+	target, obstacle := request.FailedUpdate{
+		Version: &cv, Asked: f.Asked, ReversibleTo: accept.ReversibleTo(d.Run, d.record),
+		OpenShift: f.Hosted || f.IsOpenShift(d.Run.Selection), Paused: f.Settings.Paused,
+	}.Rollback()
+	if obstacle == nil && f.Asked.Image == target.Image && d.Condition != nil && d.Condition.Status == configv1.ConditionFalse {
+		obstacle = &request.Obstacle{Reason: "Refused", Message: "going back is refused: " + d.Condition.Message}
+	}
+	if d.rolledBack = nil; obstacle != nil {
+		d.rolledBack = &cvstatus.Condition{
+			Type: cvstatus.RolledBack, Status: configv1.ConditionFalse, Reason: obstacle.Reason,
+			Message: fmt.Sprintf("The update to %s has failed, and is not rolled back, because %s", history[0].Version, obstacle.Message),
+		}
+	}
+	if obstacle != nil || f.Asked.Image == target.Image {
+		return nil
+	}
+	return &ownRequest{target, requester.Requester{Source: requester.AutoRollback, Reason: failure}}
+}
+
+func rolledBack(from, to, failure string) *cvstatus.Condition {
+	return &cvstatus.Condition{
+		Type: cvstatus.RolledBack, Status: configv1.ConditionTrue, Reason: "UpdateFailed",
+		Message: fmt.Sprintf("The update to %s failed, so the operator went back to %s, and takes %[1]s again only if asked. The cause: %[3]s", from, to, failure),
+	}
+}
