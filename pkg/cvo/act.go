@@ -8,6 +8,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/async"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/step"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 )
 
 // act starts, stops and steers the work as decided. stored says that the decision's status has been written.
@@ -69,7 +70,10 @@ func (l *loop) start(ctx context.Context, f facts, d decision) {
 
 	executor := step.New(
 		step.Cluster{Client: l.client, Hub: l.watches.hub, Objects: l.watches.objects, Inventory: l.records.inventory, Observer: l.events, Self: l.runner.self},
-		step.Manifests{Release: release, Selected: d.Run.Selected, Applied: d.Run.Applied, Off: d.Run.Customization.Off, Earlier: earlier, Overrides: f.Version.Spec.Overrides},
+		step.Manifests{
+			Release: release, Selected: d.Run.Selected, Applied: d.Run.Applied, Off: d.Run.Customization.Off, Earlier: earlier, Overrides: f.Version.Spec.Overrides,
+			Occasion: write.OccasionOf(d.History),
+		},
 		f.Inputs(d.Run.Selection))
 	l.background.Go(func() { executor.Warm(ctx) })
 	l.runner.start(ctx, d.Run, earlier, executor, rollout.Options{

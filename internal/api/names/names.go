@@ -72,6 +72,10 @@ const (
 	APIServersAnnotation = Group + "/api-servers"
 	// JobTTLAnnotation keeps a Job's real ttlSecondsAfterFinished until its success is on record.
 	JobTTLAnnotation = Group + "/ttl-seconds-after-finished"
+	// RunAnnotation says on which occasions a Job runs: install, update, always or rollback.
+	RunAnnotation = Group + "/run"
+	// OccasionAnnotation is put on such a Job, and identifies the install, update or rollback that it ran for.
+	OccasionAnnotation = Group + "/occasion"
 	// SelectorsAnnotation lists a digest of each expression that a manifest gave the namespace selectors
 	// of a webhook configuration. Cloud providers add expressions of their own, and a selector has only
 	// one owner, so managed fields cannot tell theirs from those of an earlier release.

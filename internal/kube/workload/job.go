@@ -24,13 +24,15 @@ type JobState struct {
 	// TTL is the real ttlSecondsAfterFinished, and Held says that HeldTTL stands in its place.
 	TTL  *int32
 	Held bool
+	// Occasion is the install, update or rollback that it was created for, if it says when it runs.
+	Occasion string
 }
 
 // Expiring reports whether the Job has succeeded, and the cluster will delete it.
 func (j JobState) Expiring() bool { return j.Succeeded && j.TTL != nil }
 
 func job(j *batchv1.Job) Health {
-	state := &JobState{TTL: j.Spec.TTLSecondsAfterFinished}
+	state := &JobState{TTL: j.Spec.TTLSecondsAfterFinished, Occasion: j.Annotations[names.OccasionAnnotation]}
 	if seconds, err := strconv.ParseInt(j.Annotations[names.JobTTLAnnotation], 10, 32); err == nil && ptr.Deref(state.TTL, 0) == HeldTTL {
 		state.TTL, state.Held = new(int32(seconds)), seconds != HeldTTL
 	}
@@ -45,7 +47,8 @@ func job(j *batchv1.Job) Health {
 			health.Behind, health.Available, state.Succeeded = "", true, true
 		case c.Type == batchv1.JobFailed:
 			health.Reason, state.Failed = NotProgressing, true
-			health.Failure = fmt.Sprintf("it failed: %s; delete it to run it again", cmp.Or(c.Message, c.Reason))
+			health.Failure = fmt.Sprintf("it failed: %s; see its logs (kubectl logs %s), and delete it to run it again (kubectl delete %[2]s)",
+				cmp.Or(c.Message, c.Reason), "-n "+j.Namespace+" job/"+j.Name)
 		}
 	}
 	return health

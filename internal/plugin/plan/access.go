@@ -64,6 +64,7 @@ func (t *trial) estimate() (listed bool) {
 		if old != nil && t.mode == order.Update {
 			t.Action = Delete
 		}
+	case t.unread && t.estimateRun(old != nil):
 	case t.unread:
 		compared := compare(old, t.manifest)
 		t.Action, t.Fields, t.Restarts = compared.Action, compared.Fields, compared.Restarts

@@ -81,10 +81,11 @@ func (p *planner) rehearse(ctx context.Context) error {
 	}
 	all, inputs := steps(p.selection.Applied, arrangement), p.snapshot.Inputs(p.selection.Selection)
 	own := slices.IndexFunc(all, func(r *rehearsal) bool { return r.manifest.ID == desiredstate.OperatorID })
+	jobs := p.jobFacts(ctx, mode)
 	group, trying := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
 	for _, r := range all {
-		t := trial{planner: p, rehearsal: r, actor: first, inputs: inputs, mode: mode}
+		t := trial{planner: p, rehearsal: r, actor: first, inputs: inputs, mode: mode, jobs: jobs}
 		afterHandover := own >= 0 && r.index > own
 		if afterHandover {
 			t.actor = successor

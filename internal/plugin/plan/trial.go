@@ -28,6 +28,7 @@ type trial struct {
 	actor  actor
 	inputs desiredstate.Inputs
 	mode   order.Mode
+	jobs   jobFacts
 	// byUpstream is set if upstream's operator has the last word on the object, and upstreamFirst if
 	// it is the first to reach it.
 	byUpstream, upstreamFirst bool
@@ -92,7 +93,9 @@ func (t *trial) try(ctx context.Context) error {
 	}
 	switch decision.Action {
 	case write.Keep:
-		t.Action = None
+		if t.Action = None; decision.Skip {
+			t.blocker, t.unhealthy = "", ""
+		}
 		// If its last write left out fields, a change to its CRD would have it written again.
 		if t.omitsFields = facts.Entry.Schema != "" && write.RetriesUnmet(t.manifest, facts.Entry); t.omitsFields && t.build(object) == nil {
 			t.noteRequested()
@@ -130,13 +133,16 @@ func (t *trial) read(ctx context.Context, object write.Object) (err error) {
 
 // gather returns the facts as the operator will find them when it reaches the step.
 func (t *trial) gather(ctx context.Context, object write.Object) (facts write.Facts, err error) {
-	facts = write.Facts{Manifest: t.manifest, Image: t.target.Image, Mode: t.mode}
+	facts = write.Facts{Manifest: t.manifest, Image: t.target.Image, Occasion: t.jobs.occasion, Mode: t.jobMode()}
 	if write.Deletes(t.manifest) {
 		return facts, nil
 	}
 	facts.Digest = desiredstate.Digest(t.manifest, t.inputs)
 	if t.installed.Inventory != nil && !t.deletedEarlier && !t.byUpstream {
 		facts.Entry, _ = t.installed.Inventory.Get(object.ID)
+	}
+	if entry, arriving := t.jobs.arriving[object.ID]; arriving {
+		facts.Entry = entry
 	}
 	if t.live != nil {
 		facts.Live = livestate.Summarize(t.live)

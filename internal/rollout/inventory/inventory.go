@@ -47,13 +47,20 @@ type Entry struct {
 	Schema string `json:"schema,omitempty"`
 	// CreateOnly is set if the object's content belongs to someone else.
 	CreateOnly bool `json:"createOnly,omitempty"`
-	// Unlabelled is set for a create-only object that lacks our label.
+	// Unlabelled is set for an object that lacks our label and is not given it, as one that is create-only.
 	Unlabelled bool `json:"unlabelled,omitempty"`
 	// Finished is set for a Job that has succeeded, and Expires if it had a TTL then.
 	Finished bool `json:"finished,omitempty"`
 	Expires  bool `json:"expires,omitempty"`
 	// StartedBy is the image of the release that started a Job.
 	StartedBy string `json:"startedBy,omitempty"`
+	// Occasion is the install, update or rollback that last started a Job, or that passed it over if Skipped is set.
+	Occasion string `json:"occasion,omitempty"`
+	Skipped  bool   `json:"skipped,omitempty"`
+	// Arriving is set for a Job that says when it runs, from when its component is found to be new until that is installed.
+	Arriving bool `json:"arriving,omitempty"`
+	// Undone is set for a Job that a rollback has dropped. Its entry outlives it until the next update is complete.
+	Undone bool `json:"undone,omitempty"`
 	// Deleting is set from when a release deletes the object until it is gone.
 	Deleting bool `json:"deleting,omitempty"`
 	// DroppedIn is the first release that lacked the object, if the current one does.

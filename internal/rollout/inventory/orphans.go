@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
@@ -22,6 +23,15 @@ func (inv *Inventory) MarkDropped(version string, selected []*payload.Manifest) 
 		if entry.DroppedIn = cmp.Or(entry.DroppedIn, version); kept[entry.ID()] {
 			entry.DroppedIn = ""
 		}
+	})
+}
+
+// MarkUndone comes before MarkDropped. After a rollback it notes the Jobs that are dropped, since the next
+// update may bring them back and must know that they have run. After any other release it clears the notes.
+func (inv *Inventory) MarkUndone(rollback bool, selected []*payload.Manifest) {
+	kept := Members(selected)
+	inv.mark(func(entry *Entry) {
+		entry.Undone = rollback && entry.ID().GroupKind() == kinds.Job && !kept[entry.ID()] && (entry.Undone || entry.DroppedIn == "")
 	})
 }
 
@@ -69,7 +79,7 @@ func Members(manifests []*payload.Manifest) map[payload.ID]bool {
 // deleted since. Nothing watches those, so it asks for each. One that cannot be read keeps its entry.
 func (inv *Inventory) ForgetDeletedOrphans(ctx context.Context, client *kube.Client) (failures error) {
 	for _, entry := range inv.All() {
-		if entry.DroppedIn+entry.Off == "" || ctx.Err() != nil {
+		if entry.DroppedIn+entry.Off == "" || entry.Undone || entry.Arriving || ctx.Err() != nil {
 			continue
 		}
 		gone, err := isGone(ctx, client, entry)

@@ -19,7 +19,8 @@ type creator struct {
 	inventory *inventory.Inventory
 	observer  Observer
 	// image is the release's.
-	image string
+	image    string
+	occasion write.Occasion
 }
 
 // createOnly is the step of a create-only manifest. An object that exists does not even get our label.
@@ -51,7 +52,7 @@ func (c creator) createOnly(ctx context.Context, t *turn) (outcome, error) {
 		live = createOnlySource(t, unlabelled).Observe(object)
 	}
 	if live != nil {
-		next := entryFor(t, entry, live, c.image)
+		next := entryFor(t, entry, live, c.image, c.occasion)
 		next.CreateOnly, next.Unlabelled = true, unlabelled
 		c.inventory.Put(next)
 	}

@@ -23,9 +23,10 @@ type enforcer struct {
 	observer  Observer
 	self      *Self
 	// image is the release's.
-	image  string
-	unmet  unmetTracker
-	rivals rivalries
+	image    string
+	occasion write.Occasion
+	unmet    unmetTracker
+	rivals   rivalries
 }
 
 // enforce writes the step's object if write.Decide says so. It decides first on what the watch holds,
@@ -36,7 +37,7 @@ func (e *enforcer) enforce(ctx context.Context, t *turn) (outcome, error) {
 	if recorded && source.State().Phase == watch.Pending {
 		return outcome{unsynced: true}, nil
 	}
-	facts := write.Facts{Manifest: t.Manifest, Digest: desiredstate.Digest(t.Manifest, t.inputs), Entry: entry, Image: e.image, Mode: t.Mode, Paused: t.Paused}
+	facts := write.Facts{Manifest: t.Manifest, Digest: desiredstate.Digest(t.Manifest, t.inputs), Entry: entry, Image: e.image, Occasion: e.occasion, Mode: t.Mode, Paused: t.Paused}
 	facts.ServerTakesMore = write.RetriesUnmet(t.Manifest, entry) && e.unmet.serverTakesMore(ctx, t, entry)
 	live, current := t.cached(source)
 	if facts.Live = live; write.ScaledToZero(t.Manifest, live) {
@@ -101,7 +102,7 @@ func (e *enforcer) write(ctx context.Context, t *turn, source *livestate.Source,
 		return outcome{}, err
 	}
 	live := source.Observe(written.Object)
-	entry := entryFor(t, facts.Entry, live, e.image)
+	entry := entryFor(t, facts.Entry, live, e.image, e.occasion)
 	entry.Manifest, entry.Live = facts.Digest, live.Digest
 	entry.Unmet, entry.Schema = e.unmet.note(t, written, connection)
 	e.inventory.Put(entry)

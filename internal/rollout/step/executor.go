@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/klog/v2"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/jobrun"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/watch"
@@ -57,6 +58,7 @@ type Executor struct {
 	creator   creator
 	deleter   *deleter
 	jobs      jobRecorder
+	runner    jobRunner
 	twins     twinRemover
 	operators operatorWaiter
 }
@@ -68,10 +70,11 @@ func New(cluster Cluster, release Manifests, inputs desiredstate.Inputs) *Execut
 	for _, m := range release.Applied {
 		e.applied[m.ID] = m
 	}
-	e.enforcer = &enforcer{inventory: e.Inventory, observer: e.Observer, self: e.Self, image: release.Image, unmet: unmetTracker{hub: e.Hub}}
-	e.creator = creator{inventory: e.Inventory, observer: e.Observer, image: release.Image}
+	e.enforcer = &enforcer{inventory: e.Inventory, observer: e.Observer, self: e.Self, image: release.Image, occasion: release.Occasion, unmet: unmetTracker{hub: e.Hub}}
+	e.creator = creator{inventory: e.Inventory, observer: e.Observer, image: release.Image, occasion: release.Occasion}
 	e.deleter = &deleter{client: e.Client, inventory: e.Inventory}
 	e.jobs = jobRecorder{inventory: e.Inventory}
+	e.runner = newJobRunner(cluster, release)
 	e.twins = twinRemover{client: e.Client, applied: e.applied}
 	e.operators = operatorWaiter{
 		client: e.Client, release: release, enforcer: e.enforcer, workloads: release.awaitedWorkloads(e.applied),
@@ -115,6 +118,8 @@ func (e *Executor) Warm(ctx context.Context) {
 // Finish records what the release has dropped or the cluster has switched off, and stops watching it.
 func (e *Executor) Finish() {
 	e.Objects.Retain(func(user livestate.User) bool { return e.applied[user.ID] != nil })
+	e.runner.finish()
+	e.Inventory.MarkUndone(e.release.Occasion.Rollback, e.release.Selected)
 	e.Inventory.MarkDropped(e.release.Version, e.release.Selected)
 	e.Inventory.MarkOff(e.release.Off, e.release.Applied)
 }
@@ -157,10 +162,17 @@ func (e *Executor) run(ctx context.Context, t *turn) (rollout.Result, error) {
 	case t.Role == order.Shadowed && (t.Mode == order.Reconcile || write.Deletes(e.applied[m.ID])):
 		return done, nil
 	}
+	if noted, err := e.runner.noteArrival(ctx, t); !noted {
+		return awaitingInventory, err
+	}
 	if err := e.locate(ctx, t); err != nil {
 		return rollout.Result{}, err
 	}
-	switch {
+	switch byOccasion := e.runner.facts(t).ByOccasion(); {
+	case t.Role == order.Shadowed && (byOccasion || jobrun.Annotated(e.applied[m.ID])):
+		return done, nil
+	case byOccasion:
+		return e.runner.run(ctx, t)
 	case m.ID.GroupKind() == kinds.ClusterOperator:
 		return e.operators.await(ctx, t)
 	case t.Role == order.Shadowed:

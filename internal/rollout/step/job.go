@@ -21,13 +21,13 @@ import (
 )
 
 // entryFor returns the inventory entry of a live object. If that is the same Job as before, it keeps
-// what the last entry knew of its run. A new Job was started by the release with the given image.
-func entryFor(t *turn, last inventory.Entry, live *livestate.Summary, image string) inventory.Entry {
+// what the last entry knew of its run. A new Job was started by the release with the given image, on the given occasion.
+func entryFor(t *turn, last inventory.Entry, live *livestate.Summary, image string, occasion write.Occasion) inventory.Entry {
 	next := inventory.For(t.object.ID, t.Manifest.Version)
 	if next.UID = live.UID; last.UID == live.UID {
-		next.Finished, next.Expires, next.StartedBy = last.Finished, last.Expires, last.StartedBy
+		next.Finished, next.Expires, next.StartedBy, next.Occasion = last.Finished, last.Expires, last.StartedBy, last.Occasion
 	} else if t.object.ID.GroupKind() == kinds.Job {
-		next.StartedBy = image
+		next.StartedBy, next.Occasion = image, occasion.ID
 	}
 	return next
 }

@@ -6,6 +6,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/jobrun"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/ownership"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
@@ -24,6 +25,8 @@ type Manifests struct {
 	// Earlier holds the images of the release before, to name the versions that operands report.
 	Earlier   payload.Images
 	Overrides []configv1.ComponentOverride
+	// Occasion is what the release is applied for.
+	Occasion write.Occasion
 }
 
 // Planned returns what a release says of a ClusterOperator's related workload.
@@ -59,6 +62,9 @@ func (r Manifests) Exemption(m *payload.Manifest) string {
 func (r Manifests) awaitedWorkloads(applied map[payload.ID]*payload.Manifest) map[string][]*payload.Manifest {
 	workloads := map[string][]*payload.Manifest{}
 	for _, m := range r.Selected {
+		if when, _ := jobrun.Of(m); r.Occasion.Rollback && m.ID.GroupKind() == kinds.Job && !when.Rollback {
+			continue // The live Job may be the newer release's.
+		}
 		if kinds.Of(m.ID.GroupKind()).Awaited && !write.Deletes(m) && (applied[m.ID] == m || m.Unmanaged(r.Overrides)) {
 			_, component := m.RunLevel()
 			workloads[component] = append(workloads[component], m)

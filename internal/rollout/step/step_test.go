@@ -94,10 +94,10 @@ func TestAnEntryKeepsTheRunOfTheSameJobOnly(t *testing.T) {
 	m := testenv.Manifest(t, "{apiVersion: batch/v1, kind: Job, metadata: {name: a}}")
 	turn := &turn{Turn: rollout.Turn{Step: order.Step{Manifest: m}}, object: write.Object{ID: m.ID}}
 	last := inventory.Entry{UID: "first", Finished: true, Expires: true, StartedBy: "old", DroppedIn: "1.0.0"}
-	if got := entryFor(turn, last, &livestate.Summary{UID: "first"}, "new"); !got.Finished || !got.Expires || got.StartedBy != "old" || got.DroppedIn != "" {
+	if got := entryFor(turn, last, &livestate.Summary{UID: "first"}, "new", write.Occasion{}); !got.Finished || !got.Expires || got.StartedBy != "old" || got.DroppedIn != "" {
 		t.Errorf("the same Job has %+v", got)
 	}
-	if got := entryFor(turn, last, &livestate.Summary{UID: "second"}, "new"); got.Finished || got.Expires || got.StartedBy != "new" {
+	if got := entryFor(turn, last, &livestate.Summary{UID: "second"}, "new", write.Occasion{}); got.Finished || got.Expires || got.StartedBy != "new" {
 		t.Errorf("another Job has %+v", got)
 	}
 }

@@ -28,6 +28,9 @@ type Facts struct {
 	Image  string
 	Mode   order.Mode
 	Paused bool
+	// Occasion and DoneBefore, which is as in rollout.Turn, only matter for a Job.
+	Occasion   Occasion
+	DoneBefore bool
 
 	// NoAutoscaler is set if it is known that no autoscaler targets the object. It only needs to be
 	// found out where ScaledToZero is true.
@@ -63,6 +66,8 @@ type Decision struct {
 	// Repair is set if the release asks for nothing new since the last write, so that whatever a
 	// write changes was someone else's doing.
 	Repair bool
+	// Skip is set for a Job that has nothing to do on this occasion. Whatever is live is not judged.
+	Skip bool
 }
 
 // Decide says what to do with a manifest's object. It is pure.
@@ -72,6 +77,8 @@ func Decide(f Facts) Decision {
 		return Decision{Action: Delete}
 	case Deletes(f.Manifest):
 		return Decision{Action: Keep}
+	case f.ByOccasion():
+		return f.decideRun()
 	case CreateOnly(f.Manifest) && (f.Live != nil || f.expired()):
 		return Decision{Action: Keep}
 	case CreateOnly(f.Manifest):
@@ -118,10 +125,11 @@ func (f Facts) drifted() bool {
 	return f.Live.Digest != f.Entry.Live && !f.Live.Job().Expiring()
 }
 
-// reruns reports whether a failed Job gets another run. Each release gives it one, since the release
-// may have mended what the Job needs.
+// reruns reports whether a failed Job gets another run. Each attempt at a release gives it one, since
+// something may have mended what the Job needs.
 func (f Facts) reruns() bool {
-	return f.Mode != order.Reconcile && f.Live.Job().Failed && f.Live.UID == f.Entry.UID && f.Entry.StartedBy != f.Image
+	earlier := f.Entry.StartedBy != f.Image || f.Entry.Occasion != "" && f.Entry.Occasion != f.Occasion.ID
+	return f.Mode != order.Reconcile && f.Live.Job().Failed && f.Live.UID == f.Entry.UID && earlier
 }
 
 // expired reports whether an absent object is a Job that succeeded, and that the cluster then deleted.

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/jobrun"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
@@ -41,6 +42,8 @@ func Locate(ctx context.Context, client *kube.Client, m *payload.Manifest) (Obje
 			return Object{Manifest: m, ID: m.ID}, ManifestError{err}
 		}
 		find = client.AnyVersion
+	} else if _, err := jobrun.Of(m); err != nil {
+		return Object{Manifest: m, ID: m.ID}, ManifestError{err}
 	}
 	resource, err := find(ctx, m.GVK())
 	if err != nil {
@@ -88,6 +91,9 @@ func (o Object) Write(ctx context.Context, d Decision, desired, live *unstructur
 		case Apply:
 			return writer.Write(ctx, desired, live)
 		case Replace:
+			if jobrun.Annotated(o.Manifest) {
+				return rerun(ctx, writer, desired, live)
+			}
 			return writer.Replace(ctx, desired, live)
 		}
 		return apply.Written{}, fmt.Errorf("the decision to %s is not a write", d.Action)
