@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -41,7 +42,7 @@ func precedes(manifests []*payload.Manifest, i, j int) bool {
 	return sameGroup
 }
 
-// Whatever the steps answer, and whenever they are woken or paused, an update keeps its order,
+// Whatever the steps answer, and whenever they are woken, paused or gated, an update keeps its order,
 // its progress never falls, and it ends once every step is willing.
 func TestAnUpdateKeepsItsOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -53,6 +54,15 @@ func TestAnUpdateKeepsItsOrder(t *testing.T) {
 			w.advance(now)
 			if w.holding() && w.started > started && (started == 0 || w.heads[started][0].group.Level != w.heads[started-1][0].group.Level) {
 				t.Fatal("a run level started in a pause")
+			}
+			if w.started > started && w.hold.Before > 0 {
+				level := w.heads[started][0].group.Level
+				if number, _ := strconv.Atoi(level); number >= w.hold.Before && (started == 0 || level != w.heads[started-1][0].group.Level) {
+					t.Fatalf("run level %s started behind a gate before %d", level, w.hold.Before)
+				}
+			}
+			if w.hold.Before > 0 && w.finished() {
+				t.Fatal("the update finished behind a gate")
 			}
 			w.tick(now)
 			for n, _, ok := w.take(4, now); ok; n, _, ok = w.take(4, now) {
@@ -90,6 +100,7 @@ func TestAnUpdateKeepsItsOrder(t *testing.T) {
 				now = now.Add(time.Duration(pick) * time.Millisecond)
 			case 3:
 				w.hold = map[bool]Hold{true: {Reason: "Paused"}}[pick%3 == 0]
+				w.hold.Before = []int{0, 0, 11, 21, End}[pick%5]
 			case 4:
 				if len(manifests) > 0 {
 					w.wake(manifests[pick%len(manifests)].ID)

@@ -74,6 +74,9 @@ func decide(f facts) decision {
 		return d
 	}
 
+	if request.NeedlessRollback(f.Version, f.Asked) {
+		f.Asked = request.Target{} // It is about to be withdrawn.
+	}
 	d := decision{Decision: accept.Decide(f.Input)}
 	if d.next = d.Recheck; f.Settings.Paused {
 		d.hold = rollout.Hold{Reason: string(cvstatus.Paused), Description: "paused"}
@@ -105,7 +108,7 @@ func decide(f facts) decision {
 
 // nextRequest withdraws a rollback that is no longer needed, or takes an automatic update. It may return nil.
 func (d decision) nextRequest(f facts) *ownRequest {
-	if f.needlessRollback {
+	if request.NeedlessRollback(f.Version, f.request.Target) {
 		return &ownRequest{Target: request.Target{Version: d.History[0].Version, Image: d.History[0].Image}, Requester: requester.Requester{Source: requester.Unrequested}}
 	}
 	if !f.autoUpdate || f.Settings.Paused || f.found == nil || !d.report.Settled {

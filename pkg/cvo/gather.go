@@ -73,8 +73,6 @@ type facts struct {
 	found *updates.Found
 	// autoUpdate is set by a flag or by UpdateSettings.
 	autoUpdate bool
-	// needlessRollback is set if the spec holds such a request, which Asked then leaves out.
-	needlessRollback bool
 
 	// savedRecord is the progress record as it is stored.
 	savedRecord                 progress.Record
@@ -104,9 +102,6 @@ func (l *loop) gather(ctx context.Context, now time.Time) facts {
 	gated := !l.config.HyperShift && slices.Contains(f.Gates(f.Version.Status.Desired.Version), risk.AcceptGate)
 	f.request = request.Read(f.Version, gated)
 	f.Asked, f.autoUpdate = f.request.Target, l.config.AutoUpdate || f.Settings.AutoUpdate
-	if f.needlessRollback = request.NeedlessRollback(f.Version, f.Asked); f.needlessRollback {
-		f.Asked = request.Target{}
-	}
 
 	f.Running = l.runner.running()
 	f.CurrentFetch, f.CandidateFetch = l.releases.current.Latest(), l.releases.candidate.Latest()

@@ -11,8 +11,10 @@ import (
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requester"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/async"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/recordstore"
@@ -24,6 +26,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv/fixture"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/gate"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -72,6 +75,9 @@ type cluster struct {
 	revision int
 	// refusesStatus and refusesRecords fail those writes, and losesReplies those to status writes that succeed.
 	refusesStatus, refusesRecords, losesReplies bool
+	// failingJobs and slowJobs are the images of the releases whose Job fails, or never ends.
+	failingJobs, slowJobs []string
+	infrastructure        *configv1.InfrastructureStatus
 }
 
 func newCluster(r registry) *cluster {
@@ -95,6 +101,10 @@ func (c *cluster) ask(image string, force bool) {
 	c.edit(func(cv *configv1.ClusterVersion) {
 		cv.Spec.DesiredUpdate = &configv1.Update{Image: image, Force: force}
 	})
+}
+
+func (c *cluster) annotate(annotations map[string]string) {
+	c.edit(func(cv *configv1.ClusterVersion) { cv.Annotations = labels.Merge(cv.Annotations, annotations) })
 }
 
 func (c *cluster) toggleOverride() {
@@ -129,6 +139,8 @@ type process struct {
 	loaded             []accept.Fetched
 	current, candidate async.Result[accept.Order, accept.Fetched]
 	trial              async.Result[write.Trial, write.TrialResult]
+	questions          []gate.Question
+	answers            gate.Answers
 	running            *accept.Running
 	resume             rollout.Resume
 	hold               rollout.Hold
@@ -152,7 +164,7 @@ func (p *process) facts() facts {
 		Loaded: p.loaded, CurrentFetch: p.current, CandidateFetch: p.candidate, Running: p.running, SettingsTrial: p.trial,
 	}
 	f.Version, f.Settings, f.HasSynced, f.Egress.HasSynced = p.version, p.settings, true, true
-	f.SettingsGeneration = p.settingsGeneration
+	f.SettingsGeneration, f.GateAnswers, f.Infrastructure = p.settingsGeneration, p.answers, p.infrastructure
 	return f
 }
 
@@ -174,6 +186,13 @@ func (p *process) sync() decision {
 	place(&p.current, d.FetchCurrent)
 	place(&p.candidate, d.FetchCandidate)
 	place(&p.trial, d.TrySettings)
+	if p.questions = d.Questions; len(p.questions) == 0 {
+		p.answers = nil
+	}
+	if r := d.request; r != nil {
+		p.annotate(requester.Note{Image: r.Image, From: p.version.Status.Desired.Image, Requester: r.Requester}.Annotations())
+		p.ask(r.Image, false)
+	}
 	switch {
 	case d.Run == nil:
 		p.running = nil
@@ -195,7 +214,12 @@ func place[In, Out any](job *async.Result[In, Out], order *In) {
 	}
 }
 
+// finishFetches also answers the gates' queries. None of those is ever true.
 func (p *process) finishFetches() {
+	p.answers = gate.Answers{}
+	for _, q := range p.questions {
+		p.answers[q] = gate.Answer{Through: p.now, Why: "it is 0", Unreadable: q.Query == "unreadable"}
+	}
 	if p.trial.Out.Refusal, p.trial.Done = "", p.trial.In.Manifests != nil; slices.ContainsFunc(p.trial.In.Manifests, func(m *payload.Manifest) bool {
 		return bytes.Contains(m.JSON(), []byte(refusedValue))
 	}) {
@@ -222,10 +246,28 @@ func (p *process) step() {
 		return
 	}
 	report := *p.running.Report
-	report.Settled, report.Held = true, nil
-	switch {
-	case p.hold != rollout.Hold{} && report.Mode == order.Update:
+	report.Settled, report.Held, report.Gated, report.Problems = true, nil, 0, nil
+	level, job := rollout.End, rollout.Problem{Message: "it is running", Since: p.now}
+	if report.Done < len(p.running.Applied) {
+		next := p.running.Applied[report.Done]
+		text, _ := next.RunLevel()
+		if level, _ = strconv.Atoi(text); next.ID.Kind == "Job" {
+			job.Manifest = next
+		}
+	}
+	if problems := p.running.Report.Problems; len(problems) > 0 {
+		job.Since = problems[0].Since
+	}
+	switch image := p.running.Release.Image; {
+	case p.hold.Reason != "" && report.Mode == order.Update:
 		report.Held = &rollout.Held{Hold: p.hold}
+	case p.hold.Before > 0 && p.hold.Before <= level && report.Mode == order.Update:
+		report.Gated = level
+	case job.Manifest != nil && slices.Contains(p.failingJobs, image):
+		job.Effect, job.Reason, job.Message, job.JobFailed = rollout.Fails, "JobFailed", "it has failed", true
+		report.Problems = []rollout.Problem{job}
+	case job.Manifest != nil && slices.Contains(p.slowJobs, image):
+		report.Problems = []rollout.Problem{job}
 	case report.Done < len(p.running.Applied):
 		report.Done++
 	default:
