@@ -4,10 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/controlplane"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
 )
@@ -63,7 +66,8 @@ func outcomeOf(job batchv1.Job) Outcome {
 }
 
 // Reruns returns an error for each Job of the target that was run again although no administrator
-// had deleted it. That it expired is no such request, whether it had failed or succeeded.
+// had deleted it. That it expired is no such request, whether it had failed or succeeded. A Job that
+// is to be passed over may not run at all.
 func (u Update) Reruns() error {
 	var errs []error
 	for _, o := range u.To.Objects {
@@ -71,6 +75,9 @@ func (u Update) Reruns() error {
 			continue
 		}
 		runs := u.Runs(o.ID)
+		if len(runs) > 0 && u.passedOver(o) {
+			errs = append(errs, fmt.Errorf("%s was run although it was not due: %s", o.ID, runs[0].Created))
+		}
 		for i := 1; i < len(runs); i++ {
 			if before := runs[i-1]; !before.Dismissed {
 				errs = append(errs, fmt.Errorf("%s had %s, and was run again unasked, %d times in all: %s", o.ID, before.Outcome, len(runs), runs[i].Created))
@@ -81,9 +88,80 @@ func (u Update) Reruns() error {
 	return errors.Join(errs...)
 }
 
+// occasions returns the words of a Job's annotation that says when it runs. It is nil without one.
+func occasions(o release.Object) []string {
+	var job batchv1.Job
+	if o.Kind != "Job" || o.Into(&job) != nil || job.Annotations[names.RunAnnotation] == "" {
+		return nil
+	}
+	return strings.Split(strings.NewReplacer(" ", "", "always", "install,update").Replace(job.Annotations[names.RunAnnotation]), ",")
+}
+
+// due reports whether the update is to run a Job of the target.
+func (u Update) due(o release.Object) bool {
+	when := occasions(o)
+	switch {
+	case u.Rollback:
+		return slices.Contains(when, "rollback")
+	case when == nil:
+		return u.Changed(o)
+	case slices.ContainsFunc(u.From.Objects, func(old release.Object) bool { return old.Component == o.Component }):
+		return slices.Contains(when, "update")
+	}
+	hasWorkload := slices.ContainsFunc(u.To.Objects, func(other release.Object) bool { return other.Component == o.Component && other.Group == "apps" })
+	return slices.Contains(when, "install") || !hasWorkload && slices.Contains(when, "update")
+}
+
+// passedOver reports whether a Job is neither run nor awaited in the update.
+func (u Update) passedOver(o release.Object) bool {
+	return (u.Rollback || occasions(o) != nil) && !u.due(o)
+}
+
+// RerunsThereAndBack is Reruns for a log that holds both the update and a rollback to From. A Job may run once on
+// the way there if the update calls for it, once on the way back if it opts in, and once for each deletion by an
+// administrator. It counts runs, since the last of the update may start just after the rollback was accepted.
+func (u Update) RerunsThereAndBack() error {
+	allowed := map[release.ID]int{}
+	for _, leg := range []Update{u, {From: u.To, To: u.From, Rollback: true}} {
+		for _, o := range leg.To.Objects {
+			if o.Kind != "Job" || o.Delete {
+				continue
+			}
+			n := allowed[o.ID]
+			if leg.due(o) {
+				n++
+			}
+			allowed[o.ID] = n
+		}
+	}
+	var errs []error
+	for id, n := range allowed {
+		runs, stamps := u.Runs(id), map[string]bool{}
+		for _, run := range runs {
+			var job batchv1.Job
+			_ = json.Unmarshal(run.Created.Reply, &job) // Without a reply, only the count is checked.
+			stamp := job.Annotations[names.OccasionAnnotation]
+			if stamps[stamp] {
+				errs = append(errs, fmt.Errorf("%s was run again unasked for occasion %s: %s", id, stamp, run.Created))
+			}
+			if stamps[stamp] = stamp != "" && !run.Dismissed; run.Dismissed {
+				n++
+			}
+		}
+		if len(runs) > n {
+			errs = append(errs, fmt.Errorf("%s was run %d times, where %d were called for: %s", id, len(runs), n, runs[n].Created))
+		}
+	}
+	return errors.Join(errs...)
+}
+
 // jobSucceeded checks a Job's last run. A Job with a time to live need not exist once it has succeeded.
 func (m moment) jobSucceeded(o release.Object) error {
 	switch runs := m.Runs(o.ID); {
+	case m.passedOver(o):
+		return nil
+	case len(runs) == 0 && occasions(o) != nil:
+		return errors.New("had not been run")
 	case len(runs) > 0 && runs[len(runs)-1].Outcome != Succeeded:
 		return fmt.Errorf("had %s", runs[len(runs)-1].Outcome)
 	case len(runs) == 0 && !o.CreateOnly && m.Changed(o) && len(m.changes[m.address(o.ID)]) == 0:

@@ -72,11 +72,15 @@ func (u Update) doneAt(o release.Object, writes controlplane.Requests) (time.Tim
 			return json.Unmarshal(r.Reply, &co) == nil && hasVersions(co, want) && healthy(co)
 		})
 	}
-	if i := slices.IndexFunc(writes, func(r controlplane.Request) bool { return deleted(r) && !byOperator(r) }); i >= 0 && !u.Changed(o) {
+	if o.Kind == "Job" && !o.Delete && u.passedOver(o) {
+		return time.Time{}, true
+	}
+	changed := u.Changed(o) || o.Kind == "Job" && u.due(o)
+	if i := slices.IndexFunc(writes, func(r controlplane.Request) bool { return deleted(r) && !byOperator(r) }); i >= 0 && !changed {
 		writes = writes[:i] // What follows are repairs, which may come long after the step was done.
 	}
 	written, ok := first(writes, func(r controlplane.Request) bool { return byOperator(r) && (r.Verb == "delete") == o.Delete })
-	if !ok || o.Kind != "Job" || o.Delete || !u.Changed(o) {
+	if !ok || o.Kind != "Job" || o.Delete || !changed {
 		return written, true
 	}
 	return first(writes, func(r controlplane.Request) bool {

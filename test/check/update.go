@@ -20,6 +20,8 @@ import (
 // Update is the record of one update.
 type Update struct {
 	From, To *release.Release
+	// Rollback is set if To is a release that the cluster had completed before From.
+	Rollback bool
 	Mapper   meta.RESTMapper
 	// Log holds everyone's requests since just before the update was asked for.
 	Log controlplane.Requests
@@ -103,12 +105,11 @@ func (u Update) Changed(o release.Object) bool {
 }
 
 // Deletions returns an error for each deletion without cause. The causes are a manifest that says
-// so, and a changed Job or role binding, which may be replaced once.
+// so, and a changed role binding or a Job that is due, which may be replaced once.
 func (u Update) Deletions() error {
 	allowed := map[address]bool{}
 	for _, o := range u.To.Objects {
-		replaceable := o.Kind == "Job" || strings.HasSuffix(o.Kind, "RoleBinding")
-		if o.Delete || replaceable && u.Changed(o) {
+		if o.Delete || o.Kind == "Job" && u.due(o) || strings.HasSuffix(o.Kind, "RoleBinding") && u.Changed(o) {
 			allowed[u.address(o.ID)] = true
 		}
 	}

@@ -88,6 +88,7 @@ func Build(ctx context.Context, in Input) (*Output, error) {
 		b.declareChoices,
 		b.declareSafeguards,
 		b.readComponents,
+		b.checkRunAnnotations,
 		b.placeInNamespaces,
 		func() error { return b.resolveImages(ctx) },
 		b.addOperators,

@@ -25,6 +25,8 @@ type object struct {
 	within yamlpath.Path
 	// file is the name that its source asks for, if that starts with a run level.
 	file string
+	// hookStage is the place of a Job that was made of a Helm hook. It is zero for any other object.
+	hookStage stage
 }
 
 func (o *object) kind() schema.GroupKind { return o.GroupVersionKind().GroupKind() }

@@ -40,6 +40,8 @@ const (
 	ownResources
 	jobs
 	clusterOperators
+	// A ClusterOperator is what waits until the component is ready.
+	smokeTests
 )
 
 var stages = func() map[string]stage {
@@ -67,6 +69,8 @@ var stages = func() map[string]stage {
 func (c *component) stageOf(o *object) stage {
 	s, listed := stages[o.GetKind()]
 	switch builtIn := builtin.BuiltIn(o.kind().Group); {
+	case o.hookStage != 0:
+		return o.hookStage
 	case o.kind() == kinds.ClusterOperator:
 		return clusterOperators
 	case !builtIn && slices.ContainsFunc(c.objects, func(crd *object) bool { return crd.kind() == kinds.CRD && crd.provides(o) }):
@@ -86,13 +90,22 @@ func hookWeight(o *object) int {
 	return weight
 }
 
+// inHookOrder sorts by weight. Jobs that were made of hooks follow the rest, and as in Helm go by name within a weight.
+func inHookOrder(a, b *object) int {
+	order := cmp.Or(cmp.Compare(a.hookStage, b.hookStage), cmp.Compare(hookWeight(a), hookWeight(b)))
+	if a.hookStage == 0 {
+		return order
+	}
+	return cmp.Or(order, cmp.Compare(a.GetName(), b.GetName()))
+}
+
 var notInFileName = regexp.MustCompile(`[^a-z0-9.]+`)
 
 // fileNames gives each object of a component its file. A name depends on nothing but its object,
 // so that two releases compare well, except where the sources' order may matter and is kept.
 func (c *component) fileNames(taken func(string) bool) {
 	objects := slices.Clone(c.objects)
-	slices.SortStableFunc(objects, func(a, b *object) int { return cmp.Compare(hookWeight(a), hookWeight(b)) })
+	slices.SortStableFunc(objects, inHookOrder)
 	count, used := map[stage]int{}, map[string]bool{}
 	for _, o := range objects {
 		if o.file != "" {
@@ -100,7 +113,7 @@ func (c *component) fileNames(taken func(string) bool) {
 		}
 		s := c.stageOf(o)
 		prefix := fmt.Sprintf("0000_%02d_%s_%02d_", c.RunLevel, c.Name, s)
-		if slices.Contains([]stage{foreignResources, earlyJobs, ownResources, jobs}, s) {
+		if slices.Contains([]stage{foreignResources, earlyJobs, ownResources, jobs, smokeTests}, s) {
 			count[s]++
 			prefix += fmt.Sprintf("%04d_", count[s])
 		}

@@ -150,7 +150,7 @@ func (b *builder) add(c *component, o object, content any) error {
 		}
 		return nil
 	}
-	if hooks := helmHooks(&o); len(hooks) > 0 && !slices.ContainsFunc(hooks, runsOnApply) {
+	if hooks := helmHooks(&o); !c.Helm.keeps(hooks) {
 		b.note("Left out %s (%s:%d), which is only a Helm %s hook.", o.id(), o.source, o.line(nil), strings.Join(hooks, " and "))
 		return nil
 	}
@@ -161,7 +161,7 @@ func (b *builder) add(c *component, o object, content any) error {
 	if err := b.assign(c, &o); err != nil {
 		return err
 	}
-	c.objects = append(c.objects, &o)
+	c.objects = append(c.objects, b.mapHooks(c, &o)...)
 	return nil
 }
 

@@ -77,6 +77,7 @@ type Component struct {
 	Operands []Image `json:"operands"`
 	// Deadline is how long the component may take in an update.
 	Deadline settings.Duration `json:"deadline"`
+	Helm     Helm              `json:"helm"`
 
 	at yamlpath.Path
 }

@@ -108,6 +108,7 @@ func Run(fsys fs.FS, options Options) Result {
 	for _, o := range l.objects {
 		l.checkAnnotations(o)
 		l.checkComponent(o)
+		l.checkRun(o)
 		if o.removal || len(o.profiles()) == 0 {
 			continue
 		}
