@@ -3,6 +3,8 @@ package e2e
 import (
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -186,4 +188,50 @@ func TestJobsThatSayWhenTheyRun(t *testing.T) {
 		}
 		w.movesRunning(t, newer, "migrate", "smoke", "plain")
 	})
+}
+
+// chartRelease builds a release whose component search is off by default, and has Helm's hooks and a test.
+func (w *world) chartRelease(t *testing.T, version string) *release.Release {
+	t.Helper()
+	image := fmt.Sprintf("registry.example.com/search@sha256:%064x", version)
+	hook := func(name, hooks string) doc {
+		return docf("{apiVersion: v1, kind: Pod, metadata: {name: %s, annotations: {helm.sh/hook: %s}}, spec: {containers: [{name: a, image: %q}]}}", name, hooks, image)
+	}
+	app := doc(strings.Replace(string(deploymentDoc("search", "", "", "readinessProbe: {tcpSocket: {port: 80}},")), "registry.example.com/app", image, 1))
+	sources := t.TempDir()
+	for file, docs := range map[string][]doc{"base.yaml": {dashboard}, "search.yaml": {hook("check", "test"), hook("reindex", "pre-upgrade"), hook("index", "post-install"), app}} {
+		testenv.Must(t, os.WriteFile(filepath.Join(sources, file), []byte(w.manifests(t, docs...)), 0o644))
+	}
+	r, err := w.AddRelease(t.Context(), buildRelease(t, sources, fmt.Sprintf(`{apiVersion: cvo.openshift.io/v1, kind: Release, version: %s, components: [
+  {name: base, from: [base.yaml], namespace: %s},
+  {name: search, from: [search.yaml], namespace: %[2]s, optional: true, enabled: false, helm: {hooks: true, tests: true}}]}`, version, platform)))
+	testenv.Must(t, err)
+	return r
+}
+
+func TestTheHooksOfAnOptionalComponent(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Options{})
+	const on, off = "components: {search: true}", "components: {search: false}"
+	mark := w.Plane.Mark()
+	w.moveTo(t, w.chartRelease(t, "1.0.0"))
+	w.plansRuns(t, []string{"--settings", settingsFile(t, on)}, "index", "check")
+
+	w.Behave(t, standin.Workload("Deployment", "search"), standin.NeverReady)
+	w.OC(t, "apply", "-f", settingsFile(t, on))
+	w.await(t, runDoc("index", "", "", ""), ".status.succeeded", "1")
+	w.ranOnly(t, mark, "index") // The test waits until the component is ready.
+	w.Behave(t, standin.Workload("Deployment", "search"), standin.Healthy)
+	w.set(t, on, yes)
+	w.ranOnly(t, mark, "index", "check")
+	w.movesRunning(t, w.chartRelease(t, "1.0.1"), "reindex", "check")
+
+	mark = w.Plane.Mark()
+	for _, spec := range []string{off, on, off} {
+		w.set(t, spec, yes)
+	}
+	w.movesRunning(t, w.chartRelease(t, "1.0.2"))
+	w.ranOnly(t, mark)
+	w.set(t, on, yes)
+	w.ranOnly(t, mark, "reindex", "check")
 }

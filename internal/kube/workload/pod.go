@@ -9,9 +9,11 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 )
 
@@ -38,6 +40,8 @@ type Pod struct {
 	Generation string
 	// Ended is set once it has succeeded, failed or been evicted.
 	Ready, Started, Terminating, Ended bool
+	// OfJob is set for a Job's pod. That of a chart's test often has the labels that its Deployment selects.
+	OfJob bool
 	// NodeLost is set if the pod is marked unready although its kubelet last reported every container ready.
 	NodeLost bool
 	// Trouble says why it is not running properly. It is empty for a pod that is fine or merely starting.
@@ -58,6 +62,9 @@ func SummarizePod(pod *corev1.Pod) *Pod {
 		Revision:   cmp.Or(pod.Labels[appsv1.ControllerRevisionHashLabelKey], pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]),
 		Generation: pod.Labels[generationLabel],
 		Ended:      pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed,
+	}
+	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
+		p.OfJob = owner.Kind == kinds.Job.Kind
 	}
 	for _, c := range pod.Status.Conditions {
 		p.Ready = p.Ready || c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue

@@ -49,7 +49,7 @@ func SurveyPods(h *Health, pods []*Pod, wanted string, now time.Time) Survey {
 	var s Survey
 	var unready, young, old string
 	for _, p := range pods {
-		if p.Ended && h.Job == nil {
+		if (p.Ended || p.OfJob) && h.Job == nil {
 			continue
 		}
 		s.Seen = true

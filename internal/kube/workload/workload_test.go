@@ -79,6 +79,13 @@ func TestOnlyLivePodsOfTheWantedRevisionCount(t *testing.T) {
 	}
 }
 
+func TestAJobsPodIsNotThatOfAWorkloadWithItsLabels(t *testing.T) {
+	pods := []*Pod{SummarizePod(parse[corev1.Pod](t, "{metadata: {name: test, ownerReferences: [{kind: Job, controller: true}]}}"))}
+	if other, own := SurveyPods(&Health{}, pods, "", now), SurveyPods(&Health{Job: &JobState{}}, pods, "", now); other.Seen || !own.Seen {
+		t.Errorf("a Deployment has %+v, and the Job %+v", other, own)
+	}
+}
+
 func TestADaemonSetsPodsOutliveANewRevisionOfTheSameTemplate(t *testing.T) {
 	pods := []*Pod{{Revision: "before", Generation: "3", Ready: true}, {Revision: "older", Generation: "2", Ready: true}}
 	if s := SurveyPods(&Health{Revision: "3", DaemonSet: &DaemonSetState{}}, pods, "after", now); s.Stable != 1 {
