@@ -54,6 +54,10 @@ const (
 const (
 	// ReportAnnotation has the operator write a ClusterOperator's status, if it is "true".
 	ReportAnnotation = Group + "/report"
+	// HealthAnnotation is a JSON list of the rules that say when an object is ready.
+	HealthAnnotation = Group + "/health"
+	// ClusterOperatorAnnotation names the reported ClusterOperator that those rules feed. The default is the object's component.
+	ClusterOperatorAnnotation = Group + "/cluster-operator"
 	// ComponentAnnotation names the optional component that an object belongs to.
 	ComponentAnnotation = Group + "/component"
 	// IgnoredFieldsAnnotation is a JSON list of the paths in an object that the settings leave to others.

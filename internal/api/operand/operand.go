@@ -108,6 +108,8 @@ type extension struct {
 	Images map[string]string `json:"operandImages"`
 	// Templates gives, for each DaemonSet, the digest of the last pod template that was fully rolled out.
 	Templates map[string]string `json:"daemonSetTemplates"`
+	// Settled gives, for each object with health rules, the digest of the last manifest with which it was ready.
+	Settled map[string]string `json:"readyManifests,omitempty"`
 }
 
 func extensionOf(status configv1.ClusterOperatorStatus) extension {
@@ -129,9 +131,14 @@ func Templates(status configv1.ClusterOperatorStatus) map[string]string {
 	return extensionOf(status).Templates
 }
 
-// SetExtension records what Images and Templates return.
-func SetExtension(status *configv1.ClusterOperatorStatus, images, templates map[string]string) {
-	e := extension{APIVersion: names.APIVersion, Images: map[string]string{}, Templates: map[string]string{}}
+// Settled returns, for each object with health rules, the digest of the last manifest with which it was ready.
+func Settled(status configv1.ClusterOperatorStatus) map[string]string {
+	return extensionOf(status).Settled
+}
+
+// SetExtension records what Images, Templates and Settled return.
+func SetExtension(status *configv1.ClusterOperatorStatus, images, templates, settled map[string]string) {
+	e := extension{APIVersion: names.APIVersion, Images: map[string]string{}, Templates: map[string]string{}, Settled: settled}
 	maps.Copy(e.Images, images)
 	maps.Copy(e.Templates, templates)
 	status.Extension.Raw, _ = json.Marshal(e) // Strings cannot fail.

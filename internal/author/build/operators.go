@@ -22,7 +22,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 )
 
-// addOperators gives each component that has workloads a reported ClusterOperator, unless it ships its own.
+// addOperators gives each component that has workloads or health rules a reported ClusterOperator, unless it ships its own.
 func (b *builder) addOperators() error {
 	var errs []error
 	for _, c := range b.components {
@@ -55,13 +55,16 @@ func (b *builder) reportable(c *component, o *object) bool {
 func (b *builder) addOperator(c *component) error {
 	status := configv1.ClusterOperatorStatus{Versions: []configv1.OperandVersion{{Name: operand.Operator, Version: b.Version}}}
 	for _, i := range c.operands {
-		if !slices.ContainsFunc(i.uses, func(u use) bool { return u.component == c && b.runs(u) }) {
-			return b.Spec.errorAt(i.at, "no Deployment, DaemonSet or StatefulSet that every cluster gets of %s runs %s, so its version cannot be reported; list it under images instead", c.Name, i.Name)
+		if !c.reportsByRule(i.Name) && !slices.ContainsFunc(i.uses, func(u use) bool { return u.component == c && b.runs(u) }) {
+			return b.Spec.errorAt(i.at, "no Deployment, DaemonSet or StatefulSet that every cluster gets of %s runs %s, so its version cannot be reported; list it under images instead, or name it in a health rule", c.Name, i.Name)
 		}
 		if i.Unpinned {
 			return b.Spec.errorAt(i.at, "an operand must be pinned; list %s under images instead", i.Name)
 		}
 		status.Versions = append(status.Versions, configv1.OperandVersion{Name: i.Name, Version: cmp.Or(i.Version, i.pinned)})
+	}
+	if err := b.addRuleVersions(c, &status); err != nil {
+		return err
 	}
 	relate := func(ref configv1.ObjectReference) {
 		if !slices.Contains(status.RelatedObjects, ref) {
@@ -75,7 +78,7 @@ func (b *builder) addOperator(c *component) error {
 			relate(configv1.ObjectReference{Group: o.kind().Group, Resource: kinds.Of(o.id().GroupKind()).WorkloadResource, Namespace: o.GetNamespace(), Name: o.GetName()})
 		}
 	}
-	if len(status.RelatedObjects) == 0 {
+	if len(status.RelatedObjects)+len(c.rules) == 0 {
 		return nil
 	}
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&status)

@@ -10,6 +10,7 @@ import (
 
 	kjson "sigs.k8s.io/json"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/healthrule"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
@@ -21,6 +22,8 @@ type component struct {
 	objects []*object
 	// operands are those that its generated ClusterOperator lists.
 	operands []*image
+	// rules are the health rules of all its objects.
+	rules []healthrule.Rule
 }
 
 // generated returns an object that stems from a place in the release file.

@@ -2,7 +2,6 @@ package build
 
 import (
 	"errors"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"net/url"
 	"regexp"
 	"slices"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/typedfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
@@ -75,6 +75,8 @@ type Component struct {
 	Enabled  *bool `json:"enabled"`
 	// Operands, if nil, are all the images that the component's workloads run.
 	Operands []Image `json:"operands"`
+	// Health says when objects of other kinds than workloads are ready.
+	Health []HealthRule `json:"health"`
 	// Deadline is how long the component may take in an update.
 	Deadline settings.Duration `json:"deadline"`
 	Helm     Helm              `json:"helm"`
@@ -220,6 +222,7 @@ func (c *complaints) component(component *Component, imageNames map[string]bool)
 		component.at.Key("capability"), "%q is not one of ClusterVersion's capabilities", component.Capability)
 	c.unless(component.Optional || component.Enabled == nil, component.at.Key("enabled"), "it is only for a component with optional: true")
 	c.unless(component.Deadline == "" || component.Deadline.Value() > 0, component.at.Key("deadline"), "%q is not a time such as 90s, 20m or 1h30m", component.Deadline)
+	c.health(component)
 	for j := range component.Operands {
 		at := component.at.Key("operands").Index(j)
 		c.image(&component.Operands[j], at, imageNames)

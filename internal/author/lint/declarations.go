@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"io/fs"
 	"path"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
-	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 const (
@@ -19,12 +17,6 @@ const (
 	// OperatorTooOld is what is wrong with a release whose operator does not know its declarations.
 	OperatorTooOld = "the release has parameters or optional components, but its operator would ignore them, since it has no UpdateSettings CRD with spec.parameters"
 )
-
-// honoursDeclarations reports whether an object shows that its operator knows parameters and optional components.
-func (o *object) honoursDeclarations() bool {
-	known, _ := settings.KnownTo([]*payload.Manifest{o.manifest}) // Another check reports a CRD that cannot be read.
-	return known["parameters"] != nil
-}
 
 // checkDeclarations reads and checks the parameters and optional components, and substitutes the parameters.
 func (l *linter) checkDeclarations(fsys fs.FS) {
@@ -48,8 +40,7 @@ func (l *linter) checkDeclarations(fsys fs.FS) {
 	for _, f := range l.declared.Check() {
 		report(Error, "declaration", "", "%s: %s: %s", names.DeclarationsKey, yamlpath.Path(f.Path), f.Message)
 	}
-	own := slices.DeleteFunc(slices.Clone(l.objects), func(o *object) bool { return path.Dir(o.file) != ownDir })
-	if !l.declared.IsZero() && len(own) > 0 && !slices.ContainsFunc(own, (*object).honoursDeclarations) {
+	if !l.declared.IsZero() && l.operatorLacks("parameters") {
 		report(Error, "declaration", "", "%s", OperatorTooOld)
 	}
 	used := l.substitute()

@@ -117,10 +117,12 @@ func Run(fsys fs.FS, options Options) Result {
 		l.checkRepeats(o)
 		l.checkText(o)
 		l.checkImages(o)
+		l.checkHealth(o, schemas)
 	}
 	for _, c := range clusters {
 		l.checkOrder(c)
 		l.checkOperators(c)
+		l.checkRuled(c)
 		l.checkWebhooks(c)
 	}
 	for _, c := range clusters {

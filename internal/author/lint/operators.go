@@ -79,8 +79,8 @@ func (l *linter) ownWorkloads(c cluster, o *object, co *configv1.ClusterOperator
 // checkReported makes sure that the operator can report each version that the manifest lists.
 func (l *linter) checkReported(c cluster, o *object, co *configv1.ClusterOperator) {
 	ids := operand.Workloads(co.Status.RelatedObjects)
-	if len(ids) == 0 {
-		l.report(Error, "cluster-operator", o, yamlpath.Path{"status", "relatedObjects"}, "it is reported, but status.relatedObjects names no Deployment, DaemonSet or StatefulSet with its namespace")
+	if len(ids) == 0 && len(ruledBy(l.objects, co.Name)) == 0 {
+		l.report(Error, "cluster-operator", o, yamlpath.Path{"status", "relatedObjects"}, "it is reported, but status.relatedObjects names no Deployment, DaemonSet or StatefulSet with its namespace, and no object has health rules for it")
 		return
 	}
 	var running []string
@@ -93,12 +93,16 @@ func (l *linter) checkReported(c cluster, o *object, co *configv1.ClusterOperato
 			})
 		}
 	}
+	var byRule []string
+	for _, ruled := range ruledBy(c.objects, co.Name) {
+		byRule = append(byRule, ruled.operands()...)
+	}
 	shipped := !slices.ContainsFunc(ids, func(id payload.ID) bool { return c.first[id] == nil })
 	for i, v := range co.Status.Versions {
 		at := yamlpath.Path{"status", "versions"}.Index(i)
 		isWanted := func(image string) bool { return operand.Matches(v, image, l.release.Images) }
 		switch {
-		case v.Name == operand.Operator || strings.Contains(v.Version, "0.0.1-snapshot"):
+		case v.Name == operand.Operator || strings.Contains(v.Version, "0.0.1-snapshot") || slices.Contains(byRule, v.Name):
 		case !operand.IsPullSpec(v.Version) && !slices.ContainsFunc(l.release.Images, func(image payload.Image) bool { return isWanted(image.PullSpec) }):
 			l.report(Error, "operand-image", o, at, "image-references has no image with the version %s=%s", v.Name, v.Version)
 		case shipped && !slices.ContainsFunc(running, isWanted):

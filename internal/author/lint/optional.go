@@ -80,6 +80,11 @@ func (l *linter) checkWithout(all cluster, off parameter.Component) {
 					needs(yamlpath.Path{"status", "relatedObjects"}, "its workload", all.first[id])
 				}
 			}
+			for _, ruled := range ruledBy(all.objects, co.Name) {
+				if lost(ruled.id) && len(ruled.operands()) > 0 {
+					needs(yamlpath.Path{"status", "versions"}, "what reports its operand", ruled)
+				}
+			}
 		}
 	}
 }

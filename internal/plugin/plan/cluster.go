@@ -227,6 +227,7 @@ func (p *planner) operands(ctx context.Context) error {
 	}
 	p.plan.Operands = movingOperands(operand.Table(operators, p.selection.Applied, p.target.Images, earlier))
 	p.warnOfHealth(operators)
+	p.warnOfUnready(ctx)
 	p.checkWorkloads(ctx, operators, earlier)
 	return nil
 }

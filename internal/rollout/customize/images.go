@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/healthrule"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
@@ -109,7 +110,7 @@ func (w *work) reportPatchedImages() {
 		if err != nil {
 			continue // Its step reports that.
 		}
-		replaced := w.replacedImages(operand.Workloads(status.RelatedObjects))
+		replaced := slices.Concat(w.replacedImages(operand.Workloads(status.RelatedObjects)), w.replacedInRuled(d.ID.Name))
 		for i, version := range workload.Maps(d.edit(), "status", "versions") {
 			if j := slices.IndexFunc(replaced, func(r [2]string) bool { return operand.Matches(status.Versions[i], r[0], w.release.Images) }); j >= 0 && version["name"] != operand.Operator {
 				version["version"] = operand.AsPullSpec(replaced[j][1])
@@ -130,6 +131,36 @@ func (w *work) replacedImages(workloads []payload.ID) (replaced [][2]string) {
 			if had[name] != "" && had[name] != has[name] {
 				replaced = append(replaced, [2]string{had[name], has[name]})
 			}
+		}
+	}
+	return replaced
+}
+
+// replacedInRuled is replacedImages for the objects whose health rules feed a ClusterOperator.
+func (w *work) replacedInRuled(clusterOperator string) (replaced [][2]string) {
+	var compare func(before, after any)
+	compare = func(before, after any) {
+		switch had := before.(type) {
+		case string:
+			if has, _ := after.(string); has != "" && has != had && pinnedImage.MatchString(had) {
+				replaced = append(replaced, [2]string{had, has})
+			}
+		case map[string]any:
+			has, _ := after.(map[string]any)
+			for _, key := range slices.Sorted(maps.Keys(had)) {
+				compare(had[key], has[key])
+			}
+		case []any:
+			has, _ := after.([]any)
+			for i := range min(len(had), len(has)) {
+				compare(had[i], has[i])
+			}
+		}
+	}
+	for _, d := range w.drafts {
+		if _, name := healthrule.Of(d.Manifest); d.content != nil && name == clusterOperator && builtIn(d.GVK()) == nil {
+			original, _ := d.Object() // It was decoded when the release was loaded.
+			compare(original.Object, d.content)
 		}
 	}
 	return replaced

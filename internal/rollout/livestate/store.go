@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/healthrule"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
@@ -30,8 +31,14 @@ type Store struct {
 	wake func(topic payload.ID)
 
 	mu      sync.Mutex
-	watches map[watch.Spec]*shared
-	held    map[User][]watch.Spec
+	watches map[watchKey]*shared
+	held    map[User][]watchKey
+}
+
+// watchKey tells watches apart. rules is set for one that judges its object by those health rules.
+type watchKey struct {
+	watch.Spec
+	rules string
 }
 
 type shared struct {
@@ -41,13 +48,13 @@ type shared struct {
 
 // NewStore returns a store that calls wake, which must not block, with the topic of each change.
 func NewStore(hub *watch.Hub, wake func(topic payload.ID)) *Store {
-	return &Store{hub: hub, wake: wake, watches: map[watch.Spec]*shared{}, held: map[User][]watch.Spec{}}
+	return &Store{hub: hub, wake: wake, watches: map[watchKey]*shared{}, held: map[User][]watchKey{}}
 }
 
 // View gathers the watches and topics of one turn.
 type View struct {
 	store *Store
-	specs []watch.Spec
+	specs []watchKey
 	// Topics are woken when something that the view has read changes.
 	Topics []payload.ID
 }
@@ -89,12 +96,16 @@ func (s *Store) release(user User) {
 }
 
 func use[T any](v *View, spec watch.Spec, summarize func(*unstructured.Unstructured) T, topic func(watch.Key) payload.ID) *watch.Source[T] {
+	return useKeyed(v, watchKey{Spec: spec}, summarize, topic)
+}
+
+func useKeyed[T any](v *View, spec watchKey, summarize func(*unstructured.Unstructured) T, topic func(watch.Key) payload.ID) *watch.Source[T] {
 	s := v.store
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	w := s.watches[spec]
 	if w == nil {
-		w = &shared{source: watch.Start(s.hub, spec, summarize, func(key watch.Key) { s.wake(topic(key)) })}
+		w = &shared{source: watch.Start(s.hub, spec.Spec, summarize, func(key watch.Key) { s.wake(topic(key)) })}
 		s.watches[spec] = w
 	}
 	w.users++
@@ -129,4 +140,15 @@ func (v *View) Whole(resource kube.Resource, id payload.ID) *Source {
 	v.Topics = append(v.Topics, id)
 	spec := watch.Spec{Resource: resource.GroupVersionResource, Namespace: id.Namespace, Name: id.Name}
 	return use(v, spec, Summarize, func(watch.Key) payload.ID { return id })
+}
+
+// Judged is Named, with the verdict of health rules that the object does not carry itself.
+func (v *View) Judged(resource kube.Resource, id payload.ID, rules string) *Source {
+	v.Topics = append(v.Topics, id)
+	spec := watch.Spec{Resource: resource.GroupVersionResource, Namespace: id.Namespace, Name: id.Name}
+	return useKeyed(v, watchKey{spec, rules}, func(object *unstructured.Unstructured) *Summary {
+		summary := summarizeMetadata(object)
+		summary.Ruled = new(healthrule.Judge(rules, object))
+		return summary
+	}, func(watch.Key) payload.ID { return id })
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/healthrule"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
@@ -21,6 +22,9 @@ type Summary struct {
 	ownership.State
 	// Terminating describes its deletion, while that is under way.
 	Terminating string
+
+	// Ruled is what its health rules make of its status, if it has any.
+	Ruled *healthrule.Verdict
 
 	// At most one of these is set, by kind.
 	Health   *workload.Health
@@ -56,6 +60,9 @@ type Operator struct {
 func Summarize(object *unstructured.Unstructured) *Summary {
 	summary := summarizeMetadata(object)
 	summary.State, summary.Health = ownership.Inspect(object), workload.Judge(object)
+	if rules, found, _ := unstructured.NestedString(object.Object, "metadata", "annotations", names.HealthAnnotation); found {
+		summary.Ruled = new(healthrule.Judge(rules, object))
+	}
 	switch object.GroupVersionKind().GroupKind() {
 	case kinds.CRD:
 		summary.CRD = crdStatus(object)

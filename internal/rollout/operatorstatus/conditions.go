@@ -35,7 +35,7 @@ func (f *finding) add(reason string, immediate bool, parts ...string) {
 }
 
 // conditions completes a status that has its versions.
-func (in Input) conditions(status configv1.ClusterOperatorStatus, all []workloadState) Outcome {
+func (in Input) conditions(status configv1.ClusterOperatorStatus, all []workloadState, objects []objectState) Outcome {
 	var unavailable, progressing, degraded finding
 	var notes []string
 	// A component that is at its versions is not rolling out just because a pod is being replaced.
@@ -61,15 +61,28 @@ func (in Input) conditions(status configv1.ClusterOperatorStatus, all []workload
 			degraded.add("PodFailing", false, name, w.Pods.Trouble)
 		}
 	}
-	if len(all) == 0 {
-		degraded.add("NoWorkloads", true, "status.relatedObjects in the release's manifest names no Deployment, DaemonSet or StatefulSet")
+	for _, o := range objects {
+		name := o.ID.String()
+		if o.Verdict.Failed {
+			unavailable.add(objectFailed, true, name, o.Verdict.Cause)
+			degraded.add(objectFailed, true, name, o.Verdict.Cause)
+		} else if o.Verdict.Cause != "" {
+			unavailable.add(objectNotReady, false, name, o.Verdict.Cause)
+		}
+		if o.pending != "" {
+			progressing.add(objectNotReady, moving, name, o.pending)
+		}
+	}
+	if len(all) == 0 && !in.HasRules {
+		degraded.add("NoWorkloads", true, "status.relatedObjects in the release's manifest names no Deployment, DaemonSet or StatefulSet, and no object has health rules for it")
 		unavailable.add(workload.NotAvailable, true, degraded.causes...)
 	}
 	out := Outcome{Since: Clocks{}}
 	if moving && len(progressing.causes) == 0 {
 		for _, want := range in.Manifest.Versions {
 			if have := versionOf(status.Versions, want.Name); have != want.Version && want.Name != operand.Operator {
-				exempt := in.exemption(want, all)
+				_, by := in.reportedBy(want, objects)
+				exempt := cmp.Or(in.exemption(want, all), by.Exempt)
 				progressing.add("OtherVersionRunning", true, want.Name+" is at "+cmp.Or(have, "no known version")+", wants "+want.Version, exempt)
 				out.Exempt = cmp.Or(out.Exempt, exempt)
 			}

@@ -1,4 +1,5 @@
-// Package operatorstatus decides the status of a reported ClusterOperator from its workloads. It is pure.
+// Package operatorstatus decides the status of a reported ClusterOperator from its workloads, and from
+// the objects that have health rules. It is pure.
 package operatorstatus
 
 import (
@@ -21,6 +22,9 @@ type Input struct {
 	// workloads may be the previous release's, so only conditions change.
 	Reached   bool
 	Workloads []Workload
+	Objects   []Object
+	// HasRules is set if the release has health rules for the ClusterOperator, even if this cluster gets none of their objects.
+	HasRules bool
 	// Images is the release's list, and Earlier that of the release before.
 	Images, Earlier payload.Images
 	Now             time.Time
@@ -50,13 +54,18 @@ func Decide(in Input) Outcome {
 	status := configv1.ClusterOperatorStatus{Versions: in.Live.Versions, RelatedObjects: in.Live.RelatedObjects}
 	images := operand.Images(in.Live)
 	all, templates := in.assessAll()
+	objects, settled, settling := in.assessObjects()
 	if in.Reached {
-		status.RelatedObjects = in.Manifest.RelatedObjects
-		status.Versions, images = in.versions(all)
+		status.RelatedObjects = in.relatedObjects()
+		status.Versions, images = in.versions(all, objects)
 	}
-	operand.SetExtension(&status, images, templates)
-	out := in.conditions(status, all)
+	operand.SetExtension(&status, images, templates, settled)
+	out := in.conditions(status, all, objects)
+	if settling > 0 {
+		out.After = min(cmp.Or(out.After, settling), settling)
+	}
 	out.Changed = !slices.Equal(out.Status.Versions, in.Live.Versions) || !slices.Equal(out.Status.RelatedObjects, in.Live.RelatedObjects) ||
+		!maps.Equal(settled, operand.Settled(in.Live)) ||
 		!maps.Equal(images, operand.Images(in.Live)) || !maps.Equal(templates, operand.Templates(in.Live)) || slices.ContainsFunc(out.Status.Conditions, func(c configv1.ClusterOperatorStatusCondition) bool {
 		old := find(in.Live, c.Type)
 		return old.Status != c.Status || old.Reason != c.Reason || old.Message != c.Message
@@ -74,19 +83,29 @@ func versionOf(versions []configv1.OperandVersion, name string) string {
 }
 
 // versions returns what to report for each operand, and the image behind each.
-func (in Input) versions(all []workloadState) ([]configv1.OperandVersion, map[string]string) {
+func (in Input) versions(all []workloadState, objects []objectState) ([]configv1.OperandVersion, map[string]string) {
 	known := operand.Images(in.Live)
 	next, images := map[string]string{}, map[string]string{}
-	complete := len(all) > 0 && !slices.ContainsFunc(all, func(w workloadState) bool { return !w.isRolledOut() })
+	complete := (len(all) > 0 || in.HasRules) && !slices.ContainsFunc(all, func(w workloadState) bool { return !w.isRolledOut() }) &&
+		!slices.ContainsFunc(objects, func(o objectState) bool { return o.pending != "" })
 	for _, want := range in.Manifest.Versions {
 		if want.Name == operand.Operator {
 			continue
 		}
 		image := in.running(want, all)
+		switch reported, _ := in.reportedBy(want, objects); {
+		case reported == "" || image != "" && in.isWanted(want, reported): // The workloads decide.
+		case operand.IsPullSpec(reported):
+			image = reported
+		case in.isWanted(want, reported):
+			next[want.Name] = want.Version
+		default:
+			next[want.Name], image = reported, ""
+		}
 		if image != "" {
 			next[want.Name], images[want.Name] = in.version(want, image, known[want.Name]), image
 		}
-		complete = complete && image != "" && next[want.Name] == want.Version
+		complete = complete && next[want.Name] != "" && next[want.Name] == want.Version
 	}
 	if complete {
 		next[operand.Operator] = versionOf(in.Manifest.Versions, operand.Operator)

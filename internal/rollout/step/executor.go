@@ -81,9 +81,10 @@ func New(cluster Cluster, release Manifests, inputs desiredstate.Inputs) *Execut
 		reporters: map[payload.ID]*reporter{},
 	}
 	related := &workloadReader{client: e.Client, inventory: e.Inventory, observer: e.Observer, release: release, applied: e.applied}
+	objects := release.ruledObjects(e.applied)
 	for id, m := range e.applied {
 		if order.Reported(m) {
-			e.operators.reporters[id] = newReporter(release, related)
+			e.operators.reporters[id] = newReporter(release, related, objects[id.Name])
 		}
 	}
 	return e

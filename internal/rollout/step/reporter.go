@@ -26,6 +26,8 @@ import (
 type reporter struct {
 	release Manifests
 	related *workloadReader
+	// objects is nil if the release has no health rules for it.
+	objects []ruled
 
 	mu sync.Mutex
 	reportState
@@ -41,11 +43,13 @@ type reportState struct {
 	since operatorstatus.Clocks
 	// deleted holds the last pod that was deleted of each StatefulSet.
 	deleted map[payload.ID]types.UID
+	// sighted holds the last write of each object with health rules.
+	sighted map[payload.ID]sighting
 }
 
-func newReporter(release Manifests, related *workloadReader) *reporter {
-	state := reportState{planned: map[payload.ID]operatorstatus.Workload{}, deleted: map[payload.ID]types.UID{}}
-	return &reporter{release: release, related: related, reportState: state}
+func newReporter(release Manifests, related *workloadReader, objects []ruled) *reporter {
+	state := reportState{planned: map[payload.ID]operatorstatus.Workload{}, deleted: map[payload.ID]types.UID{}, sighted: map[payload.ID]sighting{}}
+	return &reporter{release: release, related: related, objects: objects, reportState: state}
 }
 
 // untilStalled returns how long it is until trouble has lasted long enough to be worth a watch on Events.
@@ -113,7 +117,9 @@ func (r *reporter) report(ctx context.Context, t *turn, source *livestate.Source
 	}
 	// A quick restart shows only in the pod, so pods are watched until the whole release is complete.
 	watchPods := r.reached && t.Mode != order.Reconcile || len(r.since) > 0 || operatorstatus.Progressing(in.Live)
-	synced = true
+	if synced, err = r.readObjects(ctx, t, &in); err != nil {
+		return outcome, false, err
+	}
 	for _, id := range operand.Workloads(related) {
 		w, seen, err := r.related.read(ctx, t, &r.reportState, id, watchPods)
 		if err != nil {
@@ -121,7 +127,8 @@ func (r *reporter) report(ctx context.Context, t *turn, source *livestate.Source
 		}
 		in.Workloads, synced = append(in.Workloads, w), synced && seen
 	}
-	if !synced {
+	// The release before may have had rules only for objects that this one lacks.
+	if !synced || !r.reached && len(in.Workloads)+len(in.Objects) == 0 {
 		return outcome, false, nil
 	}
 	outcome = operatorstatus.Decide(in)
