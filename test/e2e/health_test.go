@@ -82,12 +82,15 @@ func (w *world) setReady(t *testing.T, d doc, status, message, more string) {
 	w.patch(t, d, fmt.Sprintf("{status: {conditions: [{type: Ready, status: %q, reason: Checked, message: %q, lastTransitionTime: '2026-01-01T00:00:00Z', %s}]}}", status, message, more), "status")
 }
 
-// listed waits until the real oc lists a ClusterOperator in a row that matches.
-func (w *world) listed(t *testing.T, row string) {
+// listed waits until the real oc lists a ClusterOperator in a row that starts so, and its conditions have every text.
+func (w *world) listed(t *testing.T, row string, texts ...string) {
 	t.Helper()
 	testenv.Eventually(t, func() error {
 		if table := w.OC(t, "get", "clusteroperators"); !regexp.MustCompile("(?m)^" + strings.ReplaceAll(row, " ", " +")).MatchString(table) {
 			return fmt.Errorf("no row matches %q in:\n%s", row, table)
+		}
+		if messages := w.OC(t, "get", "clusteroperator", strings.Fields(row)[0], "-o", "jsonpath={.status.conditions[*].message}"); lacking(messages, texts...) != "" {
+			return fmt.Errorf("%q is missing from: %s", lacking(messages, texts...), messages)
 		}
 		return nil
 	})
@@ -101,8 +104,8 @@ func TestHealthRules(t *testing.T) {
 
 	// An install waits for objects that have no status.
 	w.Start(t, sandbox.OperatorOptions{})
-	w.listed(t, "db False True False .*cluster .*orders.*: it has no status yet")
-	w.listed(t, "tls False True False .*certificate .*shop.*: it has no status yet")
+	w.listed(t, "db False True False", "cluster", "orders", "it has no status yet")
+	w.listed(t, "tls False True False", "certificate", "shop", "it has no status yet")
 	w.setReady(t, certificate, "True", "issued", "observedGeneration: 1")
 	w.listed(t, "tls 1.0.0 True False False")
 	w.Condition(t, progressing, yes, "waiting on db")
@@ -112,7 +115,7 @@ func TestHealthRules(t *testing.T) {
 
 	// The Certificate's Ready=True is for the generation before.
 	w.Force(t, to.Image)
-	w.listed(t, "tls 1.0.0 True True False .*Ready is for generation 1")
+	w.listed(t, "tls 1.0.0 True True False", "Ready is for generation 1")
 	w.setReady(t, certificate, "False", "the issuer is down", "observedGeneration: 2")
 	w.Condition(t, progressing, yes, "waiting on tls", "Ready=False Checked: the issuer is down")
 	contains(t, w.CVO(t, "status"), "the issuer is down")
@@ -122,13 +125,13 @@ func TestHealthRules(t *testing.T) {
 
 	// The database's Ready=True names no generation, and is from before the change.
 	w.setReady(t, certificate, "True", "issued", "observedGeneration: 2")
-	w.listed(t, "db 1.0.0 True True False .*names no generation")
+	w.listed(t, "db 1.0.0 True True False", "names no generation")
 	w.patch(t, database, "{status: {phase: Unrecoverable, phaseReason: no volume is left}}", "status")
 	w.Condition(t, failing, yes, "db", "no volume is left")
 	w.listed(t, "db 1.0.0 False True True")
 	w.patch(t, database, "{status: {phase: Upgrading}}", "status")
 	w.Condition(t, failing, no)
-	w.listed(t, "db 1.0.0 True True False .*postgres is at 16.0.0, wants 17.0.0")
+	w.listed(t, "db 1.0.0 True True False", "postgres is at 16.0.0, wants 17.0.0")
 	w.expect(t, frontPage, ".data.version", "1.0.0")
 	w.patch(t, database, fmt.Sprintf("{status: {image: %q}}", postgresImage(17)), "status")
 	w.Complete(t, to)

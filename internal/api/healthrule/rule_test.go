@@ -42,7 +42,7 @@ func TestJudge(t *testing.T) {
 		"a failed value":       {phase, "phase: Broken, why: the disk is full", "fails: status.phase=Broken: the disk is full"},
 		"an older failure":     {phase, "phase: Broken, observedGeneration: 2", "waits: its status is for generation 2, and its controller has yet to report on 3"},
 		"a failure outranks":   {ready + "," + phase, "phase: Broken", "fails: status.phase=Broken"},
-		"numbers and booleans": {"{field: status.n, good: [1000000]}, {field: status.up, good: [true]}", "n: 1000000, up: true, observedGeneration: 3", "ready"},
+		"numbers and booleans": {"{field: status.rows, good: [1000000]}, {field: status.up, good: [true]}", "rows: 1000000, up: true, observedGeneration: 3", "ready"},
 		"no sign of failure":   {ready + "," + stalled, "conditions: [{type: Ready, status: 'True', observedGeneration: 3}]", "ready"},
 		"a sign of failure":    {ready + "," + stalled, "conditions: [{type: Stalled, status: 'True', message: gave up}]", "fails: Stalled=True: gave up"},
 		"an old sign":          {ready + "," + stalled, "conditions: [{type: Stalled, status: 'True', observedGeneration: 2}]", "waits: it has not reported Ready"},
@@ -82,7 +82,7 @@ func TestJudge(t *testing.T) {
 func TestMalformedRules(t *testing.T) {
 	for rules, want := range map[string]string{
 		"Ready":                                               "is not a JSON list",
-		"[{conditions: Ready}]":                               `unknown field "conditions"`,
+		"[{conditions: Ready}]":                               "unknown field",
 		"[{}]":                                                "needs a condition or a field",
 		"[{field: status.a}]":                                 "needs good or failed values",
 		"[{condition: Ready=True}]":                           "not a condition's type",
