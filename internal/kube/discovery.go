@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/version"
 )
 
 // missLifetime is how long "not served" is cached, so that the objects which wait for one CRD share a request.
@@ -53,6 +54,21 @@ func (c *Client) AnyVersion(ctx context.Context, gvk schema.GroupVersionKind) (R
 		}
 	}
 	return Resource{}, err
+}
+
+// Serves asks the server whether it serves a kind now, whatever is known of that already.
+func (c *Client) Serves(ctx context.Context, gvk schema.GroupVersionKind) (bool, error) {
+	if err := c.discover(ctx, gvk.GroupVersion()); err != nil {
+		return false, err
+	}
+	_, ok, _ := c.cached(gvk)
+	return ok, nil
+}
+
+// Version asks the server for its version of Kubernetes.
+func (c *Client) Version(ctx context.Context) (info version.Info, err error) {
+	err = c.getJSON(ctx, "/version", &info)
+	return info, err
 }
 
 // Forget drops what is known of a kind, after the server has stopped serving it.

@@ -21,6 +21,7 @@ func (l *loop) act(ctx context.Context, f facts, d decision, stored bool) error 
 	}
 	l.releases.loaded = d.Loaded
 	l.releases.selector.Retain(d.Loaded)
+	want(l.platform, d.AskPlatform)
 	want(l.releases.current, d.FetchCurrent)
 	want(l.releases.candidate, d.FetchCandidate)
 	want(l.settingsTrial, d.TrySettings)

@@ -3,6 +3,7 @@ package cvo
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
@@ -27,6 +28,8 @@ type watches struct {
 	egress  *clusterconfig.EgressWatches
 	// operators and crds are shared with the steps.
 	operators, crds *livestate.Source
+	// apiChanges counts what the hub has told of APIs that may have changed.
+	apiChanges *atomic.Int64
 }
 
 // startWatches starts watches that last until ctx ends. Each change goes to wake, and asks for a
@@ -38,10 +41,15 @@ func startWatches(ctx context.Context, client *kube.Client, guard *watch.Restore
 			q.add()
 		}
 	}
-	hub := watch.NewHub(ctx, client, func(group string) { changed(payload.ID{Group: group}) })
+	apiChanges := &atomic.Int64{}
+	hub := watch.NewHub(ctx, client, func(group string) {
+		changed(payload.ID{Group: group})
+		apiChanges.Add(1)
+		q.add()
+	})
 	hub.Guard(guard)
 	w := &watches{
-		hub: hub, objects: livestate.NewStore(hub, changed),
+		hub: hub, apiChanges: apiChanges, objects: livestate.NewStore(hub, changed),
 		cluster: clusterconfig.Watch(hub, config.Name, q.add), egress: clusterconfig.WatchEgress(hub, q.add),
 	}
 	if !config.InCluster && !config.HyperShift {
@@ -104,6 +112,7 @@ func (l *loop) gather(ctx context.Context, now time.Time) facts {
 	f.Asked, f.autoUpdate = f.request.Target, l.config.AutoUpdate || f.Settings.AutoUpdate
 
 	f.Running = l.runner.running()
+	f.Platform, f.APIChanges = l.platform.Latest().Out, l.watches.apiChanges.Load()
 	f.CurrentFetch, f.CandidateFetch = l.releases.current.Latest(), l.releases.candidate.Latest()
 	f.SettingsTrial, f.GateAnswers = l.settingsTrial.Latest(), l.gates.Latest().Out
 	if f.Running != nil && f.Egress.HasSynced {

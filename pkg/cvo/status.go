@@ -31,6 +31,9 @@ func (d decision) shown() (*accept.Selected, *rollout.Report) {
 func statusInput(f facts, d decision) status.Input {
 	in := rolloutInput(f, d)
 	in.Keep(f.Version.Status)
+	if d.Accept == nil {
+		in.Unreadable = d.Unmet
+	}
 	in.ReleaseAccepted, in.Invalid, in.RolledBack = d.Condition, f.request.Condition(), d.rolledBack
 
 	release, report := d.shown()

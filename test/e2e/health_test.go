@@ -118,7 +118,12 @@ func TestHealthRules(t *testing.T) {
 	w.listed(t, "tls 1.0.0 True True False", "Ready is for generation 1")
 	w.setReady(t, certificate, "False", "the issuer is down", "observedGeneration: 2")
 	w.Condition(t, progressing, yes, "waiting on tls", "Ready=False Checked: the issuer is down")
-	contains(t, w.CVO(t, "status"), "the issuer is down")
+	testenv.Eventually(t, func() error {
+		if shown := w.CVO(t, "status"); !strings.Contains(shown, "the issuer is down") {
+			return fmt.Errorf("status lacks the cause:\n%s", shown)
+		}
+		return nil
+	})
 	contains(t, w.CVO(t, "plan", to.Image), "would wait for tls", "the issuer is down")
 	w.Condition(t, failing, no)
 	w.expect(t, database, ".spec.imageName", postgresImage(16))

@@ -108,6 +108,9 @@ const DeclarationsKey = Group + "/declarations"
 // SafeguardsKey holds, in a release's metadata, its deadlines and the versions that it is reversible to.
 const SafeguardsKey = Group + "/safeguards"
 
+// RequirementsKey holds, in a release's metadata, the versions of Kubernetes and the APIs that it needs.
+const RequirementsKey = Group + "/requirements"
+
 // SteersRollout reports whether a label or annotation says where or how an object is applied.
 func SteersRollout(key string) bool {
 	domain, _, _ := strings.Cut(key, "/")

@@ -87,6 +87,7 @@ func Build(ctx context.Context, in Input) (*Output, error) {
 		b.describe,
 		b.declareChoices,
 		b.declareSafeguards,
+		b.declareRequirements,
 		b.readComponents,
 		b.checkRunAnnotations,
 		b.noteLateControllers,

@@ -14,6 +14,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requirement"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/typedfile"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
@@ -37,6 +38,8 @@ type Spec struct {
 	URL        string   `json:"url"`
 	// ReversibleTo lists the versions to which a cluster can go back from this one.
 	ReversibleTo []string `json:"reversibleTo"`
+	// Requires, if set, is what a cluster must have before it takes the release.
+	Requires *requirement.Requirements `json:"requires"`
 	// Created is a date or an RFC 3339 time.
 	Created  string   `json:"created"`
 	Profiles []string `json:"profiles"`
@@ -193,6 +196,11 @@ func (s *Spec) check() []error {
 	}
 	for _, fault := range (parameter.Declarations{Parameters: s.Parameters}).Check() {
 		c.unless(false, fault.Path, "%s", fault.Message)
+	}
+	if s.Requires != nil {
+		for _, fault := range s.Requires.Check() {
+			c.unless(false, yamlpath.Parse("requires."+fault.Field), "%s", fault.Message)
+		}
 	}
 	componentNames, imageNames, level := map[string]bool{}, map[string]bool{names.Operator: true}, firstRunLevel-1
 	for i := range s.Components {

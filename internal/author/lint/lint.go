@@ -103,6 +103,7 @@ func Run(fsys fs.FS, options Options) Result {
 	l.load(fsys)
 	l.minor = cmp.Or(options.KubernetesMinor, ownKubernetes(l.release.Images), builtin.NewestMinor)
 	l.checkDeclarations(fsys)
+	l.checkRequirements(fsys)
 	clusters := l.clusters()
 	schemas := schemasOf(l.objects)
 	for _, o := range l.objects {

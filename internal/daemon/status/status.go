@@ -46,7 +46,7 @@ type Input struct {
 	Capabilities capability.Set
 	// Operators holds the verdict on each operator of the release, whether or not it has been reached.
 	Operators []clusteroperator.Verdict
-	// Unreadable, if set, says which input of the rollout cannot be read.
+	// Unreadable, if set, is Failing for a rollout that cannot run: an input cannot be read, or a requirement is not met.
 	Unreadable *cvstatus.Condition
 	Paused     bool
 	// Settings is nil if nothing is known of them. Unless they are halted, they come with Release.

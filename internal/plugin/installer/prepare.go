@@ -50,6 +50,12 @@ func (in Installer) Prepare(ctx context.Context, release *payload.Release, profi
 	}
 	p := &Prepared{options: options, profile: profile, state: state, Undeclared: customized.Undeclared}
 	p.Repeat = len(state.history()) > 0 && state.history()[0].Image == release.Image
+	// A repeat is how an operator is mended, which nothing may prevent.
+	if !p.Repeat {
+		if err := in.checkRequirements(ctx, release, customized.Applied); err != nil {
+			return nil, err
+		}
+	}
 	if p.Repeat && options.Settings != nil && cvstatus.Completed(state.history()[0]) {
 		if err := in.trySettings(ctx, options.Settings, customized.Changed); err != nil {
 			return nil, err

@@ -93,11 +93,11 @@ func Make(ctx context.Context, cluster *client.Client, options Options) (*Plan, 
 	switch {
 	case err != nil:
 	case p.plan.unplanned:
-		err = run(ctx, p.check, p.checkAccess)
+		err = run(ctx, p.check, p.checkRequirements, p.checkAccess)
 	case p.existingOnly():
 		err = run(ctx, p.rehearse)
 	default:
-		err = run(ctx, p.rehearse, p.check, p.checkAdoption, p.checkAccess, p.operands, p.leftBehind)
+		err = run(ctx, p.rehearse, p.check, p.checkRequirements, p.checkAdoption, p.checkAccess, p.operands, p.leftBehind)
 	}
 	if err != nil {
 		return nil, err

@@ -35,7 +35,8 @@ func (d *decider) consider(choice Choice, current current) {
 		d.Condition = misfit(request.Target{Version: fetched.Release.Version, Image: fetched.Release.Image}, err)
 		return
 	}
-	if in.CRDsState.Phase == watch.Pending || in.OperatorsState.Phase == watch.Pending || d.Settings.Checking || current.pending() && !choice.Unchecked {
+	unmet, answered := d.requirements(candidate)
+	if !answered || in.CRDsState.Phase == watch.Pending || in.OperatorsState.Phase == watch.Pending || d.Settings.Checking || current.pending() && !choice.Unchecked {
 		return
 	}
 	version, updating := Newest(d.History)
@@ -48,7 +49,7 @@ func (d *decider) consider(choice Choice, current current) {
 	cv := in.reassessed(blockers)
 	reversibleTo := ReversibleTo(cmp.Or(current.release, current.halted), in.Record)
 	review := Check(Cluster{Version: cv, Settings: in.Settings, StoredVersions: in.StoredVersions, ReversibleTo: reversibleTo}, candidate, choice.Unchecked)
-	findings := slices.Concat(in.unreadable(), d.Settings.findings(), review.Preconditions, review.StoredVersions)
+	findings := slices.Concat(in.unreadable(), d.Settings.findings(), review.Preconditions, review.StoredVersions, unmet)
 	refusal, risks := Judge(cv, fetched, findings)
 	if d.Condition = refusal; refusal != nil {
 		return

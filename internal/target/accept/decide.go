@@ -36,6 +36,8 @@ type Input struct {
 	StoredVersions func(crd string) []string
 	// OperatorsState and CRDsState say how far the two above can be trusted.
 	OperatorsState, CRDsState watch.State
+	// APIChanges counts the events after which the server may have other APIs, or be another version.
+	APIChanges int64
 	// Deleting are the objects that the inventory says are being deleted.
 	Deleting []payload.ID
 	Record   progress.Record
@@ -55,6 +57,7 @@ type Input struct {
 	CurrentFetch, CandidateFetch async.Result[Order, Fetched]
 	SettingsTrial                async.Result[write.Trial, write.TrialResult]
 	GateAnswers                  gate.Answers
+	Platform                     PlatformAnswer
 	Running                      *Running
 	// Updates is nil until the update service has answered.
 	Updates *risk.Lists
@@ -89,6 +92,9 @@ type Decision struct {
 	FetchCurrent, FetchCandidate *Order
 	// TrySettings, if set, is a change of settings for the API server to check.
 	TrySettings *write.Trial
+	// AskPlatform is set while a decision depends on requirements. Unmet is Failing while they halt the accepted release.
+	AskPlatform *PlatformQuestion
+	Unmet       *cvstatus.Condition
 	// Loaded are the releases to keep in memory.
 	Loaded []Fetched
 	// Pin, if set, must be saved before its release can be accepted.
@@ -150,7 +156,7 @@ type decider struct {
 type current struct {
 	release *Selected
 	refusal *cvstatus.Condition
-	// halted is the release if it has been loaded, and is refused only for the settings.
+	// halted is the release if it has been loaded, and is refused only for the settings or its requirements.
 	halted *Selected
 }
 
@@ -192,7 +198,7 @@ func (d *decider) obtain(target request.Target) current {
 		return current{refusal: refusal}
 	}
 	if customized := d.customizeCurrent(release); customized != nil {
-		return current{release: customized}
+		return d.ifRequirementsMet(customized)
 	}
 	return current{refusal: misfit(release.Name(), d.Settings.Err), halted: release}
 }
