@@ -22,7 +22,7 @@ const (
 	secondVersion   = "1.1.0"
 	todaysVersion   = "1.1.1"
 	rollbackVersion = "1.1.2"
-	// parameterVersion has a required parameter.
+	// parameterVersion has a required parameter, and requires an API that the cluster lacks.
 	parameterVersion = "1.1.3"
 )
 
@@ -85,6 +85,7 @@ func writeReleaseFile(t *testing.T, c *sandboxtest.Cluster, sources, sample, ver
 	file["verification"] = map[string][]string{"keys": {"key.asc"}, "stores": {c.Updates.StoreURL()}}
 	if version == parameterVersion {
 		file["parameters"] = []map[string]string{{"name": "domain", "type": "string"}}
+		file["requires"] = map[string]any{"apis": []map[string]string{{"group": "test.example.com", "version": "v1", "kind": "Widget"}}}
 		writeFile(t, filepath.Join(sources, "platform", "domain.yaml"), `{apiVersion: v1, kind: ConfigMap, metadata: {name: domain, namespace: sample-platform}, data: {url: "https://${cvo.domain}"}}`)
 	}
 	content, err = yaml.Marshal(file)

@@ -146,17 +146,23 @@ func (c *selfUpdate) requireParameter(t *testing.T, to *release.Release) {
 	c.requestUpdate(t, c.released, to)
 	c.checkLeader(t, c.today, to)
 	c.Condition(t, "Failing", configv1.ConditionTrue, "InvalidSettings", "parameter domain")
+	c.patchSettings(t, `{"spec": {"parameters": {"domain": "eu1.example.com"}}}`)
+	c.Condition(t, "Failing", configv1.ConditionTrue, "RequirementsNotMet", "test.example.com/v1 Widget")
 	testenv.Consistently(t, time.Second, func() error {
 		touched := c.Audit(t, mark).Writes().Where(isObjectWrite).Where(func(r controlplane.Request) bool {
 			return slices.ContainsFunc(to.Objects, func(o release.Object) bool { return o.Name == r.Name && o.Level != "00" && o.Component != operatorName })
 		})
 		if len(touched) > 0 {
-			return fmt.Errorf("components were touched before the parameter was set:\n%s", touched)
+			return fmt.Errorf("components were touched before the parameter was set and the API was there:\n%s", touched)
 		}
 		return nil
 	})
 
-	c.patchSettings(t, `{"spec": {"parameters": {"domain": "eu1.example.com"}}}`)
+	crd := `{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": {"name": "widgets.test.example.com"},
+		"spec": {"group": "test.example.com", "scope": "Cluster", "names": {"kind": "Widget", "plural": "widgets"},
+		"versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": {"type": "object"}}}]}}`
+	testenv.Must(t, c.Kube.CoreV1().RESTClient().Post().AbsPath("/apis/apiextensions.k8s.io/v1/customresourcedefinitions").
+		SetHeader("Content-Type", "application/json").Body([]byte(crd)).Do(t.Context()).Error())
 	c.complete(t, to)
 	c.Condition(t, "Failing", configv1.ConditionFalse)
 	written, err := c.Kube.CoreV1().ConfigMaps("sample-platform").Get(t.Context(), "domain", metav1.GetOptions{})

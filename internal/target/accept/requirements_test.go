@@ -39,7 +39,7 @@ func TestAnAcceptedReleaseAndItsRequirements(t *testing.T) {
 		"complete":              {func(d *decider) { d.History[0].State = configv1.CompletedUpdate }, "runs", "", false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			release := &Selected{Fetched: Fetched{Release: &payload.Release{Version: "1.1.0", Image: "new", Extensions: map[string]string{
+			release := &Selected{Fetched: Fetched{Release: &payload.Release{Image: "new", Extensions: map[string]string{
 				names.RequirementsKey: `{"apiVersion": "cvo.openshift.io/v1", "kubernetes": {"min": "1.30"}}`,
 			}}}}
 			d := &decider{}
