@@ -12,18 +12,26 @@ func (w *walk) holding() bool { return w.hold.Reason != "" && w.mode != order.In
 // held reports whether a pause keeps the next stage from starting.
 func (w *walk) held() bool { return w.holding() && w.beforeRunLevel() }
 
-// gated returns the run level that Hold.Before keeps from starting, or End, or zero.
+// gated returns Report.Gated. It goes by the lowest run level that is left, and not by the next, because
+// the operator's own manifests all come first, whatever their run level.
 func (w *walk) gated() int {
-	switch {
-	case w.hold.Before == 0 || w.mode != order.Update:
-	case w.started == len(w.heads):
+	if w.hold.Before == 0 || w.mode != order.Update {
+		return 0
+	} else if w.started == len(w.heads) {
 		return End
-	case w.beforeRunLevel():
-		if level, _ := strconv.Atoi(w.heads[w.started][0].group.Level); level >= w.hold.Before {
-			return level
+	} else if !w.beforeRunLevel() {
+		return 0
+	}
+	lowest := End - 1
+	for _, stage := range w.heads[w.started:] {
+		if level, err := strconv.Atoi(stage[0].group.Level); err == nil {
+			lowest = min(lowest, level)
 		}
 	}
-	return 0
+	if lowest < w.hold.Before {
+		return 0
+	}
+	return lowest
 }
 
 // beforeRunLevel reports whether the next stage begins a run level that no earlier rollout has begun.

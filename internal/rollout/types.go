@@ -116,7 +116,7 @@ type Report struct {
 	Adding bool
 	// Held is set while a hold keeps an update's next run level from starting.
 	Held *Held
-	// Gated is the run level that waits because of Hold.Before, or End. It is zero if none does.
+	// Gated is set while Hold.Before holds the update. It is the lowest run level that is left, or End.
 	Gated    int
 	Problems []Problem
 	// Deleting and Unmet gather those of the results.
@@ -130,8 +130,7 @@ type Hold struct {
 	// Reason, if set, holds the next run level, and keeps what is already applied from being repaired. It
 	// is for a condition, as in "Paused". Description reads before "before run level 50".
 	Reason, Description string
-	// Before, if set, holds an update before the first run level that is this one or later, or else
-	// before its completion. Repairs go on.
+	// Before, if set, holds an update once it has done every run level below this one. Repairs go on.
 	Before int
 }
 

@@ -257,3 +257,21 @@ func TestAHold(t *testing.T) {
 		}
 	}
 }
+
+func TestWhereAGateHolds(t *testing.T) {
+	own := fixture.Manifests("0000_00_own_1 ConfigMap a", "0000_90_own_1 ConfigMap b")
+	manifests := append(own, fixture.Manifests("0000_10_c_1 ConfigMap c", "0000_10_c_2 Job d", "0000_50_e_1 ConfigMap e", "odd ConfigMap f")...)
+	for before, want := range map[int][2]int{1: {1, 10}, 11: {4, 50}, 31: {4, 50}, 51: {5, End - 1}, End: {6, End}} {
+		w := newWalk(manifests, order.Update, Resume{})
+		w.hold.Before = before
+		for range 20 {
+			w.advance(time.Time{})
+			if n, _, ok := w.take(1, time.Time{}); ok {
+				w.settle(n, Result{State: Done}, time.Time{})
+			}
+		}
+		if report := w.report(); [2]int{report.Done, report.Gated} != want || w.finished() {
+			t.Errorf("a gate before %d holds with %d done, at %d; want %v", before, report.Done, report.Gated, want)
+		}
+	}
+}

@@ -147,16 +147,28 @@ type scraper struct{ promv1.API }
 // startScraper takes the settings of the job, as the entries of a YAML flow mapping.
 func startScraper(t *testing.T, c *sandboxtest.Cluster, target, settings string) scraper {
 	t.Helper()
+	return scraperAt(t, startPrometheus(t, c, fmt.Sprintf(
+		"scrape_configs: [{job_name: cluster-version-operator, scrape_interval: 1s, scheme: https, static_configs: [{targets: [%q]}], %s}]", target, settings)))
+}
+
+func scraperAt(t *testing.T, url string) scraper {
+	t.Helper()
+	client, err := promapi.NewClient(promapi.Config{Address: url})
+	testenv.Must(t, err)
+	return scraper{promv1.NewAPI(client)}
+}
+
+// startPrometheus starts a real one, and returns its URL once it answers queries.
+func startPrometheus(t *testing.T, c *sandboxtest.Cluster, config string) string {
+	t.Helper()
 	dir, address := t.TempDir(), freeAddress(t)
-	config := fmt.Sprintf("scrape_configs: [{job_name: cluster-version-operator, scrape_interval: 1s, scheme: https, static_configs: [{targets: [%q]}], %s}]", target, settings)
 	testenv.Must(t, os.WriteFile(dir+"/prometheus.yaml", []byte(config), 0o600))
 	child, err := c.Plane.Group.Start("prometheus", exec.Command(testenv.Prometheus(t),
 		"--config.file="+dir+"/prometheus.yaml", "--storage.tsdb.path="+dir+"/data", "--web.listen-address="+address))
 	testenv.Must(t, err)
 	t.Cleanup(child.Kill)
-	client, err := promapi.NewClient(promapi.Config{Address: "http://" + address})
-	testenv.Must(t, err)
-	return scraper{promv1.NewAPI(client)}
+	scraperAt(t, "http://"+address).finds(t, "vector(1)")
+	return "http://" + address
 }
 
 // finds waits until each query has a result.

@@ -6,8 +6,6 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
-	"os/exec"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -199,18 +197,7 @@ func TestTrust(t *testing.T) {
 	})
 
 	w.scenario(t, "risks are put to Prometheus, and can be accepted", func(t *testing.T) {
-		address, dir := freeAddress(t), t.TempDir()
-		testenv.Must(t, os.WriteFile(dir+"/config", nil, 0o600))
-		prometheus, err := w.Plane.Group.Start("prometheus", exec.Command(testenv.Prometheus(t), "--config.file="+dir+"/config", "--storage.tsdb.path="+dir, "--web.listen-address="+address))
-		testenv.Must(t, err)
-		defer prometheus.Kill()
-		testenv.Eventually(t, func() error {
-			response, err := http.Get("http://" + address + "/-/ready")
-			if err == nil && response.Body.Close() == nil && response.StatusCode != http.StatusOK {
-				err = fmt.Errorf("status %d", response.StatusCode)
-			}
-			return err
-		})
+		prometheus := startPrometheus(t, w.Cluster, "")
 		for target, query := range map[string]string{"1.0.1": "vector(0)", "1.0.2": "vector(1)", "1.0.3": "sum("} {
 			w.renumbered(t, target, []string{"1.0.0"}, nil)
 			w.Updates.SetRisks("1.0.0", target, configv1.ConditionalUpdateRisk{
@@ -218,7 +205,7 @@ func TestTrust(t *testing.T) {
 				MatchingRules: []configv1.ClusterCondition{{Type: graph.PromQL, PromQL: &configv1.PromQLClusterCondition{PromQL: query}}},
 			})
 		}
-		w.resume(t, sandbox.OperatorOptions{Args: []string{"--metrics-url=http://" + address, "--use-dns-for-services", "--metrics-ca-bundle-file=", "--metrics-token-file="}})
+		w.resume(t, sandbox.OperatorOptions{Args: []string{"--metrics-url=" + prometheus, "--use-dns-for-services", "--metrics-ca-bundle-file=", "--metrics-token-file="}})
 		w.patch(t, version, "{spec: {channel: stable-1}}")
 		const reasons = ".status.conditionalUpdates[*].conditions[0].reason"
 		w.await(t, version, reasons, sandbox.SampleRisk+" EvaluationFailed Risk2 NotExposedToRisks")

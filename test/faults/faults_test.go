@@ -1,5 +1,5 @@
-// Package faults updates the samples, and changes their settings, while a proxy between the operator and the API server
-// misbehaves, Jobs and pods fail, and rivals delete. It judges each run by the audit log and the
+// Package faults updates the samples, rolls them back and changes their settings, while a proxy between
+// the operator and the API server misbehaves, Jobs and pods fail, and rivals delete. It judges each run by the audit log and the
 // final state.
 package faults
 
@@ -70,6 +70,12 @@ func TestFaults(t *testing.T) {
 			settingsRuns(count, func(title string, s schedule) {
 				if runs++; runs%shards == shard {
 					t.Run(title, func(t *testing.T) { testenv.Must(t, check.Same(check.Diff(b.changeSettings(t, s), customized))) })
+				}
+			})
+			reversible := b.reversible(t)
+			rollbackRuns(count, func(title string, c cause, s schedule) {
+				if runs++; runs%shards == shard {
+					t.Run(title, func(t *testing.T) { reversible.rollsBack(t, c, s) })
 				}
 			})
 		})

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"fmt"
+	"maps"
 	"testing"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/release"
@@ -90,14 +91,15 @@ func samples(_ *testing.T, c *sandboxtest.Cluster) (from, to *release.Release) {
 
 // extendedSamples returns the first two samples, signed, with the Job backfill and the component queue.
 func extendedSamples(t *testing.T, c *sandboxtest.Cluster) (from, to *release.Release) {
-	extend := func(version string) *release.Release {
-		r, err := c.AddRelease(t.Context(), c.Variant(t, version, map[string]string{
-			"0000_40_backfill_job.yaml":  fmt.Sprintf(backfillFile, version),
-			"0000_60_queue_objects.yaml": fmt.Sprintf(queueFile, version),
-		}))
-		testenv.Must(t, err)
-		testenv.Must(t, c.Updates.Sign(r.Image))
-		return r
-	}
-	return extend(c.Releases[0].Version), extend(c.Releases[1].Version)
+	return extended(t, c, c.Releases[0].Version, nil), extended(t, c, c.Releases[1].Version, nil)
+}
+
+// extended returns one of those, with more files.
+func extended(t *testing.T, c *sandboxtest.Cluster, version string, more map[string]string) *release.Release {
+	files := map[string]string{"0000_40_backfill_job.yaml": fmt.Sprintf(backfillFile, version), "0000_60_queue_objects.yaml": fmt.Sprintf(queueFile, version)}
+	maps.Copy(files, more)
+	r, err := c.AddRelease(t.Context(), c.Variant(t, version, files))
+	testenv.Must(t, err)
+	testenv.Must(t, c.Updates.Sign(r.Image))
+	return r
 }

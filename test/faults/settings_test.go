@@ -33,10 +33,15 @@ const (
 	settingsWrites = 30
 )
 
+// apply replaces the settings.
+func (r *run) apply(ctx context.Context, spec string) (*unstructured.Unstructured, error) {
+	body := "{apiVersion: cvo.openshift.io/v1alpha1, kind: UpdateSettings, metadata: {name: cluster}, spec: " + spec + "}"
+	return r.Dynamic.Resource(updatesettings.Resource()).Patch(ctx, updatesettings.Name, types.ApplyPatchType, []byte(body), metav1.PatchOptions{FieldManager: "administrator"})
+}
+
 // set replaces the settings, and waits until SettingsApplied speaks of them with a text.
 func (r *run) set(ctx context.Context, spec, text string) error {
-	body := "{apiVersion: cvo.openshift.io/v1alpha1, kind: UpdateSettings, metadata: {name: cluster}, spec: " + spec + "}"
-	object, err := r.Dynamic.Resource(updatesettings.Resource()).Patch(ctx, updatesettings.Name, types.ApplyPatchType, []byte(body), metav1.PatchOptions{FieldManager: "administrator"})
+	object, err := r.apply(ctx, spec)
 	if err != nil {
 		return err
 	}
@@ -57,7 +62,7 @@ func (b *bench) changeSettings(t *testing.T, s schedule) check.State {
 	r.start(t)
 	var early controlplane.Requests
 	r.supervise(t, func(ctx context.Context) error {
-		for _, step := range []func() error{
+		return inTurn(
 			func() error { return r.set(ctx, goodSettings, "is accepted") },
 			func() error {
 				return r.statusShows(ctx, "the change to wait on queue", func(cv *configv1.ClusterVersion) bool {
@@ -92,12 +97,7 @@ func (b *bench) changeSettings(t *testing.T, s schedule) check.State {
 					return sandbox.Condition(cv, cvstatus.Failing).Status == configv1.ConditionFalse && sandbox.Condition(cv, configv1.OperatorProgressing).Reason == ""
 				})
 			},
-		} {
-			if err := step(); err != nil {
-				return err
-			}
-		}
-		return nil
+		)
 	})
 	b.Operator.Kill()
 	if writes := early.By(controlplane.Operator).Writes().Where(func(r controlplane.Request) bool { return r.Name == logCollector.Name }); len(writes) > 0 {

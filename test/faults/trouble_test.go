@@ -41,6 +41,16 @@ func until(ctx context.Context, what string, done func(context.Context) (bool, e
 	return nil
 }
 
+// inTurn runs steps until one fails.
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func leaveUnattended(ctx context.Context) {
 	select {
 	case <-ctx.Done():

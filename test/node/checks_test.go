@@ -47,7 +47,7 @@ func (p *platform) awaitCompleted(t *testing.T, r *release) revision[*configv1.C
 	t.Helper()
 	completed := p.versions.await(t, r.requested, r.version+" to complete", r.isCompletedIn)
 	t.Logf("%s was complete %.0f s after the request", r.version, completed.seen.Sub(r.requested).Seconds())
-	if history := completed.object.Status.History; len(history) != p.built {
+	if history := completed.object.Status.History; len(history) != p.built+p.rollbacks {
 		t.Errorf("want one entry in the history for each of %d releases, got %+v", p.built, history)
 	}
 	if c := conditionOf(completed.object.Status.Conditions, failing); c.Status != configv1.ConditionFalse {

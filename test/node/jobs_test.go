@@ -58,7 +58,7 @@ func (p *platform) failingJob(t *testing.T) {
 		testenv.Consistently(t, quietPeriod(), func() error {
 			_, err := p.kube.BatchV1().Jobs(migrate).Get(t.Context(), migrate, metav1.GetOptions{})
 			p.checkHeld(t, r)
-			return errors.Join(err, p.jobHasRun(t, start, n))
+			return errors.Join(err, p.jobHasRun(t, migrate, start, n))
 		})
 	}
 	p.set(t, migrate, jobThatRuns("exit 7"))
@@ -84,15 +84,15 @@ func (p *platform) failingJob(t *testing.T) {
 		}
 		return nil
 	})
-	testenv.Consistently(t, quietPeriod(), func() error { return p.jobHasRun(t, start, 4) })
+	testenv.Consistently(t, quietPeriod(), func() error { return p.jobHasRun(t, migrate, start, 4) })
 }
 
-// jobHasRun returns an error unless the Job has had that many new pods since a time.
-func (p *platform) jobHasRun(t *testing.T, start time.Time, want int) error {
+// jobHasRun returns an error unless a component's Job has had that many new pods since a time.
+func (p *platform) jobHasRun(t *testing.T, component string, start time.Time, want int) error {
 	t.Helper()
 	pods := map[string]bool{}
 	for _, r := range p.pods.since(t, start) {
-		if r.object.Namespace == migrate && r.object.Status.Phase == corev1.PodPending {
+		if r.object.Namespace == component && r.object.Status.Phase == corev1.PodPending {
 			pods[r.object.Name] = true
 		}
 	}

@@ -39,6 +39,8 @@ func runLevel(component string) int {
 		return 30
 	case migrate:
 		return 40
+	case smoke:
+		return 55
 	case lastComponent:
 		return 60
 	}
@@ -56,8 +58,11 @@ type platform struct {
 	operator     v1.Image
 	operatorSpec string
 
-	// built counts the releases so far.
-	built int
+	// built counts the releases so far, and rollbacks the returns to one.
+	built, rollbacks int
+	// fields are more lines for the release file, and plain are components with no image.
+	fields string
+	plain  []string
 	// images gives the present image of each component, by digest.
 	images map[string]string
 
@@ -138,8 +143,8 @@ func (p *platform) buildOn(t *testing.T, operatorImage string) *release {
 	r := &release{version: p.nextVersion(), images: maps.Clone(p.images)}
 	p.built++
 	var file strings.Builder
-	fmt.Fprintf(&file, "apiVersion: cvo.openshift.io/v1\nkind: Release\nversion: %s\nverification: {keys: [key.asc]}\ncomponents:\n", r.version)
-	components := append(slices.Sorted(maps.Keys(p.images)), lastComponent)
+	fmt.Fprintf(&file, "apiVersion: cvo.openshift.io/v1\nkind: Release\nversion: %s\nverification: {keys: [key.asc]}\n%scomponents:\n", r.version, p.fields)
+	components := slices.Concat(slices.Sorted(maps.Keys(p.images)), p.plain, []string{lastComponent})
 	slices.SortStableFunc(components, func(a, b string) int { return runLevel(a) - runLevel(b) })
 	for _, component := range components {
 		fmt.Fprintf(&file, "- {name: %s, namespace: %[1]s, runLevel: %d}\n", component, runLevel(component))

@@ -18,7 +18,7 @@ const allowance = 10 * time.Minute
 type Input struct {
 	Now   time.Time
 	Gates []Placed
-	// At is the run level, or rollout.End, before which the update stands now. It reaches every gate up to there.
+	// At is rollout.Report.Gated. The update has reached every gate up to there.
 	At int
 	// Reached is what the record has of the update's gates.
 	Reached []progress.Gate
