@@ -123,6 +123,16 @@ spec:
         description: >-
           UpdateSettings does not fit the release, so the last good settings stay in force. kubectl cvo settings says why.
         runbook_url: https://github.com/clusterversionoperator/cluster-version-operator/blob/main/docs/alerts.md#updatesettingsrefused
+    - alert: UpdateRolledBack
+      expr: |
+        max by (namespace) (cluster_operator_conditions{job="cluster-version-operator", name="version", condition="RolledBack"} == 1)
+      labels:
+        severity: warning
+      annotations:
+        summary: An update has failed, and the cluster has gone back to its earlier release.
+        description: >-
+          The failed version is not taken again unless someone asks for it. kubectl cvo status gives the cause.
+        runbook_url: https://github.com/clusterversionoperator/cluster-version-operator/blob/main/docs/alerts.md#updaterolledback
   - name: cluster-operators
     rules:
     - alert: ClusterNotUpgradeable

@@ -171,6 +171,18 @@ tests:
     eval_time: 1441m
     exp_samples:
     - {labels: '{severity="warning"}', value: 1}
+- name: an automatic rollback, but not one that is left out
+  interval: 1m
+  input_series:
+  - series: 'cluster_operator_conditions{job="cluster-version-operator", name="version", condition="RolledBack"}'
+    values: '0x4 1x4'
+  promql_expr_test:
+  - expr: count without (alertname, alertstate) (ALERTS{alertname="UpdateRolledBack", alertstate="firing"})
+    eval_time: 4m
+  - expr: count without (alertname, alertstate) (ALERTS{alertname="UpdateRolledBack", alertstate="firing"})
+    eval_time: 6m
+    exp_samples:
+    - {labels: '{severity="warning"}', value: 1}
 - name: refused settings, but not ones that are rolling out
   interval: 1m
   input_series:
