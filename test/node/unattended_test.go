@@ -62,9 +62,11 @@ func TestUnattendedUpdates(t *testing.T) {
 		return r
 	}
 	broken := publish("bad")
-	back := p.versions.await(t, broken.requested, "the rollback to complete", func(cv *configv1.ClusterVersion) bool {
-		return len(cv.Status.History) == 3 && first.isCompletedIn(cv)
-	})
+	isBack := func(cv *configv1.ClusterVersion) bool {
+		history := cv.Status.History
+		return len(history) == 3 && history[0].Image == first.image && cvstatus.Completed(history[0])
+	}
+	back := p.versions.await(t, broken.requested, "the rollback to complete", isBack)
 	t.Logf("the cluster was back at %s %.0f s after %s was published", first.version, back.seen.Sub(broken.requested).Seconds(), broken.version)
 	if c := conditionOf(back.object.Status.Conditions, cvstatus.RolledBack); !containsAll(c.Message, broken.version, `job "smoke/smoke"`, "exit status 7") {
 		t.Errorf("RolledBack is %+v", c)
@@ -76,10 +78,10 @@ func TestUnattendedUpdates(t *testing.T) {
 
 	// The failed release is still on offer.
 	p.versions.await(t, back.object.Status.History[0].StartedTime.Time, broken.version+" to be offered", func(cv *configv1.ClusterVersion) bool {
-		return first.isCompletedIn(cv) && len(cv.Status.AvailableUpdates) == 1 && cvstatus.IsTrue(cv.Status, configv1.RetrievedUpdates)
+		return isBack(cv) && len(cv.Status.AvailableUpdates) == 1 && cvstatus.IsTrue(cv.Status, configv1.RetrievedUpdates)
 	})
 	testenv.Consistently(t, quietPeriod(), func() error {
-		if cv := p.latest(t); len(cv.Status.History) != 3 || cv.Spec.DesiredUpdate.Image != first.image || cvstatus.IsTrue(cv.Status, failing) {
+		if cv := p.latest(t); !isBack(cv) || cv.Spec.DesiredUpdate.Image != first.image || cvstatus.IsTrue(cv.Status, failing) {
 			return fmt.Errorf("the cluster does not stay at %s: %+v", first.version, cv)
 		}
 		return p.jobHasRun(t, smoke, first.requested, 2)
