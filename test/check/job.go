@@ -101,8 +101,6 @@ func occasions(o release.Object) []string {
 func (u Update) due(o release.Object) bool {
 	when := occasions(o)
 	switch {
-	case u.Rollback:
-		return slices.Contains(when, "rollback")
 	case when == nil:
 		return u.Changed(o)
 	case slices.ContainsFunc(u.From.Objects, func(old release.Object) bool { return old.Component == o.Component }):
@@ -114,45 +112,7 @@ func (u Update) due(o release.Object) bool {
 
 // passedOver reports whether a Job is neither run nor awaited in the update.
 func (u Update) passedOver(o release.Object) bool {
-	return (u.Rollback || occasions(o) != nil) && !u.due(o)
-}
-
-// RerunsThereAndBack is Reruns for a log that holds both the update and a rollback to From. A Job may run once on
-// the way there if the update calls for it, once on the way back if it opts in, and once for each deletion by an
-// administrator. It counts runs, since the last of the update may start just after the rollback was accepted.
-func (u Update) RerunsThereAndBack() error {
-	allowed := map[release.ID]int{}
-	for _, leg := range []Update{u, {From: u.To, To: u.From, Rollback: true}} {
-		for _, o := range leg.To.Objects {
-			if o.Kind != "Job" || o.Delete {
-				continue
-			}
-			n := allowed[o.ID]
-			if leg.due(o) {
-				n++
-			}
-			allowed[o.ID] = n
-		}
-	}
-	var errs []error
-	for id, n := range allowed {
-		runs, stamps := u.Runs(id), map[string]bool{}
-		for _, run := range runs {
-			var job batchv1.Job
-			_ = json.Unmarshal(run.Created.Reply, &job) // Without a reply, only the count is checked.
-			stamp := job.Annotations[names.OccasionAnnotation]
-			if stamps[stamp] {
-				errs = append(errs, fmt.Errorf("%s was run again unasked for occasion %s: %s", id, stamp, run.Created))
-			}
-			if stamps[stamp] = stamp != "" && !run.Dismissed; run.Dismissed {
-				n++
-			}
-		}
-		if len(runs) > n {
-			errs = append(errs, fmt.Errorf("%s was run %d times, where %d were called for: %s", id, len(runs), n, runs[n].Created))
-		}
-	}
-	return errors.Join(errs...)
+	return occasions(o) != nil && !u.due(o)
 }
 
 // jobSucceeded checks a Job's last run. A Job with a time to live need not exist once it has succeeded.

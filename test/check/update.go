@@ -20,8 +20,6 @@ import (
 // Update is the record of one update.
 type Update struct {
 	From, To *release.Release
-	// Rollback is set if To is a release that the cluster had completed before From.
-	Rollback bool
 	Mapper   meta.RESTMapper
 	// Log holds everyone's requests since just before the update was asked for.
 	Log controlplane.Requests

@@ -45,6 +45,24 @@ spec:
       containers: [{name: backfill, image: "registry.example.com/sample/backfill:%[1]s"}]
 `
 
+// These Jobs say when they run. Both samples have undo, and only a reversible one has smokeTest.
+var (
+	undo      = release.ID{Group: "batch", Kind: "Job", Namespace: platform, Name: "undo"}
+	smokeTest = release.ID{Group: "batch", Kind: "Job", Namespace: platform, Name: "smoke"}
+)
+
+const annotatedJobFile = `apiVersion: batch/v1
+kind: Job
+metadata: {name: %s, namespace: sample-platform, annotations: {cvo.openshift.io/run: %s, ` + included + `}}
+spec:
+  backoffLimit: 0
+  ttlSecondsAfterFinished: 0
+  template:
+    spec:
+      restartPolicy: Never
+      containers: [{name: main, image: "registry.example.com/sample/%[1]s:1"}]
+`
+
 // queueFile is a reported ClusterOperator over a workload with no readiness probe, and one with.
 const queueFile = `apiVersion: apps/v1
 kind: Deployment
@@ -89,14 +107,18 @@ func samples(_ *testing.T, c *sandboxtest.Cluster) (from, to *release.Release) {
 	return c.Releases[0], c.Releases[1]
 }
 
-// extendedSamples returns the first two samples, signed, with the Job backfill and the component queue.
+// extendedSamples returns the first two samples, signed, with the Jobs undo and backfill, and the component queue.
 func extendedSamples(t *testing.T, c *sandboxtest.Cluster) (from, to *release.Release) {
 	return extended(t, c, c.Releases[0].Version, nil), extended(t, c, c.Releases[1].Version, nil)
 }
 
 // extended returns one of those, with more files.
 func extended(t *testing.T, c *sandboxtest.Cluster, version string, more map[string]string) *release.Release {
-	files := map[string]string{"0000_40_backfill_job.yaml": fmt.Sprintf(backfillFile, version), "0000_60_queue_objects.yaml": fmt.Sprintf(queueFile, version)}
+	files := map[string]string{
+		"0000_35_undo_job.yaml":      fmt.Sprintf(annotatedJobFile, undo.Name, "rollback"),
+		"0000_40_backfill_job.yaml":  fmt.Sprintf(backfillFile, version),
+		"0000_60_queue_objects.yaml": fmt.Sprintf(queueFile, version),
+	}
 	maps.Copy(files, more)
 	r, err := c.AddRelease(t.Context(), c.Variant(t, version, files))
 	testenv.Must(t, err)

@@ -27,20 +27,6 @@ import (
 // rollbackWrites is about how many writes an update and its rollback take.
 const rollbackWrites = 80
 
-var smokeTest = release.ID{Group: "batch", Kind: "Job", Namespace: platform, Name: "smoke"}
-
-const smokeTestFile = `apiVersion: batch/v1
-kind: Job
-metadata: {name: smoke, namespace: sample-platform, annotations: {cvo.openshift.io/run: always, ` + included + `}}
-spec:
-  backoffLimit: 0
-  ttlSecondsAfterFinished: 0
-  template:
-    spec:
-      restartPolicy: Never
-      containers: [{name: smoke, image: registry.example.com/sample/smoke:1}]
-`
-
 // cause is what makes an update fail.
 type cause struct {
 	name string
@@ -60,7 +46,7 @@ var causes = []cause{
 // reversible returns the bench with a target that has a smoke test and can be undone.
 func (b bench) reversible(t *testing.T) *bench {
 	b.to = extended(t, b.Cluster, b.to.Version, map[string]string{
-		"0000_80_smoke_job.yaml": smokeTestFile,
+		"0000_80_smoke_job.yaml": fmt.Sprintf(annotatedJobFile, smokeTest.Name, "always"),
 		"release-metadata":       fixture.Reversible(b.to.Version, b.from.Version),
 	})
 	return &b
@@ -155,7 +141,7 @@ func (r *run) judgeRollback(t *testing.T, c cause) error {
 		errs = append(errs, fmt.Errorf("the operator asked for a release %d times:\n%s", len(asked), asked))
 	}
 	update := check.Update{From: r.from, To: r.to, Mapper: r.mapper, Log: log}
-	for job, want := range map[release.ID]bool{migration: true, backfill: true, smokeTest: c.name == "job"} {
+	for job, want := range map[release.ID]bool{migration: true, backfill: true, undo: true, smokeTest: c.name == "job"} {
 		if runs := update.Runs(job); len(runs) > 1 || len(runs) == 1 != want {
 			errs = append(errs, fmt.Errorf("%s ran %d times", job, len(runs)))
 		}
