@@ -65,7 +65,7 @@ func buildStore(t *testing.T, version string, postgres int) string {
 	}, fmt.Sprintf(`version: %s
 components:
 - {name: apis, namespace: %[2]s}
-- {name: tls, namespace: %[2]s, health: [{group: cert-manager.io, kind: Certificate, condition: Ready}]}
+- {name: tls, namespace: %[2]s, optional: true, health: [{group: cert-manager.io, kind: Certificate, condition: Ready}]}
 - name: db
   namespace: %[2]s
   operands: [{name: postgres, version: %[3]d.0.0}]
@@ -152,6 +152,15 @@ func TestHealthRules(t *testing.T) {
 	if work := w.Audit(t, mark).By(controlplane.Operator).Work(); len(work) > 0 {
 		t.Errorf("a change of status alone led to:\n%s", work)
 	}
+
+	// A change of settings waits as an update does, but not for a component that is off.
+	const patches = `patches: [{name: a, target: {kind: Certificate}, patch: {spec: {secretName: other}}},
+  {name: b, target: {kind: ConfigMap, name: front}, patch: {data: {version: patched}}}]`
+	w.set(t, patches, unknown)
+	w.Condition(t, progressing, no, "waiting on tls", "Ready is for generation 2")
+	w.expect(t, frontPage, ".data.version", "1.1.0")
+	w.set(t, "components: {tls: false}, "+patches, yes)
+	w.expect(t, frontPage, ".data.version", "patched")
 
 	// The rules stay in force, also for an object that the operator no longer writes.
 	for _, overrides := range []string{"", "{group: postgresql.cnpg.io, kind: Cluster, namespace: " + platform + ", name: orders, unmanaged: true}"} {

@@ -33,7 +33,7 @@ type sighting struct {
 // spec.overrides leaves unmanaged. One whose objects are all for other clusters has an empty entry.
 func (r Manifests) ruledObjects(applied map[payload.ID]*payload.Manifest) map[string][]ruled {
 	objects := map[string][]ruled{}
-	for _, m := range r.Release.Manifests {
+	for _, m := range r.Manifests {
 		if _, operator := healthrule.Of(m); operator != "" {
 			objects[operator] = []ruled{}
 		}
