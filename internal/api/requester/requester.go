@@ -20,8 +20,9 @@ type Source string
 const (
 	// Client is any program that set spec.desiredUpdate, other than the operator.
 	Client Source = "Client"
-	// AutoUpdate and AutoRollback are the operator itself.
-	AutoUpdate   Source = "AutoUpdate"
+	// AutoUpdate is the operator, taking a recommended update.
+	AutoUpdate Source = "AutoUpdate"
+	// AutoRollback is the operator, undoing a failed one.
 	AutoRollback Source = "AutoRollback"
 	// Install is a cluster's first release.
 	Install Source = "Install"

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -19,6 +20,7 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 			if !ours {
 				continue
 			}
+			line = regexp.MustCompile(`"[^"]*"`).ReplaceAllString(line, "quoted")
 			if end := strings.IndexAny(line, "|>#"); end >= 0 {
 				line = line[:end]
 			}
