@@ -31,7 +31,8 @@ type UpdateSettings struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec Spec `json:"spec,omitzero"`
+	// Spec has no omitzero, which would go by the IsZero of its Customization alone.
+	Spec Spec `json:"spec"`
 }
 
 // Spec holds the settings.

@@ -104,3 +104,9 @@ func TestAnOlderOperator(t *testing.T) {
 		}
 	}
 }
+
+func TestEncodeKeepsASpecWithNoCustomization(t *testing.T) {
+	if content, err := Encode(settings.Spec{Paused: true}); err != nil || !strings.Contains(string(content), "paused: true") {
+		t.Errorf("got %v:\n%s", err, content)
+	}
+}
