@@ -145,6 +145,9 @@ func (d *decision) setRecord(f facts) {
 	if d.Pin != (progress.Pin{}) {
 		d.record.Pin, d.hurry = d.Pin, f.SavedPin != d.Pin
 	}
+	if d.Condition != nil {
+		d.record.Refusal, d.hurry = d.Refusal, d.hurry || !slices.Equal(d.Refusal.Causes, f.Record.Refusal.Causes)
+	}
 	if d.Run == nil {
 		return
 	}
@@ -153,7 +156,7 @@ func (d *decision) setRecord(f facts) {
 		from, _ := cvstatus.LastCompleted(d.History)
 		d.record = d.record.Begin(progress.Update{
 			Version: d.Run.Release.Version, Image: d.Run.Release.Image, Digest: d.Run.Digest, From: from.Version, Mode: d.Mode, Started: f.Now,
-			ReversibleTo: d.Run.Safeguards.ReversibleTo,
+			ReversibleTo: d.Run.Safeguards.ReversibleTo, Rollback: cvstatus.IsRollback(d.History),
 		})
 		if _, known := d.record.RequesterOf(d.History[0]); !known {
 			by := requester.Of(f.Version, d.Run.Release.Version, d.Run.Release.Image)

@@ -17,7 +17,8 @@ type Estimate struct {
 }
 
 // Left estimates the rest of the newest update, by replaying it at the pace of each earlier one.
-// An install has no run levels, and so says nothing about an update.
+// An install has no run levels and a rollback runs no Jobs, so neither says anything about an update.
+// Gates hold an update between its stages, so their time is not counted.
 func (r Record) Left(now time.Time) Estimate {
 	if len(r.Updates) == 0 || r.Updates[0].Mode != order.Update || len(r.Updates[0].Groups) == 0 {
 		return Estimate{}
@@ -25,7 +26,7 @@ func (r Record) Left(now time.Time) Estimate {
 	var samples []time.Duration
 	overdue := false
 	for _, earlier := range r.Updates[1:] {
-		if earlier.Mode != order.Update || earlier.Finished.IsZero() {
+		if earlier.Mode != order.Update || earlier.Finished.IsZero() || earlier.Rollback != r.Updates[0].Rollback {
 			continue
 		}
 		if left, late := r.Updates[0].atPaceOf(earlier, now); late {

@@ -29,18 +29,26 @@ type Log struct {
 // Decode reads the record from its ConfigMap. It refuses one that no operator could have written.
 func Decode(configMap *corev1.ConfigMap) (Record, error) {
 	record, err := recordstore.Decode[Record](configMap, Format)
-	for i, update := range record.Updates {
-		if update.Image == "" || update.Started.IsZero() {
-			return Record{}, fmt.Errorf("configmap %s: update %d has no image or no start time", configMap.Name, i+1)
-		}
-	}
-	for i, entry := range record.History {
-		// Only the newest release may have to be pulled.
-		if entry.Image == "" && i == 0 || entry.State == "" || entry.StartedTime.IsZero() {
-			return Record{}, fmt.Errorf("configmap %s: an entry of the history has no image, state or start time", configMap.Name)
-		}
+	if err := record.Check(); err != nil {
+		return Record{}, fmt.Errorf("configmap %s: %w", configMap.Name, err)
 	}
 	return record, err
+}
+
+// Check returns an error for a record that no operator could have written.
+func (r Record) Check() error {
+	for i, update := range r.Updates {
+		if update.Image == "" || update.Started.IsZero() {
+			return fmt.Errorf("update %d has no image or no start time", i+1)
+		}
+	}
+	for i, entry := range r.History {
+		// Only the newest release may have to be pulled.
+		if entry.Image == "" && i == 0 || entry.State == "" || entry.StartedTime.IsZero() {
+			return errors.New("an entry of the history has no image, state or start time")
+		}
+	}
+	return nil
 }
 
 // Open reads the record among a store's. If that fails it says why, and starts an empty one.

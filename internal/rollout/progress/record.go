@@ -37,7 +37,22 @@ type Record struct {
 	Pending Pending `json:"pending,omitzero"`
 	// Requests are for the entries of the history, newest first.
 	Requests []Request `json:"requests,omitempty"`
+	// Refusal is zero unless a requested release is refused.
+	Refusal Refusal `json:"refusal,omitzero"`
 }
+
+// Refusal tells apart the causes that share one reason of ReleaseAccepted.
+type Refusal struct {
+	Image string `json:"image"`
+	// Causes are one of the two below, or the names of the preconditions that block.
+	Causes []string `json:"causes"`
+}
+
+// The causes for which a release cannot be retrieved.
+const (
+	CauseSignature = "Signature"
+	CausePull      = "Pull"
+)
 
 // Pin is the digest that a tag stood for.
 type Pin struct {
@@ -61,6 +76,8 @@ type Update struct {
 	// From is the version last completed before it.
 	From string     `json:"from,omitempty"`
 	Mode order.Mode `json:"mode"`
+	// Rollback is set for an update that goes back to a release that the cluster has completed.
+	Rollback bool `json:"rollback,omitempty"`
 	// Finished is zero until it is complete, and for good if another release superseded it.
 	Started  time.Time `json:"started"`
 	Finished time.Time `json:"finished,omitzero"`
@@ -108,6 +125,8 @@ type Wait struct {
 	Since     time.Time `json:"since"`
 	Until     time.Time `json:"until,omitzero"`
 	Reason    string    `json:"reason,omitempty"`
+	// JobFailed is set for a Job that has run and failed.
+	JobFailed bool `json:"jobFailed,omitempty"`
 	// Message says what is awaited, and Cause what lies underneath. Only the first waits have them.
 	Message string `json:"message,omitempty"`
 	Cause   string `json:"cause,omitempty"`

@@ -154,7 +154,7 @@ func waits(problems []rollout.Problem) []Wait {
 	var list []Wait
 	for i, p := range problems[:min(len(problems), maxWaits)] {
 		id := p.Manifest.ID
-		wait := Wait{Group: id.Group, Kind: id.Kind, Namespace: id.Namespace, Name: id.Name, Since: stamp(p.Since), Reason: p.Reason}
+		wait := Wait{Group: id.Group, Kind: id.Kind, Namespace: id.Namespace, Name: id.Name, Since: stamp(p.Since), Reason: p.Reason, JobFailed: p.JobFailed}
 		wait.Level, wait.Component = p.Manifest.RunLevel()
 		if i < maxTexts {
 			wait.Message, wait.Cause = p.Message, p.Cause

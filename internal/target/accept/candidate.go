@@ -52,6 +52,10 @@ func (d *decider) consider(choice Choice, current current) {
 	findings := slices.Concat(in.unreadable(), d.Settings.findings(), review.Preconditions, review.StoredVersions, unmet)
 	refusal, risks := Judge(cv, fetched, findings)
 	if d.Condition = refusal; refusal != nil {
+		d.Refusal.Image = fetched.Target.Image
+		for _, finding := range findings.Blocking() {
+			d.Refusal.Causes = append(d.Refusal.Causes, finding.Name)
+		}
 		return
 	}
 	delay := DelayFor(d.History, in.Settings, in.Now)
@@ -92,7 +96,9 @@ func (d *decider) fetchCandidate(choice Choice, current current) (Fetched, bool)
 	fetched, done := in.fetched(*d.FetchCandidate)
 	switch {
 	case fetched.Target == target && fetched.Refusal != nil:
-		d.Condition = fetched.Refusal
+		if d.Condition = fetched.Refusal; fetched.cause != "" {
+			d.Refusal = progress.Refusal{Image: target.Image, Causes: []string{fetched.cause}}
+		}
 	case !done:
 		d.Condition = Retrieving(target)
 	default:

@@ -84,7 +84,9 @@ type Decision struct {
 	Accept *Acceptance
 	// Condition is ReleaseAccepted. It is nil if the answer is a moment away, and the last one stands.
 	Condition *cvstatus.Condition
-	Settings  SettingsVerdict
+	// Refusal is for the record, and goes with Condition.
+	Refusal  progress.Refusal
+	Settings SettingsVerdict
 	// Recheck is when time alone may change the decision, or zero.
 	Recheck time.Time
 

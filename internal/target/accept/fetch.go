@@ -14,6 +14,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
@@ -68,6 +69,8 @@ type Fetched struct {
 	Unverified bool
 
 	failures int
+	// cause says which step a refusal to retrieve it came from.
+	cause string
 }
 
 // Fetcher fetches releases.
@@ -113,16 +116,18 @@ func (f Fetcher) Fetch(ctx context.Context, order Order, last Fetched) (Fetched,
 
 func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 	target := order.Target
-	fail := func(reason, doing string, err error) Fetched {
-		return Fetched{Target: target, Refusal: refuse(reason, doing, target, err.Error())}
+	unretrievable := func(cause string, err error) Fetched {
+		return Fetched{Target: target, Refusal: Unretrievable(target, err), cause: cause}
 	}
 	fetched := Fetched{Target: target}
 	config, err := f.Files.AddTo(order.Pull)
-	if err == nil && order.Verifier != nil {
-		err = fetched.verify(ctx, order.Verifier, config.Egress)
-	}
 	if err != nil {
-		return fail(RetrievePayload, "Retrieving payload", err)
+		return unretrievable(progress.CausePull, err)
+	}
+	if order.Verifier != nil {
+		if err := fetched.verify(ctx, order.Verifier, config.Egress); err != nil {
+			return unretrievable(progress.CauseSignature, err)
+		}
 	}
 
 	if last.Release != nil && last.Release.Image == target.Image {
@@ -130,14 +135,14 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 	} else {
 		result, err := f.pull(ctx, order, config)
 		if err != nil {
-			return fail(RetrievePayload, "Retrieving payload", err)
+			return unretrievable(progress.CausePull, err)
 		}
 		if f.Loading != nil {
 			f.Loading(target)
 		}
 		fetched.Digest, fetched.Architecture = result.Digest, pull.Architecture(result.FS)
 		if fetched.Release, err = payload.Load(result.FS, payload.Options{Image: target.Image, Profile: f.Profile}); err != nil {
-			return fail(LoadPayload, "Loading payload", err)
+			return Fetched{Target: target, Refusal: refuse(LoadPayload, "Loading payload", target, err.Error())}
 		}
 	}
 	if refusal := Mismatch(target, fetched.Release.Version); refusal != nil {
