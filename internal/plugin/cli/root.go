@@ -40,6 +40,8 @@ func newRootCommand(out, errOut io.Writer) *cobra.Command {
 		newStatusCommand(),
 		newUpdateCommand(),
 		newTimelineCommand(),
+		newHistoryCommand(),
+		newGatherCommand(),
 		newPauseCommand(),
 		newResumeCommand(),
 		newPassGateCommand(),

@@ -72,7 +72,7 @@ func (f *demoFlags) demo(ctx context.Context, out io.Writer, s *sandbox.Sandbox)
 		return err
 	}
 	if f.timeline != "" {
-		chart := timelineFlags{cluster: clusterFlags{client.Flags{Kubeconfig: s.Kubeconfig()}}, output: f.timeline}
+		chart := timelineFlags{cluster: sourceFlags{clusterFlags: clusterFlags{client.Flags{Kubeconfig: s.Kubeconfig()}}}, output: f.timeline}
 		if err := chart.run(ctx, out, to.Version); err != nil {
 			return err
 		}

@@ -19,7 +19,7 @@ import (
 const redrawPeriod = time.Second
 
 type statusFlags struct {
-	cluster clusterFlags
+	cluster sourceFlags
 	watch   bool
 	output  string
 }
@@ -29,12 +29,13 @@ func newStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show how far an update has come, what it waits on, and the time left",
-		Long: `Show how far an install or update has come, what it is waiting on and why, and each operator's
-operands. The time left is a range taken from this cluster's earlier updates.
+		Long: `Show how far an install or update has come, what it is waiting on and why, the command to run next,
+and each operator's operands. The time left is a range taken from this cluster's earlier updates.
 
 With --watch, a terminal is redrawn each second, and a pipe gets a new report at each change.`,
 		Example: `  kubectl cvo status
   kubectl cvo status --watch
+  kubectl cvo status --from support.tar.gz
   kubectl cvo status -o json | jq '.blocking[]'`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
@@ -49,20 +50,23 @@ func (f *statusFlags) run(cmd *cobra.Command) error {
 	if f.output != "" && f.output != "json" {
 		return fmt.Errorf("--output is %q, but the only format is json", f.output)
 	}
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	screen := newScreen(out)
+	if !f.watch {
+		state, _, err := f.cluster.read(ctx)
+		if err != nil {
+			return err
+		}
+		if f.cluster.from != "" && f.output == "" {
+			fmt.Fprintf(out, "As gathered at %s\n", state.Time.Local().Format("2006-01-02 15:04:05 MST"))
+		}
+		return f.print(out, screen, view.Summarize(state))
+	}
 	cluster, err := f.cluster.Connect()
 	if err != nil {
 		return err
 	}
-	ctx, out := cmd.Context(), cmd.OutOrStdout()
-	screen := newScreen(out)
-	switch {
-	case !f.watch:
-		state, err := cluster.State(ctx)
-		if err != nil {
-			return err
-		}
-		return f.print(out, screen, view.Summarize(state))
-	case f.output == "" && screen.interactive:
+	if f.output == "" && screen.interactive {
 		var last view.Report
 		screen.enter()
 		err := watchStatus(ctx, cluster, func(report view.Report) error {

@@ -21,7 +21,7 @@ import (
 )
 
 type timelineFlags struct {
-	cluster clusterFlags
+	cluster sourceFlags
 	output  string
 	all     bool
 }
@@ -59,21 +59,11 @@ func (f *timelineFlags) run(ctx context.Context, out io.Writer, version string) 
 	if err := checkTimelineFile("--output", f.output); err != nil {
 		return err
 	}
-	cluster, err := f.cluster.Connect()
-	if err != nil {
-		return err
-	}
-	record, err := cluster.Record(ctx)
-	// What our operator saw through before a hand-back can still be drawn, if it is asked for by name.
-	if !slices.ContainsFunc(record.Updates, func(u recorded.Update) bool { return u.Version == version && !u.Finished.IsZero() }) {
-		state, _ := cluster.State(ctx) // If that cannot be read, the record's own error stands.
-		err = cmp.Or(client.RefuseUpstream(state.Runner, "keeps no record of its updates to draw"), err)
-	}
+	record, end, err := f.record(ctx, version)
 	if err != nil {
 		return err
 	}
 	var versions []string
-	end := time.Now()
 	for _, update := range record.Updates {
 		if version != "" && update.Version != version {
 			// An update that is not finished ended when the next began.
@@ -98,4 +88,30 @@ func (f *timelineFlags) run(ctx context.Context, out io.Writer, version string) 
 		return errors.New("the operator has recorded no install or update in this cluster yet")
 	}
 	return fmt.Errorf("no update to %s is recorded, only to %s", version, text.Inline(strings.Join(versions, ", ")))
+}
+
+// record returns the record to draw from, and the time at which it was read.
+func (f *timelineFlags) record(ctx context.Context, version string) (recorded.Record, time.Time, error) {
+	// What our operator saw through before a hand-back can still be drawn, if it is asked for by name.
+	isFinished := func(u recorded.Update) bool { return u.Version == version && !u.Finished.IsZero() }
+	const lack = "keeps no record of its updates to draw"
+	if f.cluster.from != "" {
+		state, record, err := f.cluster.read(ctx)
+		if err == nil && !slices.ContainsFunc(record.Updates, isFinished) {
+			if err = client.RefuseUpstream(state.Runner, lack); err == nil && len(record.Updates) == 0 {
+				err = fmt.Errorf("%s has no record of an install or update; its README.txt lists what could not be read", f.cluster.from)
+			}
+		}
+		return record, state.Time, err
+	}
+	cluster, err := f.cluster.Connect()
+	if err != nil {
+		return recorded.Record{}, time.Time{}, err
+	}
+	record, err := cluster.Record(ctx)
+	if !slices.ContainsFunc(record.Updates, isFinished) {
+		state, _ := cluster.State(ctx) // If that cannot be read, the record's own error stands.
+		err = cmp.Or(client.RefuseUpstream(state.Runner, lack), err)
+	}
+	return record, time.Now(), err
 }

@@ -42,6 +42,11 @@ func Describe(deployment *appsv1.Deployment, flags *corev1.ConfigMap) Operator {
 	return o
 }
 
+// IsUpstream reports whether a pod of the operator runs another program than this project's.
+func IsUpstream(pod corev1.PodSpec) bool {
+	return Describe(&appsv1.Deployment{Spec: appsv1.DeploymentSpec{Template: corev1.PodTemplateSpec{Spec: pod}}}, nil).Upstream
+}
+
 func operatorContainer(pod corev1.PodSpec) corev1.Container {
 	if i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == names.Operator }); i >= 0 {
 		return pod.Containers[i]

@@ -59,6 +59,14 @@ func (p *page) add(c color, label, body string, limit int) {
 	}
 }
 
+// command writes one that can be pasted, so it is never wrapped or cut. Where the room is fixed, one
+// that does not fit is left out.
+func (p *page) command(command string) {
+	if line := "    " + text.Inline(command); p.Height == 0 || p.Width == 0 || len(line) <= p.Width {
+		p.lines = append(p.lines, line)
+	}
+}
+
 func (p *page) gap() { p.lines = append(p.lines, "") }
 
 // wrap breaks text at spaces, and within words that are too long. Width zero keeps its own lines.
@@ -97,10 +105,12 @@ func formatDuration(d time.Duration) string {
 	}
 }
 
-// roughly gives an estimate in seconds, or from two minutes on in whole minutes.
+// roughly gives an estimate in seconds, from two minutes on in whole minutes, and from two hours on in two units.
 func roughly(seconds int) string {
 	if seconds < 120 {
 		return fmt.Sprintf("%ds", seconds)
+	} else if seconds >= 7200 {
+		return formatDuration(time.Duration(seconds) * time.Second)
 	}
 	return fmt.Sprintf("%dm", (seconds+30)/60)
 }

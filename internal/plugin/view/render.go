@@ -11,6 +11,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/client"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
 
 // Lines puts a report into words, the most urgent first, with times in a zone.
@@ -19,6 +20,8 @@ func (r Report) Lines(style Style, zone *time.Location) []string {
 	v.headline()
 	v.notes()
 	v.blocking()
+	v.gates()
+	v.next()
 	v.runLevels()
 	v.operators()
 	if style.Height > 0 && len(v.lines) > style.Height {
@@ -54,12 +57,16 @@ func (v view) headline() {
 		return
 	case v.State == Complete:
 		v.add(bold, "", "Cluster version is "+v.Version, 1)
-		if took := fmt.Sprintf("in %s, at %s", formatDuration(v.Finished.Sub(v.Started)), v.at(v.Finished)); v.From != "" {
+		if took := fmt.Sprintf("in %s, at %s", formatDuration(v.Finished.Sub(v.Started)), v.at(v.Finished)); v.RollbackFrom != "" {
+			v.add(plain, "", "Rolled back from "+v.RollbackFrom+" "+took, 2)
+		} else if v.From != "" {
 			v.field(plain, "Updated", "from "+v.From+" "+took, 2)
 		} else {
 			v.field(plain, "Installed", took, 2)
 		}
 		return
+	case v.RollbackFrom != "":
+		v.add(bold, "", fmt.Sprintf("Rolling back from %s to %s", v.RollbackFrom, v.Version), 1)
 	case v.State == Updating:
 		v.add(bold, "", fmt.Sprintf("Updating from %s to %s", v.From, v.Version), 1)
 	default:
@@ -82,7 +89,12 @@ func (v view) headline() {
 		if left = roughly(t.LeastSeconds) + " to " + roughly(t.MostSeconds); v.Paused != nil {
 			left += " of running"
 		}
-		left += ", going by " + plural(t.Samples, "earlier update")
+		if t.Samples > 0 {
+			left += ", going by " + plural(t.Samples, "earlier update")
+		}
+	}
+	if seconds := v.TimeLeft.GateSeconds; seconds > 0 {
+		left += "; gates take at least " + formatDuration(time.Duration(seconds)*time.Second) + " of it"
 	}
 	v.field(plain, "Time left", left, 2)
 }
@@ -96,6 +108,11 @@ func (v view) notes() {
 	}
 	if v.Failing != nil {
 		v.field(red, "Failing", "since "+v.at(v.Failing.Since)+"\n"+v.Failing.Message, 4)
+	}
+	if v.RolledBack != nil {
+		v.field(yellow, "Rollback", v.RolledBack.Message, 4)
+	} else if v.NotRolledBack != nil {
+		v.field(red, "Rollback", v.NotRolledBack.Message, 4)
 	}
 	if v.FieldsNotApplied != nil {
 		v.field(yellow, "Unapplied", v.FieldsNotApplied.Message, 4)
@@ -171,6 +188,53 @@ func (v view) blocking() {
 			names = append(names, w.Name)
 		}
 		v.add(yellow, fmt.Sprintf("and %d more: ", len(rest)), strings.Join(names, ", "), 1)
+	}
+}
+
+func (v view) gates() {
+	if len(v.Gates) == 0 {
+		return
+	}
+	v.gap()
+	v.add(bold, "GATES", "", 1)
+	for _, g := range v.Gates {
+		c, row := yellow, g.Name+" "+g.Place+", since "+v.at(g.Started)
+		switch {
+		case !g.Finished.IsZero():
+			c, row = green, g.Name+" "+g.Place+", after "+formatDuration(g.Finished.Sub(g.Started))
+		case g.TimedOut:
+			c, row = red, row+", past its timeout"
+		case g.State == progress.GateSoaking && !g.Due.IsZero():
+			row += ", passes in " + formatDuration(g.Due.Sub(v.Time))
+		}
+		if g.User != "" {
+			row += ", by " + g.User
+		}
+		if g.Message != "" {
+			row += ": " + g.Message
+		}
+		v.add(c, fmt.Sprintf("%-11s", g.State), row, 2)
+	}
+}
+
+func (v view) next() {
+	if len(v.Next) == 0 {
+		return
+	}
+	v.gap()
+	v.add(bold, "NEXT", "", 1)
+	for i, advice := range v.Next {
+		if v.Height > 0 && i > 0 {
+			v.add(faint, "", fmt.Sprintf("and %d more, which `kubectl cvo status` prints", len(v.Next)-i), 1)
+			return
+		}
+		v.add(yellow, "", advice.Cause, 2)
+		for _, step := range advice.Steps {
+			if v.Height == 0 {
+				v.add(plain, "  ", step.Purpose+":", 1)
+			}
+			v.command(step.Command)
+		}
 	}
 }
 

@@ -3,7 +3,6 @@ package view
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -64,6 +63,14 @@ type Report struct {
 	RunLevels      []RunLevel      `json:"runLevels"`
 	Operators      []Operator      `json:"operators"`
 	Warnings       []string        `json:"warnings,omitempty"`
+	// RollbackFrom is the version that the cluster leaves or has left, if the latest update is a rollback.
+	RollbackFrom string `json:"rollbackFrom,omitempty"`
+	// RolledBack and NotRolledBack are the condition RolledBack, when it is True and False.
+	RolledBack    *Note `json:"rolledBack,omitempty"`
+	NotRolledBack *Note `json:"notRolledBack,omitempty"`
+	// Gates are those that the update under way, or the one requested, has reached.
+	Gates []progress.Gate `json:"gates,omitempty"`
+	Next  []Advice        `json:"next,omitempty"`
 }
 
 // TimeLeft is a range, or else says why it is unknown.
@@ -73,6 +80,8 @@ type TimeLeft struct {
 	MostSeconds  int    `json:"mostSeconds,omitempty"`
 	Samples      int    `json:"samples,omitempty"`
 	Why          string `json:"why,omitempty"`
+	// GateSeconds is the least time for which gates will still hold the update. The range includes it.
+	GateSeconds int `json:"gateSeconds,omitempty"`
 }
 
 // Note is what a condition says.
@@ -140,7 +149,7 @@ func Summarize(s client.State) Report {
 	if s.Runner == client.Upstream {
 		// It leaves our conditions as it finds them, however old they get.
 		cv.Conditions = slices.DeleteFunc(slices.Clone(cv.Conditions), func(c cvstatus.Condition) bool {
-			return slices.Contains([]configv1.ClusterStatusConditionType{cvstatus.Paused, cvstatus.FieldsNotApplied, cvstatus.UnknownCapabilities, cvstatus.SettingsApplied}, c.Type)
+			return slices.Contains([]configv1.ClusterStatusConditionType{cvstatus.Paused, cvstatus.FieldsNotApplied, cvstatus.UnknownCapabilities, cvstatus.SettingsApplied, cvstatus.RolledBack}, c.Type)
 		})
 	}
 	progressing := cvstatus.Find(cv, configv1.OperatorProgressing)
@@ -150,6 +159,8 @@ func Summarize(s client.State) Report {
 		Failing:          note(cvstatus.Find(cv, cvstatus.Failing), configv1.ConditionTrue),
 		FieldsNotApplied: note(cvstatus.Find(cv, cvstatus.FieldsNotApplied), configv1.ConditionTrue),
 		NotUpgradeable:   note(cvstatus.Find(cv, configv1.OperatorUpgradeable), configv1.ConditionFalse),
+		RolledBack:       note(cvstatus.Find(cv, cvstatus.RolledBack), configv1.ConditionTrue),
+		NotRolledBack:    note(cvstatus.Find(cv, cvstatus.RolledBack), configv1.ConditionFalse),
 		Requested:        requested(s.Version, s.Runner), AvailableUpdates: []string{}, Blocking: []progress.Wait{}, RunLevels: []RunLevel{},
 	}
 	if unknown := cvstatus.Find(cv, cvstatus.UnknownCapabilities); unknown.Status == configv1.ConditionTrue {
@@ -167,6 +178,9 @@ func Summarize(s client.State) Report {
 		if from, installed := cvstatus.LastCompleted(cv.History[1:]); installed {
 			r.State, r.From = Updating, cmp.Or(from.Version, from.Image)
 		}
+		if cvstatus.IsRollback(cv.History) {
+			r.RollbackFrom = cmp.Or(cv.History[1].Version, cv.History[1].Image)
+		}
 		if cvstatus.Completed(entry) {
 			if r.State, r.Percent = Complete, 100; entry.CompletionTime != nil {
 				r.Finished = entry.CompletionTime.UTC()
@@ -182,14 +196,17 @@ func Summarize(s client.State) Report {
 	if r.State != Complete {
 		record := s.Record
 		if len(record.Updates) > 0 && record.Updates[0].Image == r.Image && record.Updates[0].Finished.IsZero() {
-			r.RunLevels = runLevels(record.Updates[0].Groups)
+			r.RunLevels, r.Gates = runLevels(record.Updates[0].Groups), record.Updates[0].Gates
 			r.Blocking = append(r.Blocking, record.Updates[0].Waits...)
 			slices.SortStableFunc(r.Blocking, func(a, b progress.Wait) int { return a.Since.Compare(b.Since) })
 		} else {
 			record = progress.Record{}
 		}
 		r.PercentUnknown = s.Runner != client.Ours && done == 0 && r.Percent == 0 && len(r.RunLevels) == 0
-		r.TimeLeft = r.timeLeft(record, cv.History, s.Time)
+		r.TimeLeft = r.timeLeft(record, s)
+	}
+	if pending := s.Record.Pending; r.Requested != nil && pending.Image == r.Requested.Image {
+		r.Gates = slices.Concat(r.Gates, pending.Gates)
 	}
 	r.Operators = r.operators(s.Operators, cvstatus.AwaitedInMessage(cv))
 	r.readSettings(s)
@@ -210,6 +227,7 @@ func Summarize(s client.State) Report {
 	for _, err := range s.Missing {
 		r.Warnings = append(r.Warnings, err.Error())
 	}
+	r.Next = r.advise(s)
 	return r
 }
 
@@ -246,31 +264,6 @@ func requested(cv *configv1.ClusterVersion, runner string) *Requested {
 		r.State = Refused
 	}
 	return r
-}
-
-func (r *Report) timeLeft(record progress.Record, history []configv1.UpdateHistory, now time.Time) *TimeLeft {
-	if r.Failing != nil {
-		return &TimeLeft{Why: "it is failing"}
-	}
-	estimate := record.Left(now)
-	if estimate.Samples == 0 && !estimate.Overdue && r.State == Updating {
-		// Upstream's operator kept no record, but the history has its updates' lengths.
-		var took []time.Duration
-		for i := 1; i < len(history)-1 && len(took) < 5; i++ {
-			if h := history[i]; cvstatus.Completed(h) && h.CompletionTime != nil && cvstatus.Completed(history[i+1]) {
-				took = append(took, h.CompletionTime.Sub(h.StartedTime.Time))
-			}
-		}
-		estimate = progress.LeftOf(took, now.Sub(r.Started))
-	}
-	switch {
-	case estimate.Overdue:
-		return &TimeLeft{Why: "it is taking longer than earlier updates did"}
-	case estimate.Samples == 0:
-		return &TimeLeft{Why: "this cluster has no earlier update to go by"}
-	}
-	least := max(1, int(estimate.Least.Seconds()))
-	return &TimeLeft{Known: true, LeastSeconds: least, MostSeconds: max(least+1, int(math.Ceil(estimate.Most.Seconds()))), Samples: estimate.Samples}
 }
 
 func runLevels(groups []progress.Group) []RunLevel {

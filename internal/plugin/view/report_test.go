@@ -60,6 +60,13 @@ WAITING ON
 clusteroperator "database", since 12:02:00 UTC (8m00s ago)
   postgres is at 16, wants 17
 
+NEXT
+The ClusterOperator database has yet to report the release's versions.
+  See its status and events:
+    kubectl describe clusteroperator database
+  Compare its operands with the release's:
+    kubectl cvo operands database
+
 RUN LEVELS
 Complete   10 (2 manifests)
 Running    20: 3 of 4 manifests done; at work: database

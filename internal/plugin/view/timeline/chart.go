@@ -17,6 +17,7 @@ const crowded = 40
 // Limits far beyond what an operator records. They keep a damaged record from making a drawing endless.
 const (
 	maxYears = 100
+	maxGates = 1_000
 	// maxWaits bounds the record's waits, and maxDrawnWaits their parts: a wait is drawn in every bar that it overlaps.
 	maxWaits, maxDrawnWaits = 5_000, 50_000
 )
@@ -28,6 +29,7 @@ type chart struct {
 	progress.Span
 	rows   []row
 	pauses []progress.Span
+	gates  []progress.Gate
 }
 
 // row is one component of a run level, or several quick ones.
@@ -66,6 +68,18 @@ func arrange(u progress.Update, end time.Time, all bool) (chart, error) {
 	}
 	for _, pause := range u.Pauses {
 		c.pauses = append(c.pauses, closed(pause))
+	}
+	if len(u.Gates) > maxGates {
+		return c, errors.New("it has too many gates")
+	}
+	for _, gate := range u.Gates {
+		if gate.Started.IsZero() {
+			return c, errors.New("a gate has no start time")
+		}
+		if gate.Span = closed(gate.Span); gate.Started.Before(c.Started) {
+			c.Started = gate.Started // It held the update before its start.
+		}
+		c.gates, c.Finished = append(c.gates, gate), later(c.Finished, gate.Finished)
 	}
 	last := map[int]int{}
 	for i, g := range u.Groups {

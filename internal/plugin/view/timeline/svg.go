@@ -26,6 +26,7 @@ const (
 	ink, muted, grid, band = "#1f2328", "#59636e", "#d8dee4", "#f3f5f7"
 	working, waiting       = "#2f6fbd", "#f6cf7d"
 	critical, paused       = "#b3261e", "#d9cdf2"
+	gated                  = "#9ad3b5"
 )
 
 // SVG draws an update. If it is unfinished, it is drawn up to end. all gives every component a row.
@@ -36,9 +37,11 @@ func SVG(u progress.Update, end time.Time, all bool) ([]byte, error) {
 		return nil, err
 	}
 	d := &drawing{chart: c}
-	bottom := top + len(d.rows)*rowHeight
+	bottom := top + (len(d.rows)+len(d.gates))*rowHeight
 	title := "Install of " + u.Version
-	if u.Mode == order.Update {
+	if u.Rollback {
+		title = "Rollback to " + u.Version
+	} else if u.Mode == order.Update {
 		title = fmt.Sprintf("Update from %s to %s", cmp.Or(u.From, "an unknown version"), u.Version)
 	}
 	fmt.Fprintf(d, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="Helvetica, Arial, sans-serif" font-size="12" role="img">`+"\n<title>%s</title>\n",
@@ -55,6 +58,9 @@ func SVG(u progress.Update, end time.Time, all bool) ([]byte, error) {
 	d.path()
 	for i, r := range d.rows {
 		d.row(r, float64(top+i*rowHeight))
+	}
+	for i, gate := range d.gates {
+		d.gate(gate, float64(top+(len(d.rows)+i)*rowHeight))
 	}
 	d.WriteString("</svg>\n")
 	return d.Bytes(), nil
@@ -102,6 +108,9 @@ func (d *drawing) summary(u progress.Update) string {
 	if held > 0 {
 		took += ", of which " + short(held) + " paused"
 	}
+	if early := u.Started.Sub(d.Started); early > 0 {
+		took += ", with " + short(early) + " at gates before the start"
+	}
 	manifests := 0
 	for _, g := range u.Groups {
 		manifests += g.Total
@@ -115,6 +124,9 @@ func (d *drawing) legend() {
 	keys := [][2]string{{"Applying", `fill="` + working + `"`}, {"Waiting", `fill="` + waiting + `"`}, {"Critical path", outline}}
 	if len(d.pauses) > 0 {
 		keys = append(keys, [2]string{"Paused", `fill="` + paused + `"`})
+	}
+	if len(d.gates) > 0 {
+		keys = append(keys, [2]string{"Gate", `fill="` + gated + `"`})
 	}
 	x := float64(margin)
 	for _, key := range keys {
@@ -219,6 +231,14 @@ func (d *drawing) row(r row, y float64) {
 		}
 	}
 	d.text(width-margin, y+14, fill, `text-anchor="end" `+weight, took)
+}
+
+func (d *drawing) gate(g progress.Gate, y float64) {
+	took := short(length(g.Span))
+	d.text(margin, y+14, ink, `font-weight="bold"`, "Gate")
+	d.text(nameLeft, y+14, ink, "", text.Clip(g.Name+" "+g.Place, 38))
+	d.span(g.Span, y+3, 14, `fill="`+gated+`"`, fmt.Sprintf("The gate %s %s held the update for %s: %s", g.Name, g.Place, took, g.State))
+	d.text(width-margin, y+14, ink, `text-anchor="end"`, took)
 }
 
 // short rounds a duration to about three digits.

@@ -66,3 +66,18 @@ func TestAnUnfinishedUpdateWithOddNames(t *testing.T) {
 		t.Errorf("an update with no groups, by a clock that is behind: %v", err)
 	}
 }
+
+func TestGatesWidenTheChart(t *testing.T) {
+	u := progress.Update{Started: at(10), Groups: []progress.Group{group(0, "first", 10, 20)}, Gates: []progress.Gate{
+		{Name: "before", Span: progress.Span{Started: at(0), Finished: at(10)}}, {Name: "after", Span: progress.Span{Started: at(20)}},
+	}}
+	c, err := arrange(u, at(50), false)
+	testenv.Must(t, err)
+	if length(c.Span) != 50*time.Second || length(c.gates[1].Span) != 30*time.Second {
+		t.Errorf("got %+v", c)
+	}
+	u.Gates[0].Started = time.Time{}
+	if _, err := SVG(u, at(50), false); err == nil {
+		t.Error("a gate with no start was drawn")
+	}
+}
