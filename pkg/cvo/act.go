@@ -69,11 +69,13 @@ func (l *loop) start(ctx context.Context, f facts, d decision) {
 		log.Error(d.Run.PolicyErr, "The release's signing keys cannot be used", "version", release.Version)
 	}
 
+	occasion := write.OccasionOf(d.History)
+	occasion.Adopted = write.Adopted(f.Version)
 	executor := step.New(
 		step.Cluster{Client: l.client, Hub: l.watches.hub, Objects: l.watches.objects, Inventory: l.records.inventory, Observer: l.events, Self: l.runner.self},
 		step.Manifests{
 			Release: release, Selected: d.Run.Selected, Applied: d.Run.Applied, Off: d.Run.Customization.Off, Earlier: earlier, Overrides: f.Version.Spec.Overrides,
-			Occasion: write.OccasionOf(d.History),
+			Occasion: occasion,
 		},
 		f.Inputs(d.Run.Selection))
 	l.background.Go(func() { executor.Warm(ctx) })

@@ -170,6 +170,7 @@ func (d *decision) setRecord(f facts) {
 	if !d.Restart {
 		d.record = d.record.Observe(d.Run.Release.Image, report, len(d.Run.Selected), f.Now)
 	}
+	d.record = d.record.Amend(d.Run.Release.Image, func(u *progress.Update) { u.NotePause(f.Settings.Paused, f.Now) })
 	unapplied := d.Run.Unapplied
 	if d.Mode == order.Reconcile && !d.record.HasSelection(d.History) {
 		unapplied = progress.Unapplied(slices.Concat(d.Run.Release.Manifests, d.Run.Applied), appliedBefore(d.Run.Applied, f.Selector.Holds))

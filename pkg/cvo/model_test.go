@@ -77,7 +77,9 @@ type cluster struct {
 	refusesStatus, refusesRecords, losesReplies bool
 	// failingJobs and slowJobs are the images of the releases whose Job fails, or never ends.
 	failingJobs, slowJobs []string
-	infrastructure        *configv1.InfrastructureStatus
+	// broken has the first object wait, though the update is past it.
+	broken         bool
+	infrastructure *configv1.InfrastructureStatus
 }
 
 func newCluster(r registry) *cluster {
@@ -214,11 +216,14 @@ func place[In, Out any](job *async.Result[In, Out], order *In) {
 	}
 }
 
-// finishFetches also answers the gates' queries. None of those is ever true.
+// finishFetches also answers the gates' queries. Only the query "true" is.
 func (p *process) finishFetches() {
 	p.answers = gate.Answers{}
 	for _, q := range p.questions {
 		p.answers[q] = gate.Answer{Through: p.now, Why: "it is 0", Unreadable: q.Query == "unreadable"}
+		if q.Query == "true" {
+			p.answers[q] = gate.Answer{Through: p.now, TrueSince: q.From}
+		}
 	}
 	if p.trial.Out.Refusal, p.trial.Done = "", p.trial.In.Manifests != nil; slices.ContainsFunc(p.trial.In.Manifests, func(m *payload.Manifest) bool {
 		return bytes.Contains(m.JSON(), []byte(refusedValue))
@@ -259,6 +264,9 @@ func (p *process) step() {
 		job.Since = problems[0].Since
 	}
 	switch image := p.running.Release.Image; {
+	case p.broken:
+		job.Manifest = p.running.Applied[0]
+		report.Problems = []rollout.Problem{job}
 	case p.hold.Reason != "" && report.Mode == order.Update:
 		report.Held = &rollout.Held{Hold: p.hold}
 	case p.hold.Before > 0 && p.hold.Before <= level && report.Mode == order.Update:

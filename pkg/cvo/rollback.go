@@ -15,6 +15,9 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/target/request"
 )
 
+// firstComponentLevel is the lowest run level after the operator's own.
+const firstComponentLevel = 1
+
 // ownRequest is a release that the operator asks for, as an administrator would.
 type ownRequest struct {
 	request.Target
@@ -25,7 +28,7 @@ type ownRequest struct {
 func (d *decision) holdForReplacement(f facts) {
 	refused := d.Condition != nil && d.Condition.Status == configv1.ConditionFalse
 	if d.Accept != nil || cvstatus.LeadsBack(d.History, f.Asked.Image) && !refused {
-		d.hold.Before = 1
+		d.hold.Before = firstComponentLevel
 	}
 }
 
@@ -78,7 +81,8 @@ func (d *decision) decideRollback(f facts) *ownRequest {
 	if obstacle == nil && f.Asked.Image == target.Image && d.Condition != nil && d.Condition.Status == configv1.ConditionFalse {
 		obstacle = &request.Obstacle{Reason: "Refused", Message: "going back is refused: " + d.Condition.Message}
 	}
-	if d.rolledBack = nil; obstacle != nil {
+	d.rolledBack = nil
+	if obstacle != nil {
 		d.rolledBack = &cvstatus.Condition{
 			Type: cvstatus.RolledBack, Status: configv1.ConditionFalse, Reason: obstacle.Reason,
 			Message: fmt.Sprintf("The update to %s has failed, and is not rolled back, because %s", history[0].Version, obstacle.Message),
@@ -93,6 +97,6 @@ func (d *decision) decideRollback(f facts) *ownRequest {
 func rolledBack(from, to, failure string) *cvstatus.Condition {
 	return &cvstatus.Condition{
 		Type: cvstatus.RolledBack, Status: configv1.ConditionTrue, Reason: "UpdateFailed",
-		Message: fmt.Sprintf("The update to %s failed, so the operator went back to %s, and takes %[1]s again only if asked. The cause: %[3]s", from, to, failure),
+		Message: fmt.Sprintf("The update to %s failed, so the operator asked to go back to %s. It takes %[1]s again only if you ask. The cause: %[3]s", from, to, failure),
 	}
 }

@@ -19,7 +19,7 @@ func (d *decision) setGates(f facts) {
 	update, _ := d.record.Latest(image)
 	_, along := gate.Place(f.Settings.Gates, d.Run.Applied)
 	gates := gate.Decide(gate.Input{
-		Now: f.Now, Gates: along, At: d.report.Gated, Reached: update.Gates, Delayed: f.Settings.Paused,
+		Now: f.Now, Gates: along, At: d.report.Gated, Reached: update.Gates, Delayed: f.Settings.Paused, Resumed: update.LastPause.Finished,
 		Server: f.Settings.Prometheus, Answers: f.GateAnswers, Version: f.Version,
 	})
 	d.record = d.record.Amend(image, func(u *progress.Update) { u.Gates = gates.Reached })
@@ -55,7 +55,7 @@ func (d *decision) enforceDeadlines(f facts) {
 	deadlines, _ := gate.DeadlinesFor(d.Run.Safeguards.Deadlines, f.Settings.Deadlines, d.Run.Applied)
 	update, _ := d.record.Latest(d.Run.Release.Image)
 	report := *d.report
-	problems, next := deadlines.Enforce(report.Problems, update.Groups, f.Now)
+	problems, next := deadlines.Enforce(report.Problems, update, f.Now)
 	report.Problems, d.report, d.next = problems, &report, sooner(d.next, next)
 	d.record = d.record.Observe(d.Run.Release.Image, d.report, len(d.Run.Selected), f.Now)
 }

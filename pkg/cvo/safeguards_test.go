@@ -101,6 +101,39 @@ func TestAGateIsPassedOnlyOnceThatIsSaved(t *testing.T) {
 	p.has(t, "1.1.0 1.0.0")
 }
 
+func TestAGateStaysWhileSomethingBehindItIsBroken(t *testing.T) {
+	r, p := unattended()
+	p.settings.Gates = []settings.Gate{{Name: "errors", When: settings.AtEnd, Query: "true", For: "5m", Timeout: "1d"}}
+	p.ask(r[2].Image, false)
+	p.finish()
+	p.broken = true
+	p.step()
+	p.now = p.now.Add(time.Hour)
+	p.finish()
+	p.broken, p.settings.Gates = false, []settings.Gate{{Name: "errors", When: settings.AtEnd, Query: "calm", For: "5m", Timeout: "1d"}}
+	p.finish()
+	p.has(t, "1.1.0? 1.0.0")
+}
+
+func TestAResumeGivesDeadlinesAndTimeoutsTheirTimeAnew(t *testing.T) {
+	r, p := unattended()
+	p.settings.Gates = []settings.Gate{{Name: "errors", When: settings.AtEnd, Query: "calm", Timeout: "10m"}}
+	p.settings.Deadlines = map[string]settings.Duration{"a": "5m"}
+	p.ask(r[2].Image, false)
+	p.finish()
+	p.settings.Paused, p.broken = true, true
+	p.finish()
+	p.now = p.now.Add(time.Hour)
+	p.finish()
+	p.says(t, cvstatus.Failing, "False")
+	p.settings.Paused = false
+	p.finish()
+	p.has(t, "1.1.0? 1.0.0")
+	p.now = p.now.Add(5 * time.Minute)
+	p.finish()
+	p.says(t, cvstatus.RolledBack, "True", "a has missed its deadline")
+}
+
 func TestAutomaticRollback(t *testing.T) {
 	for name, c := range map[string]struct {
 		arrange func(registry, *process)

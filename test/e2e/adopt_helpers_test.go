@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -73,7 +74,7 @@ func (s *helmCluster) build(t *testing.T, version string, edit func(string) stri
 	const placeholders = `{replicas: '${cvo.replicas}', resources: '${cvo.resources}', domain: '${cvo.domain}', greeting: '${cvo.greeting}', autoscale: true}`
 	sources := t.TempDir()
 	for component, manifests := range map[string]string{
-		"shop":    s.chart(t, nil, "template", "shop", placeholders, "--no-hooks"),
+		"shop":    s.chart(t, nil, "template", "shop", placeholders, "--no-hooks") + fmt.Sprintf("\n---\n%s\n---\n%s", runDoc("seed", "install", "", s.workerDigest), runDoc("migrate", "update", "", s.workerDigest)),
 		"outlet":  s.chart(t, nil, "template", "outlet", "{}", "--no-hooks"),
 		"reports": "{apiVersion: v1, kind: ConfigMap, metadata: {name: reports}}",
 	} {

@@ -191,6 +191,9 @@ func (a *adoption) adopt(t *testing.T) {
 	before, records := a.contents(t), a.read(t, "records.yaml")
 	adopt := a.install("--adopt", "--yes", "--settings", "live.yaml", "--helm-backup", "records.yaml")
 	a.does(t, adopt, `Adopted deployment "outlet/web"`, "Release 2.0.0 is installed.")
+	if jobs := a.OC(t, "get", "jobs", "--namespace", "shop", "--output", "name"); strings.TrimSpace(jobs) != "job.batch/migrate" {
+		t.Errorf("an adoption is an update, but these Jobs have run:\n%s", jobs)
+	}
 	if after := a.contents(t); after != before {
 		t.Errorf("the objects were:\n%s\nThey are:\n%s", before, after)
 	}

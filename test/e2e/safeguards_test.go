@@ -217,7 +217,7 @@ func (w *world) missedDeadline(t *testing.T) {
 	w.Condition(t, failing, yes, cvstatus.DeadlineExceeded, why)
 
 	w.OC(t, "apply", "-f", settingsFile(t, "deadlines: {dns: 2s}, autoRollback: true"))
-	w.Condition(t, cvstatus.RolledBack, yes, "went back to 1.0.0", why)
+	w.Condition(t, cvstatus.RolledBack, yes, "go back to 1.0.0", why)
 	w.Complete(t, w.Releases[0])
 	w.event(t, "AutomaticRollback", why)
 	contains(t, <-ended, "Error: the update to", "has failed, and the operator goes back to 1.0.0", why)

@@ -8,16 +8,17 @@ import (
 )
 
 // WayBack returns the release to which a rollback leads: the last one completed before the newest in a
-// history. undone are the entries since. There is none if the newest is itself a rollback.
+// history. undone are the entries of other releases since. There is none if the newest is itself a rollback.
 func WayBack(history []configv1.UpdateHistory) (target configv1.UpdateHistory, undone []configv1.UpdateHistory, ok bool) {
 	if len(history) == 0 || IsRollback(history) {
 		return target, nil, false
 	}
 	i := 1 + slices.IndexFunc(history[1:], Completed)
-	if i == 0 || history[i].Image == history[0].Image || isLater(history[i].Version, history[0].Version) {
+	if i == 0 || !precedes(history, history[i], history[0]) {
 		return target, nil, false
 	}
-	return history[i], history[:i], true
+	target = history[i]
+	return target, slices.DeleteFunc(slices.Clone(history[:i]), func(h configv1.UpdateHistory) bool { return h.Image == target.Image }), true
 }
 
 // LeadsBack reports whether an image is that of the release that WayBack returns.
@@ -28,14 +29,27 @@ func LeadsBack(history []configv1.UpdateHistory, image string) bool {
 
 // IsRollback reports whether the newest entry of a history goes back to a release that the cluster has completed.
 func IsRollback(history []configv1.UpdateHistory) bool {
-	return len(history) > 2 && !isLater(history[0].Version, history[1].Version) &&
-		slices.ContainsFunc(history[2:], func(h configv1.UpdateHistory) bool { return Completed(h) && h.Image == history[0].Image })
+	if len(history) < 3 {
+		return false
+	}
+	target := history[0]
+	last, _ := LastCompleted(history[1:])
+	return precedes(history, target, history[1]) && !precedes(history, last, target) &&
+		slices.ContainsFunc(history[2:], func(h configv1.UpdateHistory) bool { return Completed(h) && h.Image == target.Image })
 }
 
-// isLater compares x.y.z alone, since distributions order their suffixes in ways of their own.
-func isLater(a, b string) bool {
-	first, _ := semver.Parse(a) // A version that cannot be read counts as 0.0.0.
-	second, _ := semver.Parse(b)
-	first.Pre, second.Pre = nil, nil
-	return first.GT(second)
+// precedes reports whether one release of a history is earlier than another. Distributions order their suffixes
+// in ways of their own, so within one x.y.z it is the one that the cluster had first.
+func precedes(history []configv1.UpdateHistory, a, b configv1.UpdateHistory) bool {
+	first, _ := semver.Parse(a.Version) // A version that cannot be read counts as 0.0.0.
+	second, _ := semver.Parse(b.Version)
+	if first.Pre, second.Pre = nil, nil; !first.EQ(second) {
+		return first.LT(second)
+	}
+	for _, h := range slices.Backward(history) {
+		if h.Image == a.Image || h.Image == b.Image {
+			return h.Image != b.Image
+		}
+	}
+	return false
 }

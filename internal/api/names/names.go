@@ -62,6 +62,8 @@ const (
 	ComponentAnnotation = Group + "/component"
 	// IgnoredFieldsAnnotation is a JSON list of the paths in an object that the settings leave to others.
 	IgnoredFieldsAnnotation = Group + "/ignored-fields"
+	// AdoptedAnnotation is on the ClusterVersion, and lists with commas the components that were running before the install.
+	AdoptedAnnotation = Group + "/adopted"
 	// RequestAnnotation is on the ClusterVersion, and says who set spec.desiredUpdate.
 	RequestAnnotation = Group + "/request"
 	// PassAnnotationPrefix is followed by the name of a gate that an administrator has passed. It is on the ClusterVersion.

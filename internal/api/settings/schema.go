@@ -53,5 +53,10 @@ func (k Known) Lacks(spec Spec) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(name string) bool { return k[name] != nil })
 }
 
-// RollsBack reports whether the operator tells a rollback from an update. An earlier one runs each Job that differs.
-func (k Known) RollsBack() bool { return k["autoRollback"] != nil }
+// These fields tell an operator's age, as each came together with more.
+const (
+	// SinceParameters marks one that knows parameters and optional components.
+	SinceParameters = "parameters"
+	// SinceGates marks one that knows health rules, requirements, deadlines, rollbacks and when Jobs run.
+	SinceGates = "gates"
+)

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"slices"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/manifestfile"
@@ -31,7 +31,7 @@ func (b *builder) declareChoices() (err error) {
 	if faults := b.declared.Check(); len(faults) > 0 {
 		return fmt.Errorf("the release's declarations, with any that it inherits: %s: %s", yamlpath.Path(faults[0].Path), faults[0].Message)
 	}
-	if err := b.checkOperator("parameters", lint.OperatorTooOld); err != nil {
+	if err := b.checkOperator(settings.SinceParameters, lint.OperatorTooOld); err != nil {
 		return err
 	}
 	// It is text, since other programs read a release's metadata as a map of strings.

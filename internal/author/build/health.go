@@ -12,6 +12,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/operand"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 )
@@ -75,7 +76,7 @@ func (b *builder) attachHealthRules() error {
 	if err := errors.Join(errs...); err != nil || !slices.ContainsFunc(b.components, func(c *component) bool { return len(c.rules) > 0 }) {
 		return err
 	}
-	return b.checkOperator(lint.KnowsHealthAndRequires, lint.OperatorIgnoresHealth)
+	return b.checkOperator(settings.SinceGates, lint.OperatorIgnoresHealth)
 }
 
 // attachRules adds the release file's rules to those that an object's source gives it.

@@ -11,6 +11,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/jobrun"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 )
 
@@ -105,5 +106,5 @@ func (b *builder) checkRunAnnotations() error {
 	if !annotated && (b.base == nil || !slices.ContainsFunc(b.base.Manifests, jobrun.Annotated)) {
 		return nil
 	}
-	return b.checkOperator("autoRollback", lint.OperatorIgnoresRun)
+	return b.checkOperator(settings.SinceGates, lint.OperatorIgnoresRun)
 }

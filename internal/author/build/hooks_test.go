@@ -109,7 +109,7 @@ func TestAnOperatorThatWouldIgnoreWhenJobsRunIsRefused(t *testing.T) {
 	const crd = "0000_00_cluster-version-operator_01_updatesettings.crd.yaml"
 	content, err := fs.ReadFile(install.FS(), crd)
 	testenv.Must(t, err)
-	earlier := fstest.MapFS{crd: {Data: bytes.ReplaceAll(content, []byte(" autoRollback:"), []byte(" other:"))}}
+	earlier := fstest.MapFS{crd: {Data: bytes.ReplaceAll(content, []byte(" gates:"), []byte(" other:"))}}
 	file, job := header+"version: 1.0.0\ncomponents: [{name: app, namespace: app, helm: {tests: true}}]", hook("Pod", "check", "test", 0)
 	base, _ := load(t, map[string]string{"release.yaml": file, "app/a.yaml": job}, nil)
 	spec, err := build.ParseSpec("release.yaml", []byte(file))

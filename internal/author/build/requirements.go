@@ -6,6 +6,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requirement"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/lint"
 )
 
@@ -28,5 +29,5 @@ func (b *builder) declareRequirements() (err error) {
 		return err
 	}
 	b.metadata.set(names.RequirementsKey, string(text))
-	return b.checkOperator(lint.KnowsHealthAndRequires, lint.OperatorIgnoresRequirements)
+	return b.checkOperator(settings.SinceGates, lint.OperatorIgnoresRequirements)
 }

@@ -41,5 +41,5 @@ func (b *builder) declareSafeguards() (err error) {
 		return err
 	}
 	b.metadata.set(names.SafeguardsKey, string(text))
-	return b.checkOperator("deadlines", "the release has reversibleTo or a deadline, but its operator would ignore them")
+	return b.checkOperator(settings.SinceGates, "the release has reversibleTo or a deadline, but its operator would ignore them")
 }

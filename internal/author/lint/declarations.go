@@ -9,6 +9,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/parameter"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 )
 
@@ -40,7 +41,7 @@ func (l *linter) checkDeclarations(fsys fs.FS) {
 	for _, f := range l.declared.Check() {
 		report(Error, "declaration", "", "%s: %s: %s", names.DeclarationsKey, yamlpath.Path(f.Path), f.Message)
 	}
-	if !l.declared.IsZero() && l.operatorLacks("parameters") {
+	if !l.declared.IsZero() && l.operatorLacks(settings.SinceParameters) {
 		report(Error, "declaration", "", "%s", OperatorTooOld)
 	}
 	used := l.substitute()

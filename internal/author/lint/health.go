@@ -21,12 +21,8 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
-const (
-	// KnowsHealthAndRequires is a field of UpdateSettings that came together with health rules and requirements.
-	KnowsHealthAndRequires = "gates"
-	// OperatorIgnoresHealth is what is wrong with a release whose operator lacks that field.
-	OperatorIgnoresHealth = "the release has health rules, but its operator would ignore them"
-)
+// OperatorIgnoresHealth is what is wrong with a release whose operator is older than health rules.
+const OperatorIgnoresHealth = "the release has health rules, but its operator would ignore them"
 
 var healthPath = yamlpath.Path{"metadata", "annotations", names.HealthAnnotation}
 
@@ -60,7 +56,7 @@ func (l *linter) checkHealth(o *object, schemas crds) {
 	case len(rules) == 0:
 	case !healthrule.Suits(o.id.GroupKind()):
 		l.report(Error, "health", o, healthPath, "a %s is awaited already, and takes no rule", o.id.Kind)
-	case l.operatorLacks(KnowsHealthAndRequires):
+	case l.operatorLacks(settings.SinceGates):
 		l.report(Error, "health", o, healthPath, OperatorIgnoresHealth)
 	}
 	for _, r := range rules {

@@ -1,15 +1,11 @@
 package lint
 
 import (
-	"path"
-	"slices"
-
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/jobrun"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
-	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
 // OperatorIgnoresRun is what is wrong with a release whose operator does not know when Jobs run.
@@ -32,16 +28,7 @@ func (l *linter) checkRun(o *object) {
 		l.report(Error, "annotation", o, at, "a Job with %s is replaced for each run, so it cannot be create-only", names.RunAnnotation)
 	case o.precedesHandover():
 		l.report(Error, "annotation", o, at, "the previous release's operator may apply it, and ignore %s; give it a run level after 00", names.RunAnnotation)
-	case !l.operatorKnowsRun():
+	case l.operatorLacks(settings.SinceGates):
 		l.report(Error, "annotation", o, at, "%s", OperatorIgnoresRun)
 	}
-}
-
-// operatorKnowsRun is true for a release without an operator too, since that cannot be told.
-func (l *linter) operatorKnowsRun() bool {
-	own := slices.DeleteFunc(slices.Clone(l.objects), func(o *object) bool { return path.Dir(o.file) != ownDir })
-	return len(own) == 0 || slices.ContainsFunc(own, func(o *object) bool {
-		known, _ := settings.KnownTo([]*payload.Manifest{o.manifest}) // Another check reports a CRD that cannot be read.
-		return known.RollsBack()
-	})
 }

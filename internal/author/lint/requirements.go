@@ -5,6 +5,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/requirement"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/author/yamlpath"
 )
 
@@ -28,7 +29,7 @@ func (l *linter) checkRequirements(fsys fs.FS) {
 	for _, f := range decodeStrictly([]byte(text), &requirement.Stored{}, nil) {
 		report(names.RequirementsKey + ": " + f.message)
 	}
-	if l.operatorLacks(KnowsHealthAndRequires) {
+	if l.operatorLacks(settings.SinceGates) {
 		report(OperatorIgnoresRequirements)
 	}
 }

@@ -31,6 +31,8 @@ type Adoption struct {
 	Claimed []Existing
 	// Releases are the Helm releases that have some of the objects.
 	Releases []HelmRelease
+	// Components are those of the release that exist already, and have Jobs that say when they run.
+	Components []string
 	// Refusals say why it must not go ahead, and Warnings what it leaves undone.
 	Refusals, Warnings []string
 }

@@ -151,6 +151,7 @@ func (f *installFlags) install(in installer.Installer, preview installPreview, o
 		if err != nil {
 			return err
 		}
+		prepared.Adopted = adoption.Components
 		return in.Install(ctx, prepared, func() error { return adoption.Finish(ctx, in.Cluster.Client, in.Out) })
 	}
 	if len(prepared.Undeclared) > 0 {

@@ -101,7 +101,7 @@ func TestWait(t *testing.T) {
 		testenv.Must(t, err)
 		create(t, clusterconfig.CRDs(), string(crd))
 		testenv.Eventually(t, func() error {
-			return admin.CreateVersion(t.Context(), configv1.ClusterVersionSpec{ClusterID: "id", Channel: "first"})
+			return admin.CreateVersion(t.Context(), configv1.ClusterVersionSpec{ClusterID: "id", Channel: "first"}, nil)
 		})
 		testenv.Must(t, <-ended)
 	}) {

@@ -97,7 +97,7 @@ func (c *Client) AnnotateVersion(ctx context.Context, annotations map[string]str
 }
 
 // CreateVersion creates the ClusterVersion.
-func (c *Client) CreateVersion(ctx context.Context, spec configv1.ClusterVersionSpec) error {
+func (c *Client) CreateVersion(ctx context.Context, spec configv1.ClusterVersionSpec, annotations map[string]string) error {
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&spec)
 	if err != nil {
 		return err
@@ -105,6 +105,7 @@ func (c *Client) CreateVersion(ctx context.Context, spec configv1.ClusterVersion
 	object := &unstructured.Unstructured{Object: map[string]any{"spec": fields}}
 	object.SetGroupVersionKind(configv1.GroupVersion.WithKind("ClusterVersion"))
 	object.SetName(names.ClusterVersion)
+	object.SetAnnotations(annotations)
 	_, err = c.resource(VersionSpec()).Create(ctx, object, metav1.CreateOptions{FieldManager: names.PluginFieldManager})
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/util/uuid"
@@ -61,11 +62,15 @@ func (in Installer) Install(ctx context.Context, prepared *Prepared, beforeStart
 			return err
 		}
 	}
+	var annotations map[string]string
+	if len(prepared.Adopted) > 0 {
+		annotations = map[string]string{names.AdoptedAnnotation: strings.Join(prepared.Adopted, ",")}
+	}
 	var err error
 	if prepared.state.ClusterVersion == nil {
-		err = in.createVersion(ctx, options)
-	} else {
-		err = in.changeVersion(ctx, options)
+		err = in.createVersion(ctx, options, annotations)
+	} else if err = in.changeVersion(ctx, options); err == nil && annotations != nil {
+		err = in.Cluster.AnnotateVersion(ctx, annotations)
 	}
 	if err != nil {
 		return err
@@ -142,11 +147,11 @@ func (in Installer) changeVersion(ctx context.Context, options Options) error {
 	return err
 }
 
-func (in Installer) createVersion(ctx context.Context, options Options) error {
+func (in Installer) createVersion(ctx context.Context, options Options, annotations map[string]string) error {
 	spec := configv1.ClusterVersionSpec{
 		ClusterID: configv1.ClusterID(uuid.NewUUID()), Channel: options.Channel, Upstream: configv1.URL(options.Upstream), Capabilities: options.Capabilities,
 	}
-	if err := in.onceServed(ctx, func() error { return in.Cluster.CreateVersion(ctx, spec) }); err != nil {
+	if err := in.onceServed(ctx, func() error { return in.Cluster.CreateVersion(ctx, spec, annotations) }); err != nil {
 		return fmt.Errorf("creating the ClusterVersion: %w", err)
 	}
 	fmt.Fprintf(in.Out, "Created clusterversion %q\n", names.ClusterVersion)

@@ -25,6 +25,8 @@ var ErrSuperseded = errors.New("the cluster has been updated since this release 
 
 // Prepared is an install that has passed every check.
 type Prepared struct {
+	// Adopted is for the caller to set. It becomes names.AdoptedAnnotation.
+	Adopted []string
 	options Options
 	profile string
 	state   State

@@ -80,6 +80,8 @@ type planner struct {
 	currentObjects   map[payload.ID]*payload.Manifest
 	// liveStoredVersions has the status.storedVersions of each CRD that the rehearsal has read.
 	liveStoredVersions map[string][]string
+	// adopted is for write.Occasion.
+	adopted []string
 	// summaries holds the *livestate.Summary of each object that the dry runs have read, by its ID.
 	summaries sync.Map
 }
@@ -88,7 +90,7 @@ type planner struct {
 func Make(ctx context.Context, cluster *client.Client, options Options) (*Plan, error) {
 	p, err := start(ctx, cluster, options)
 	if err == nil {
-		err = run(ctx, p.checkFit, p.checkInstall, p.checkSignature, p.customize)
+		err = run(ctx, p.checkFit, p.checkInstall, p.checkSignature, p.customize, p.findAdopted)
 	}
 	switch {
 	case err != nil:

@@ -126,6 +126,7 @@ func (p *planner) checkAdoption(ctx context.Context) (err error) {
 	if p.plan.Adoption, err = adopt.Survey(ctx, p.cluster.Client, p.plan.existing, p.leftOut()); err != nil {
 		return err
 	}
+	p.plan.Adoption.Components = p.adopted
 	refusals := p.plan.Adoption.Refusals
 	for _, o := range p.plan.Objects {
 		// An object that the operator cannot write would be left with no manager at all.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -21,6 +22,7 @@ type jobFacts struct {
 
 func (p *planner) jobFacts(ctx context.Context, mode order.Mode) jobFacts {
 	facts := jobFacts{write.OccasionFor(p.snapshot.Version.Status.History, p.target.Version, p.target.Image), map[payload.ID]inventory.Entry{}}
+	facts.occasion.Adopted = p.adopted
 	if !facts.occasion.BringsComponents(mode) && !p.changesSelection(mode) {
 		return facts
 	}
@@ -35,6 +37,22 @@ func (p *planner) jobFacts(ctx context.Context, mode order.Mode) jobFacts {
 		}
 	}
 	return facts
+}
+
+// findAdopted finds the components whose Jobs take the install for an update, as after `helm upgrade`.
+func (p *planner) findAdopted(ctx context.Context) error {
+	if p.adopted = write.Adopted(p.snapshot.Version); !p.adopting() || p.plan.unplanned {
+		return nil
+	}
+	for name, component := range write.WithAnnotatedJobs(p.selection.Applied) {
+		if running, err := component.Predates(ctx, p.cluster.Client, p.entryOf); err != nil && !lacksRight(err) {
+			return fmt.Errorf("looking for the objects of component %s: %w", name, err)
+		} else if running {
+			p.adopted = append(p.adopted, name)
+		}
+	}
+	p.adopted = slices.Compact(slices.Sorted(slices.Values(p.adopted)))
+	return nil
 }
 
 // changesSelection reports whether the plan is for other settings of a complete release.

@@ -90,6 +90,8 @@ type Update struct {
 	Waited []Wait `json:"waited,omitempty"`
 	// Pauses are the times for which it was held. The last may have no end.
 	Pauses []Span `json:"pauses,omitempty"`
+	// LastPause is from when the last pause was asked for until the resume.
+	LastPause Span `json:"lastPause,omitzero"`
 	// Gates are those that it has reached, in that order.
 	Gates []Gate `json:"gates,omitempty"`
 	// ReversibleTo is what its release declares.

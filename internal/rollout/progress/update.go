@@ -120,6 +120,20 @@ func (u Update) after(report *rollout.Report, now time.Time) Update {
 	return u
 }
 
+// IsPaused reports whether a pause has been asked for, which may have yet to hold the update.
+func (u Update) IsPaused() bool {
+	return !u.LastPause.Started.IsZero() && u.LastPause.Finished.IsZero()
+}
+
+// NotePause brings LastPause up to date.
+func (u *Update) NotePause(paused bool, now time.Time) {
+	if paused && !u.IsPaused() {
+		u.LastPause = Span{Started: stamp(now)}
+	} else if !paused && u.IsPaused() {
+		u.LastPause.Finished = stamp(now)
+	}
+}
+
 // Held reports whether a hold is keeping the next run level from starting.
 func (u Update) Held() bool { return len(u.Pauses) > 0 && u.Pauses[len(u.Pauses)-1].Finished.IsZero() }
 

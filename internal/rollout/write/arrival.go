@@ -75,6 +75,14 @@ func (c Component) Arrival(ctx context.Context, client *kube.Client, lookup func
 	return entries, nil
 }
 
+// Predates reports whether the cluster has the component, although the operator has never applied any of it.
+func (c Component) Predates(ctx context.Context, client *kube.Client, lookup func(payload.ID) (inventory.Entry, bool)) (bool, error) {
+	if slices.ContainsFunc(c, func(m *payload.Manifest) bool { _, found := lookup(m.ID); return found }) {
+		return false, nil
+	}
+	return c.exists(ctx, client)
+}
+
 // showsPresence reports whether an object's existence shows that its component has been installed.
 // The others are often made beforehand, or shared.
 func showsPresence(m *payload.Manifest) bool {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -13,6 +14,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/jobrun"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/kinds"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/inventory"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
@@ -25,6 +27,13 @@ type Occasion struct {
 	Rollback bool
 	// Complete is set if it has ended, so that only a change of settings or selection is applied in order.
 	Complete bool
+	// Adopted are the components for which the cluster's install is an update.
+	Adopted []string
+}
+
+// Adopted returns the components that `kubectl cvo install --adopt` found in the cluster.
+func Adopted(cv *configv1.ClusterVersion) []string {
+	return strings.FieldsFunc(cv.Annotations[names.AdoptedAnnotation], func(r rune) bool { return r == ',' })
 }
 
 // OccasionOf returns the occasion of a history's newest entry.
@@ -90,7 +99,10 @@ func (f Facts) stamped() bool {
 }
 
 // installs reports whether the Job's component is being installed, with the cluster or after it.
-func (f Facts) installs() bool { return f.Mode == order.Install || f.Entry.Arriving && !f.goesBack() }
+func (f Facts) installs() bool {
+	_, component := f.Manifest.RunLevel()
+	return f.Mode == order.Install && !slices.Contains(f.Occasion.Adopted, component) || f.Entry.Arriving && !f.goesBack()
+}
 
 // due reports whether the occasion calls for a run that it has not had yet.
 func (f Facts) due(when jobrun.When) bool {

@@ -1,6 +1,7 @@
 package write
 
 import (
+	"reflect"
 	"testing"
 	"time"
 
@@ -124,7 +125,7 @@ func TestOccasions(t *testing.T) {
 	if first.ID == second.ID || first.Rollback || second.Rollback || second.Complete || !back.Rollback || !back.Complete {
 		t.Errorf("got %+v, %+v and %+v", first, back, second)
 	}
-	if got := OccasionFor(history, "1.1.0", "r:1.1.0"); got != second {
+	if got := OccasionFor(history, "1.1.0", "r:1.1.0"); !reflect.DeepEqual(got, second) {
 		t.Errorf("the update under way: got %+v", got)
 	}
 	if got := OccasionFor(history, "1.0.0", "r:1.0.0"); !got.Rollback || got.Complete || got.ID == back.ID {

@@ -37,8 +37,12 @@ func DeadlinesFor(declared, set map[string]settings.Duration, manifests []*paylo
 }
 
 // Enforce turns the problems of components that are past their deadline into failures. next is when
-// another will be, or zero. groups are the update's, whose times outlast a restart.
-func (d Deadlines) Enforce(problems []rollout.Problem, groups []progress.Group, now time.Time) (_ []rollout.Problem, next time.Time) {
+// another will be, or zero. The times of the update's record outlast a restart.
+// A pause withholds repairs that a component may need, so each has its time anew after one.
+func (d Deadlines) Enforce(problems []rollout.Problem, update progress.Update, now time.Time) (_ []rollout.Problem, next time.Time) {
+	if update.IsPaused() {
+		return problems, next
+	}
 	problems = slices.Clone(problems)
 	for i := range problems {
 		p := &problems[i]
@@ -48,7 +52,8 @@ func (d Deadlines) Enforce(problems []rollout.Problem, groups []progress.Group, 
 			continue
 		}
 		// A component that breaks after it has finished gets its time anew.
-		if left := limit - max(timeTaken(component, groups, now), now.Sub(p.Since)); left <= 0 {
+		taken := min(max(timeTaken(component, update.Groups, now), now.Sub(p.Since)), now.Sub(update.LastPause.Finished))
+		if left := limit - taken; left <= 0 {
 			p.Effect, p.Grace, p.Reason = rollout.Fails, 0, cvstatus.DeadlineExceeded
 			p.Message = fmt.Sprintf("%s has missed its deadline of %s: %s", component, model.Duration(limit), p.Message)
 		} else if due := now.Add(left); next.IsZero() || due.Before(next) {

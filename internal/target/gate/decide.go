@@ -25,6 +25,8 @@ type Input struct {
 	// Delayed says that the update could not go on now in any case. No query is asked then, and no gate
 	// passes by itself, since that would be old news by the time that it does go on.
 	Delayed bool
+	// Resumed is when the last pause ended. Timeouts count from then, if that is later.
+	Resumed time.Time
 	Server  settings.Prometheus
 	Answers Answers
 	// Version has the passes that administrators have given.
@@ -49,6 +51,7 @@ func Decide(in Input) Decision {
 	d := Decision{Reached: slices.Clone(in.Reached)}
 	holding := map[int]Placed{}
 	var longest time.Duration
+	satisfied := !in.Delayed
 	for _, p := range in.Gates {
 		i := p.find(d.Reached)
 		if i < 0 && p.Before <= in.At {
@@ -56,10 +59,10 @@ func Decide(in Input) Decision {
 		}
 		if i >= 0 && d.Reached[i].Finished.IsZero() {
 			holding[i], longest = p, max(longest, p.For.Value())
+			satisfied = satisfied && p.Before <= in.At // Otherwise something behind the gate has broken.
 		}
 	}
 
-	satisfied := !in.Delayed
 	for i := range d.Reached {
 		g := &d.Reached[i]
 		p, wanted := holding[i]
@@ -114,7 +117,7 @@ func (d *Decision) judge(g *progress.Gate, q Question, timeout time.Duration, in
 		}
 		return g.Due.IsZero()
 	}
-	deadline := g.Started.Add(timeout)
+	deadline := slices.MaxFunc([]time.Time{g.Started, in.Resumed}, time.Time.Compare).Add(timeout)
 	if answer.Unreadable {
 		g.State, g.TimedOut = progress.GateUnreadable, d.hasCome(deadline, in.Now)
 	} else if g.State, g.TimedOut = progress.GateFailing, !answer.Through.Before(deadline); g.TimedOut {

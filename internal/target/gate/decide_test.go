@@ -142,10 +142,10 @@ func TestDeadlines(t *testing.T) {
 		"other components do not count": {[]progress.Group{{Component: "web", Span: progress.Span{Started: epoch}}, group(20, 0)}, 20, 30},
 	} {
 		problems := []rollout.Problem{{Manifest: manifests[0], Since: minute(c.since), Message: "not ready"}, {Manifest: manifests[2], Since: epoch}}
-		if early, next := deadlines.Enforce(problems, c.groups, minute(c.due-1)); early[0].Effect != rollout.Waits || !next.Equal(minute(c.due)) {
+		if early, next := deadlines.Enforce(problems, progress.Update{Groups: c.groups}, minute(c.due-1)); early[0].Effect != rollout.Waits || !next.Equal(minute(c.due)) {
 			t.Errorf("%s: a minute early it is %+v, and due at %s", name, early[0], next)
 		}
-		late, next := deadlines.Enforce(problems, c.groups, minute(c.due))
+		late, next := deadlines.Enforce(problems, progress.Update{Groups: c.groups}, minute(c.due))
 		if late[0].Effect != rollout.Fails || late[0].Message != "db has missed its deadline of 10m: not ready" || late[1].Effect != rollout.Waits || !next.IsZero() || problems[0].Reason != "" {
 			t.Errorf("%s: at the deadline it is %+v", name, late)
 		}

@@ -134,8 +134,9 @@ func (m move) upgradeable() Finding {
 		return Finding{}
 	case compareMinor(m.to, m.from) > 0:
 		return block(conditions[i].Reason, "%s", cmp.Or(conditions[i].Message, "The cluster is not upgradeable."))
-	case leftOut(m.cv) != Finding{}:
-		return leftOut(m.cv)
+	}
+	if overrides := leftOut(m.cv); overrides.Message != "" {
+		return overrides
 	}
 	history := m.cv.Status.History
 	if i := slices.IndexFunc(history, func(h configv1.UpdateHistory) bool { return h.State == configv1.CompletedUpdate }); i >= 0 {

@@ -65,7 +65,7 @@ func CheckOperator(version string, operator Operator, inUse settings.Spec, rollb
 				version, strings.Join(lacking, ", spec.")),
 		})
 	}
-	if rollback && operator.Shipped && operator.HasJobs && !operator.Known.RollsBack() {
+	if rollback && operator.Shipped && operator.HasJobs && operator.Known[settings.SinceGates] == nil {
 		findings = append(findings, Finding{
 			Name: "ClusterVersionRollback", Reason: "JobsMayRun",
 			Message: fmt.Sprintf("The operator of %s takes a rollback for an update, and runs each Job that differs from the cluster's.", version),
