@@ -159,6 +159,10 @@ func TestAfterAHandBack(t *testing.T) {
 	w.atRest(t)
 	contains(t, w.CVO(t, "status"), "ignores UpdateSettings")
 	contains(t, w.CVO(t, "timeline", "1.0.0", "-o", "-"), "<svg")
+	contains(t, w.CVO(t, "history"), "1.0.0", "completed")
+	file, _ := w.gather(t)
+	contains(t, w.offline(t, file, "status"), "Run by:    upstream's operator", "ignores UpdateSettings")
+	contains(t, w.offline(t, file, "timeline", "1.0.0", "-o", "-"), "<svg")
 
 	w.CVO(t, "resume")
 	if paused := w.OC(t, "get", "updatesettings/cluster", "-o", "jsonpath={.spec.paused}"); paused == "true" {

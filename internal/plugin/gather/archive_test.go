@@ -170,6 +170,8 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		"empty":          {nil, "not written by"},
 		"text":           {[]byte("hello"), "not written by"},
 		"no index":       {repacked(map[string]string{indexFile: ""}), "not written by"},
+		"bad index":      {repacked(map[string]string{indexFile: "{"}), "index.json in it is damaged"},
+		"other index":    {repacked(map[string]string{indexFile: `{"schemaVersion": 2}`}), "not written by"},
 		"half":           {good[:len(good)/2], "cut short"},
 		"all but a byte": {good[:len(good)-1], "cut short"},
 		"checksum":       {flipped, "checksum"},

@@ -98,8 +98,12 @@ func restore(contents map[string][]byte) (s client.State, record progress.Record
 		APIVersion, Kind string
 		Format           int
 	}
-	if json.Unmarshal(contents[indexFile], &marks) != nil || !strings.HasPrefix(marks.APIVersion, names.Group+"/") || marks.Kind != indexKind || marks.Format < 1 {
-		return s, record, errForeign
+	if content, present := contents[indexFile]; !present {
+		return s, record, fmt.Errorf("%w, as it has no %s", errForeign, folder+indexFile)
+	} else if err := json.Unmarshal(content, &marks); err != nil {
+		return s, record, fmt.Errorf("%s in it is damaged: %w", indexFile, err)
+	} else if !strings.HasPrefix(marks.APIVersion, names.Group+"/") || marks.Kind != indexKind || marks.Format < 1 {
+		return s, record, fmt.Errorf("%w, as its %s has another apiVersion or kind, or no format", errForeign, indexFile)
 	} else if marks.Format > Format {
 		return s, record, fmt.Errorf("it has format %d, and this program reads up to %d; use a newer kubectl cvo", marks.Format, Format)
 	}

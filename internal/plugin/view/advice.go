@@ -274,9 +274,10 @@ func (a *adviser) wayOut() {
 	if a.State != Updating || a.Failing == nil || a.RunBy == client.Upstream || a.Requested != nil && cvstatus.LeadsBack(cv.Status.History, a.Requested.Image) {
 		return
 	}
-	if back, _, ok := cvstatus.WayBack(cv.Status.History); ok && back.Image != "" && len(precondition.CheckRollback(cv, a.state.Record.ReversibleTo).Blocking()) == 0 {
+	back, _, ok := cvstatus.WayBack(cv.Status.History)
+	if ok && back.Image != "" && len(precondition.CheckRollback(cv, a.state.Record.ReversibleTo).Blocking()) == 0 {
 		a.add(wayBack, subject{version: back.Version})
-	} else {
+	} else if _, recorded := a.state.Record.Latest(a.Image); recorded || !ok { // Only the record has reversibleTo.
 		a.add(noWayBack, subject{})
 	}
 }

@@ -96,6 +96,7 @@ func TestAdvice(t *testing.T) {
 			s.Operators[0].Status.RelatedObjects = []configv1.ObjectReference{{Resource: "namespaces", Name: "names"}}
 		}}, "ClusterOperatorNotAvailable", "kubectl -n names get pods"},
 		"a failure alone":     {[]change{fails("WorkloadNotAvailable")}, "Other NoWayBack", "kubectl get clusteroperators"},
+		"no record":           {[]change{fails("Other"), func(s *client.State) { s.Record.Updates = nil }}, "Other", "gather"},
 		"a failing rollback":  {[]change{fails("UpdatePayloadClusterDown"), rollingBack, reversible}, "UpdatePayloadClusterDown NoWayBack", "readyz"},
 		"upstream's operator": {[]change{fails("Other"), reversible, func(s *client.State) { s.Runner = client.Upstream }}, "Other", "logs"},
 		"refused settings":    {[]change{condition(cvstatus.SettingsApplied, "False", "InvalidSettings")}, "InvalidSettings", "kubectl cvo settings"},
