@@ -220,5 +220,6 @@ func (w *world) missedDeadline(t *testing.T) {
 	w.Condition(t, cvstatus.RolledBack, yes, "go back to 1.0.0", why)
 	w.Complete(t, w.Releases[0])
 	w.event(t, "AutomaticRollback", why)
+	contains(t, w.offline(t, w.stuck(t, "Rolled back from 1.1.0", why, "kubectl cvo history"), "history"), "automatic rollback", "rolled back")
 	contains(t, <-ended, "Error: the update to", "has failed, and the operator goes back to 1.0.0", why)
 }
