@@ -144,7 +144,7 @@ func recordShape() shape {
 		"history": historyFields, "pin": "image digest",
 		"pending": "image", "pending.gates": gateFields,
 		"requests": "started version source manager user ~reason",
-		"refusal":  "image causes",
+		"refusal":  "image causes", "updates.lastPause": "started finished",
 	})
 }
 

@@ -3,13 +3,17 @@ package gather
 import (
 	"encoding/base64"
 	"encoding/json"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
 )
 
 func TestHide(t *testing.T) {
@@ -62,4 +66,30 @@ func TestAShapeKeepsOnlyWhatItLists(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
+}
+
+// A field that is added to the record or the settings must be listed, or left out on purpose.
+func TestTheShapesKnowEveryFieldThatStatusReads(t *testing.T) {
+	leftOut := []string{"unapplied", "customized", "labelSelector"}
+	var check func(s shape, path string, of reflect.Type)
+	check = func(s shape, path string, of reflect.Type) {
+		for of.Kind() == reflect.Slice || of.Kind() == reflect.Pointer {
+			of = of.Elem()
+		}
+		if of.Kind() != reflect.Struct {
+			return
+		}
+		for _, field := range reflect.VisibleFields(of) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			below := strings.TrimPrefix(path+"."+name, ".")
+			if _, listed := s.markOf(path, name); name == "" || listed || slices.Contains(leftOut, name) {
+				continue
+			} else if !s.reaches(below) {
+				t.Errorf("%s is not in the shape", below)
+			}
+			check(s, below, field.Type)
+		}
+	}
+	check(recordShape(), "", reflect.TypeFor[progress.Record]())
+	check(settingsShape(), "spec", reflect.TypeFor[settings.Spec]())
 }
