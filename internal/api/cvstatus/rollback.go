@@ -38,12 +38,17 @@ func IsRollback(history []configv1.UpdateHistory) bool {
 		slices.ContainsFunc(history[2:], func(h configv1.UpdateHistory) bool { return Completed(h) && h.Image == target.Image })
 }
 
-// precedes reports whether one release of a history is earlier than another. Distributions order their suffixes
-// in ways of their own, so within one x.y.z it is the one that the cluster had first.
+// precedes reports whether one release of a history is earlier than another. Distributions order the words
+// in their suffixes in ways of their own, so where those differ it is the one that the cluster had first.
 func precedes(history []configv1.UpdateHistory, a, b configv1.UpdateHistory) bool {
 	first, _ := semver.Parse(a.Version) // A version that cannot be read counts as 0.0.0.
 	second, _ := semver.Parse(b.Version)
-	if first.Pre, second.Pre = nil, nil; !first.EQ(second) {
+	sameWords := len(first.Pre) == 0 || len(second.Pre) == 0 ||
+		slices.EqualFunc(first.Pre, second.Pre, func(a, b semver.PRVersion) bool { return a.VersionStr == b.VersionStr })
+	if !sameWords {
+		first.Pre, second.Pre = nil, nil
+	}
+	if !first.EQ(second) {
 		return first.LT(second)
 	}
 	for _, h := range slices.Backward(history) {

@@ -29,7 +29,8 @@ func newRedactor(objects []*unstructured.Unstructured) redactor {
 		if object != nil {
 			r.isSecret = r.isSecret || redact.IsSecret(object.Object)
 			for _, value := range redact.Texts(redact.Mark(object.Object)) {
-				forms = append(forms, formsOf(value)...)
+				decoded, _ := base64.StdEncoding.DecodeString(value) // Not every value is in base64.
+				forms = slices.Concat(forms, redact.Forms(value), redact.Forms(string(decoded)))
 			}
 		}
 	}
@@ -44,21 +45,6 @@ func newRedactor(objects []*unstructured.Unstructured) redactor {
 	}
 	r.replacer = strings.NewReplacer(pairs...)
 	return r
-}
-
-// formsOf returns the ways in which a webhook may quote a value: as it is or decoded, whole or by the
-// line, and plain or escaped.
-func formsOf(value string) (forms []string) {
-	decoded, _ := base64.StdEncoding.DecodeString(value)
-	for _, whole := range []string{value, string(decoded)} {
-		for _, part := range append(strings.Split(whole, "\n"), whole) {
-			part = strings.TrimSpace(part)
-			asGo := strconv.Quote(part)
-			asJSON, _ := json.Marshal(part) // A string cannot fail.
-			forms = append(forms, part, asGo[1:len(asGo)-1], string(asJSON[1:len(asJSON)-1]))
-		}
-	}
-	return forms
 }
 
 // mistypedValue matches the value at the end of a complaint that it does not fit the schema.

@@ -25,8 +25,8 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
 )
 
-// collect gathers a made-up cluster whose degraded ClusterOperator has a crashing pod. Requests for the path stalls get no answer.
-func collect(ctx context.Context, t *testing.T, options Options, stalls string) *Archive {
+// collect gathers a made-up cluster whose degraded ClusterOperator has a crashing pod. trouble may be "stall PATH" or "forbid PATH".
+func collect(ctx context.Context, t *testing.T, options Options, trouble string) *Archive {
 	t.Helper()
 	const own = "/api/v1/namespaces/openshift-cluster-version/"
 	pods := func(name, container, state string) string {
@@ -41,7 +41,8 @@ func collect(ctx context.Context, t *testing.T, options Options, stalls string) 
   metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"parameters": {"a": "canary-4"}}}'}}}`,
 		own + "configmaps/cvo-progress":        `{apiVersion: v1, kind: ConfigMap, data: {format: "1", content: '{"settings": {"parameters": {"a": "canary-5"}}}'}}`,
 		"/api/v1/namespaces/shop":              "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}",
-		"/api/v1/namespaces/shop/pods":         pods("name: web, namespace: shop", "name: main", "state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, message: canary-7}}"),
+		"/api/v1/namespaces/shop/pods":         pods("name: web, namespace: shop", "name: main", "state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, message: canary-7}}}, {name: hooked, state: {waiting: {reason: PostStartHookError, message: printed-1}}"),
+		"/api/v1/namespaces/shop/events":       "{apiVersion: v1, kind: EventList, items: [{involvedObject: {name: web}, reason: Unhealthy, message: 'Readiness probe failed: printed-2'}]}",
 		own + "pods":                           pods("name: cvo, namespace: openshift-cluster-version", "name: cluster-version-operator, args: [start, --flags-dir=/flags]", "state: {running: {}}"),
 		own + "pods/cvo/log":                   `"the operator saw canary-2 canary-3 canary-4 canary-5 canary-6"`,
 		"/api/v1/namespaces/shop/pods/web/log": `"the pod saw canary-2"`,
@@ -52,11 +53,16 @@ func collect(ctx context.Context, t *testing.T, options Options, stalls string) 
 	static, err := url.Parse(testenv.StaticServer(t, documents).Host)
 	testenv.Must(t, err)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == stalls {
+		if trouble == "stall "+r.URL.Path {
 			<-r.Context().Done()
+		} else if trouble == "forbid "+r.URL.Path {
+			w.WriteHeader(http.StatusForbidden)
 		} else if strings.Contains(r.URL.Path, "secrets") {
 			t.Errorf("%s was asked for", r.URL)
 		} else {
+			if r.URL.Path == own+"pods/cvo/log" {
+				fmt.Fprint(w, strings.Repeat("an old line\n", maxLogBytes/10))
+			}
 			httputil.NewSingleHostReverseProxy(static).ServeHTTP(w, r)
 		}
 	}))
@@ -89,6 +95,7 @@ func TestLogsHoldNoKnownValue(t *testing.T) {
 		content := unzipped(t, collect(t.Context(), t, Options{PodLogs: podLogs}, ""))
 		for part, want := range map[string]bool{
 			"canary": false, "the operator saw (hidden)": true, "the pod saw (hidden)": podLogs, "CrashLoopBackOff": true, "Secrets are never read": true, "Take care": podLogs,
+			"printed-1": podLogs, "printed-2": podLogs, "Readiness probe failed": true, "its start is cut": true,
 		} {
 			if strings.Contains(content, part) != want {
 				t.Errorf("with pods' logs %t, %q is there: %t\n%s", podLogs, part, !want, strings.ReplaceAll(content, "\x00", ""))
@@ -100,8 +107,15 @@ func TestLogsHoldNoKnownValue(t *testing.T) {
 func TestTimeRunsOutBeforeTheValuesAreKnown(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 	defer cancel()
-	a := collect(ctx, t, Options{}, "/apis/apps/v1/daemonsets")
+	a := collect(ctx, t, Options{}, "stall /apis/apps/v1/daemonsets")
 	if !a.Withheld || !slices.Contains(a.Files, versionFile) || !strings.Contains(strings.Join(a.Gaps, "\n"), "deadline exceeded") {
+		t.Errorf("got %+v", a.Index)
+	}
+}
+
+func TestWithoutTheRecordTheParametersInForceAreUnknown(t *testing.T) {
+	a := collect(t.Context(), t, Options{}, "forbid /api/v1/namespaces/openshift-cluster-version/configmaps/cvo-progress")
+	if !a.Withheld || strings.Contains(unzipped(t, a), "canary") {
 		t.Errorf("got %+v", a.Index)
 	}
 }
@@ -166,9 +180,8 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		want    string
 	}{
 		"repacked":       {repacked(nil), "<nil>"},
-		"unzipped":       {[]byte(unzipped(t, a)), "<nil>"},
 		"empty":          {nil, "not written by"},
-		"text":           {[]byte("hello"), "not written by"},
+		"text":           {[]byte("hello, world"), "not written by"},
 		"no index":       {repacked(map[string]string{indexFile: ""}), "not written by"},
 		"bad index":      {repacked(map[string]string{indexFile: "{"}), "index.json in it is damaged"},
 		"other index":    {repacked(map[string]string{indexFile: `{"schemaVersion": 2}`}), "not written by"},
@@ -178,6 +191,7 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		"later":          {repacked(map[string]string{indexFile: `{"apiVersion": "cvo.openshift.io/v2", "kind": "SupportFile", "format": 2, "files": {}}`}), "format 2"},
 		"a file is gone": {repacked(map[string]string{recordFile: ""}), "progress.json is missing"},
 		"no version":     {repacked(map[string]string{versionFile: "null"}), "no ClusterVersion"},
+		"a long history": {repacked(map[string]string{versionFile: `{"status": {"history": [` + strings.Repeat("{},", maxHistory) + "{}]}}"}), "larger than"},
 		"bad JSON":       {repacked(map[string]string{operatorsFile: "{"}), "clusteroperators.json in it is damaged"},
 		"bad record":     {repacked(map[string]string{recordFile: `{"updates": [{}]}`}), "no image"},
 		"large":          {repacked(map[string]string{"a": large + " "}), "larger than"},

@@ -32,6 +32,7 @@ const (
 	maxPodsRead, maxPodsKept      = 500, 5
 	maxEventsRead, maxEventsKept  = 5000, 300
 	maxLogs, maxLogBytes          = 40, 1 << 20
+	maxLogBytesRead               = 8 * maxLogBytes
 	operatorLogLines, podLogLines = 2000, 100
 )
 
@@ -166,6 +167,11 @@ func (c *collector) readPods(ctx context.Context, spec watch.Spec, operator bool
 		c.gap("pods in %s: of a set of %d, of which %d are not ready, only %d are kept", spec.Namespace, len(pods), len(troubled), maxPodsKept)
 	}
 	for i, pod := range pods[:min(len(pods), maxPodsKept)] {
+		for _, status := range pod.Status.ContainerStatuses {
+			if waiting := status.State.Waiting; waiting != nil && waiting.Reason == "PostStartHookError" && !c.PodLogs {
+				waiting.Message = withheld // It quotes the hook's output.
+			}
+		}
 		c.add(fileName("objects", pod.Namespace, "pods", pod.Name+".json"), podShape(), pod)
 		c.involved[pod.Namespace] = append(c.involved[pod.Namespace], pod.Name)
 		ours, lines := operator && c.state.Runner != client.Upstream && !client.IsUpstream(pod.Spec), int64(podLogLines)
@@ -220,17 +226,26 @@ func (c *collector) readLogs(ctx context.Context) {
 			c.failed(source.file(), err)
 			continue
 		}
-		content, err := io.ReadAll(io.LimitReader(stream, maxLogBytes))
+		content, err := io.ReadAll(io.LimitReader(stream, maxLogBytesRead))
 		_ = stream.Close() // It was only read.
 		log := string(content)
-		if c.failed(source.file(), err) || len(log) == maxLogBytes {
+		if c.failed(source.file(), err) || len(log) == maxLogBytesRead {
 			log = log[:strings.LastIndexByte(log, '\n')+1] // The start of a value might not be recognized.
-			c.gap("%s: its end is cut, as a log may have %d MiB", source.file(), maxLogBytes>>20)
+			c.gap("%s: its end could not be read", source.file())
 		} else if lines := *source.options.TailLines; int64(strings.Count(log, "\n")) >= lines {
 			c.gap("%s: only its last %d lines were read", source.file(), lines)
 		}
+		if len(log) > maxLogBytes {
+			_, log, _ = strings.Cut(log[len(log)-maxLogBytes:], "\n")
+			c.gap("%s: its start is cut, as a log may have %d MiB", source.file(), maxLogBytes>>20)
+		}
 		c.documents = append(c.documents, document{name: source.file(), content: log})
 	}
+}
+
+// quotesOutput reports whether the kubelet puts what a probe or hook has printed into an Event.
+func quotesOutput(event *corev1.Event) bool {
+	return slices.Contains([]string{"Unhealthy", "ProbeWarning", "FailedPostStartHook", "FailedPreStopHook"}, event.Reason)
 }
 
 // readEvents adds the newest Events about the gathered objects, and about those that are named after them, as ReplicaSets are.
@@ -239,6 +254,9 @@ func (c *collector) readEvents(ctx context.Context) {
 		events := []*corev1.Event{}
 		c.list(ctx, watch.Spec{Resource: corev1.SchemeGroupVersion.WithResource("events"), Namespace: namespace}, maxEventsRead, func(object *unstructured.Unstructured) {
 			event := watch.Typed[corev1.Event](object)
+			if quotesOutput(event) && !c.PodLogs {
+				event.Message = workload.SummarizeWarning(event).Message
+			}
 			if slices.ContainsFunc(c.involved[namespace], func(name string) bool { return strings.HasPrefix(event.InvolvedObject.Name, name) }) {
 				events = append(events, event)
 			}

@@ -155,9 +155,10 @@ func (c *collector) readState(ctx context.Context, stateErr error) progress.Reco
 		c.failed("ClusterOperators", err)
 	}
 	record := s.Record
-	if s.Version == nil || s.Runner == client.Upstream {
+	if s.Version == nil || s.Runner == client.Upstream || len(s.Missing) > 0 {
 		record, err = c.Record(ctx)
-		c.failed("the progress record", err)
+		// It has the parameters in force, which the settings may no longer have.
+		c.known.unknown = c.failed("the progress record", err) && s.Runner != client.Upstream || c.known.unknown
 	}
 	c.known.allow(names.Namespace, names.Operator)
 	if cv := s.Version; cv != nil {
@@ -244,6 +245,9 @@ func (c *collector) readCluster(ctx context.Context) {
 // archive is the only way from what was read to what is written.
 func (c *collector) archive() *Archive {
 	s := c.state
+	if c.known.full() {
+		c.gap("parameter and environment values: there is too much of them to recognize them all")
+	}
 	a := &Archive{contents: map[string][]byte{}, Index: Index{
 		Time: s.Time.UTC(), Plugin: version.String(), RunBy: s.Runner, NoOperator: s.Lease.Vacant, IgnoredSettings: s.IgnoredSettings,
 		Withheld: c.known.withholds(), Unchecked: c.known.unknown && c.KeepMessages, PodLogs: c.PodLogs && !c.known.withholds(), Gaps: []string{},

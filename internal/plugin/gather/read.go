@@ -2,7 +2,6 @@ package gather
 
 import (
 	"archive/tar"
-	"bufio"
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
@@ -25,6 +24,8 @@ const (
 	maxUnpacked = 2 * maxTotal
 	// maxItems bounds the objects in one file, since each takes far more memory than its text.
 	maxItems = 100_000
+	// maxHistory is far more entries than any operator keeps.
+	maxHistory = 1000
 )
 
 var (
@@ -52,20 +53,14 @@ func Load(file string) (state client.State, record progress.Record, err error) {
 
 // unpack returns the files that a state is made of. It reads to the end, so that gzip's checksum counts.
 func unpack(file io.Reader) (map[string][]byte, error) {
-	buffered := bufio.NewReader(io.LimitReader(file, maxUnpacked))
 	damaged := func(err error) error { return fmt.Errorf("it is damaged or cut short: %w", err) }
-	const tarMagicAt, tarMagic = 257, "ustar"
-	in := &io.LimitedReader{R: buffered, N: maxUnpacked}
-	switch head, err := buffered.Peek(tarMagicAt + len(tarMagic)); {
-	case err != nil && !errors.Is(err, io.EOF):
-		return nil, err
-	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
-		if in.R, err = gzip.NewReader(buffered); err != nil {
-			return nil, damaged(err)
-		}
-	case !bytes.HasSuffix(head, []byte(tarMagic)): // Some browsers unzip what they download.
+	unzipped, err := gzip.NewReader(io.LimitReader(file, maxUnpacked))
+	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.EOF) {
 		return nil, errForeign
+	} else if err != nil {
+		return nil, damaged(err)
 	}
+	in := &io.LimitedReader{R: unzipped, N: maxUnpacked}
 	contents, files := map[string][]byte{}, tar.NewReader(in)
 	for first := true; ; first = false {
 		header, err := files.Next()
@@ -129,6 +124,8 @@ func restore(contents map[string][]byte) (s client.State, record progress.Record
 		return s, record, fmt.Errorf("%s in it is damaged: it has no time", indexFile)
 	} else if s.Version == nil {
 		return s, record, fmt.Errorf("it holds no ClusterVersion; %s in it says why, and what else it holds", readmeFile)
+	} else if len(s.Version.Status.History) > maxHistory {
+		return s, record, errHuge
 	} else if err := record.Check(); err != nil {
 		return s, record, fmt.Errorf("%s in it is damaged: %w", recordFile, err)
 	}

@@ -2,10 +2,8 @@ package gather
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
-	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -54,19 +52,12 @@ func (v *values) allow(names ...string) {
 
 // learn adds a value in the forms in which it may be quoted. A parameter's is hidden even if it is public.
 func (v *values) learn(value string, parameter bool) {
-	if len(value) < minLength || value == "true" || value == "false" || v.public[value] && !parameter {
+	if len(value) < minLength || slices.Contains([]string{"true", "false", "unknown"}, strings.ToLower(value)) || v.public[value] && !parameter {
 		return
 	}
-	forms := []string{base64.RawStdEncoding.EncodeToString([]byte(value)), url.QueryEscape(value), strings.Join(strings.Fields(value), " ")}
-	for _, part := range append(strings.Split(value, "\n"), value) {
-		part = strings.TrimSpace(part)
-		asGo := strconv.Quote(part)
-		asJSON, _ := json.Marshal(part) // A string cannot fail.
-		forms = append(forms, part, asGo[1:len(asGo)-1], string(asJSON[1:len(asJSON)-1]))
-	}
-	for _, form := range forms {
+	for _, form := range append(redact.Forms(value), base64.RawStdEncoding.EncodeToString([]byte(value)), strings.Join(strings.Fields(value), " ")) {
 		for _, piece := range piecesOf(form) {
-			if len(v.pieces) >= maxPieces {
+			if v.full() {
 				v.unknown = true
 				return
 			} else if len(piece) >= minLength && (parameter || !v.public[piece]) {
@@ -75,6 +66,9 @@ func (v *values) learn(value string, parameter bool) {
 		}
 	}
 }
+
+// full reports whether there are too many values to learn more.
+func (v *values) full() bool { return len(v.pieces) >= maxPieces }
 
 // learnAll adds every value within decoded JSON. In a patch, a name only says which item of a list is meant.
 func (v *values) learnAll(value any, parameter bool) {

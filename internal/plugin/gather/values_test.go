@@ -21,7 +21,7 @@ func TestHide(t *testing.T) {
 	known.allow("1.10.0", "shop-frontend-production", "ledger")
 	known.learnCustomization(decoded(json.RawMessage(`{"parameters": {"a": "ledger", "b": {"list": [10000000, "two\nlines \"here\""]}, "c": 3, "d": true},
 		"patches": [{"name": "tune", "patch": {"containers": [{"name": "main", "args": ["patched"]}]}}]}`)))
-	known.learnEnvironment(decoded(json.RawMessage(`{"spec": {"env": [{"name": "MODE", "value": "fast"}, {"value": "1.10.0"}, {"value": "p@ss w/rd"}, {"value": "http://shop-frontend-production"}]}}`)))
+	known.learnEnvironment(decoded(json.RawMessage(`{"spec": {"env": [{"name": "MODE", "value": "fast"}, {"value": "1.10.0"}, {"value": "False"}, {"value": "CORP\\svc"}, {"value": "p@ss w/rd"}, {"value": "http://shop-frontend-production"}]}}`)))
 	for in, want := range map[string]string{
 		"MODE=fast, not breakfast or faster":                   "MODE=(hidden), not breakfast or faster",
 		`"a\nfast"`:                                            `"a\n(hidden)"`,
@@ -30,6 +30,7 @@ func TestHide(t *testing.T) {
 		`got "two\nlines \"here\""`:                            `got "(hidden)"`,
 		`got lines "here"`:                                     "got (hidden)",
 		"?key=p%40ss+w%2Frd":                                   "?key=(hidden)",
+		`False CORP\\\\svc /p@ss%20w%2Frd`:                     "False (hidden) /(hidden)",
 		"tune main patched 3 true":                             "tune main (hidden) 3 true",
 		"postgres://ann:unknown@db":                            "postgres://ann:(hidden)@db",
 		base64.StdEncoding.EncodeToString([]byte("p@ss w/rd")): "(hidden)",

@@ -66,9 +66,9 @@ type adviser struct {
 
 // add gives the remedy for a reason, without the commands that cannot be made safely.
 func (a *adviser) add(reason string, about subject) {
-	remedy, known := remedyFor(reason)
+	remedy, known := remedies[reason]
 	if !known {
-		remedy, _ = remedyFor(otherReason)
+		remedy = remedies[otherReason]
 	}
 	cause, _ := about.fill(remedy.cause)
 	if !slices.ContainsFunc(a.advice, func(other Advice) bool { return other.Cause == cause }) {
@@ -107,9 +107,7 @@ func (r *Report) advise(s client.State) []Advice {
 		a.add(string(cvstatus.Paused), subject{})
 	}
 	a.request()
-	for _, gate := range progress.Holding(r.Gates) {
-		a.add("Gate"+string(gate.State), subject{name: gate.Name})
-	}
+	a.gates()
 	a.rollout()
 	if cvstatus.IsTrue(s.Version.Status, cvstatus.Invalid) {
 		a.add(invalidSpec, subject{})
@@ -126,11 +124,17 @@ func (r *Report) advise(s client.State) []Advice {
 	if c := cvstatus.Find(s.Version.Status, configv1.RetrievedUpdates); c.Status == configv1.ConditionFalse && r.Channel != "" && r.State == Complete {
 		a.add(noUpdates, subject{})
 	}
-	if r.RolledBack != nil {
+	if r.RolledBack != nil && r.State == Complete {
 		a.add(string(cvstatus.RolledBack), subject{version: r.RollbackFrom})
 	}
 	a.wayOut()
 	return a.advice
+}
+
+func (a *adviser) gates() {
+	for _, gate := range progress.Holding(a.Gates) {
+		a.add("Gate"+string(gate.State), subject{name: gate.Name})
+	}
 }
 
 // request covers a release that is refused or held before its start.
@@ -142,7 +146,7 @@ func (a *adviser) request() {
 	about, refusal := subject{image: q.Image}, a.state.Record.Refusal
 	switch {
 	case q.Reason == cvstatus.WaitingForGate, q.Reason == cvstatus.GateFailed, q.Reason == cvstatus.GateUnreadable:
-		if len(progress.Holding(a.Gates)) == 0 {
+		if a.gates(); len(progress.Holding(a.Gates)) == 0 {
 			a.add(cvstatus.WaitingForGate, about)
 		}
 	case q.State != Refused:
@@ -154,7 +158,7 @@ func (a *adviser) request() {
 	case a.Failing != nil && a.Failing.Reason == requirementsNotMet && q.Image == a.Image: // The failure has the advice.
 	case refusal.Image == q.Image && len(refusal.Causes) > 0 && (q.Reason == accept.RetrievePayload || q.Reason == accept.PreconditionChecks):
 		for _, cause := range refusal.Causes {
-			if _, known := remedyFor(cause); !known {
+			if _, known := remedies[cause]; !known {
 				cause = q.Reason
 			}
 			a.add(cause, about)
@@ -199,7 +203,7 @@ func (a *adviser) rollout() {
 		}
 	case advised == 0, failing.Reason == cvstatus.DeadlineExceeded, failing.Reason == cvstatus.InvalidSettings, failing.Reason == requirementsNotMet:
 		reason := failing.Reason
-		if remedy, _ := remedyFor(reason); strings.Contains(remedy.cause, "{name}") {
+		if remedies[reason].aboutOne() {
 			reason = otherReason // Only the message says which object it is.
 		}
 		a.add(reason, subject{image: a.Image})
@@ -222,7 +226,7 @@ func urgencyOf(w progress.Wait) int {
 // waitReason returns the reason under which a wait has its remedy.
 func waitReason(w progress.Wait) string {
 	kind := w.ID().GroupKind()
-	remedy, _ := remedyFor(w.Reason)
+	remedy := remedies[w.Reason]
 	switch {
 	case w.JobFailed:
 		return jobFailed
@@ -230,7 +234,7 @@ func waitReason(w progress.Wait) string {
 		return w.Reason
 	case kind == kinds.Job:
 		return jobRunning
-	case strings.Contains(remedy.cause, "{name}") && strings.HasPrefix(w.Reason, "ClusterOperator") == (kind == kinds.ClusterOperator):
+	case remedy.aboutOne() && strings.HasPrefix(w.Reason, "ClusterOperator") == (kind == kinds.ClusterOperator):
 		return w.Reason
 	case kind == kinds.ClusterOperator:
 		return operatorUpdating

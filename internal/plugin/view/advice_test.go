@@ -95,12 +95,15 @@ func TestAdvice(t *testing.T) {
 			s.Operators[0].Status.Conditions = []cvstatus.Condition{{Type: configv1.OperatorAvailable, Status: "False"}}
 			s.Operators[0].Status.RelatedObjects = []configv1.ObjectReference{{Resource: "namespaces", Name: "names"}}
 		}}, "ClusterOperatorNotAvailable", "kubectl -n names get pods"},
-		"a failure alone":     {[]change{fails("WorkloadNotAvailable")}, "Other NoWayBack", "kubectl get clusteroperators"},
-		"no record":           {[]change{fails("Other"), func(s *client.State) { s.Record.Updates = nil }}, "Other", "gather"},
-		"a failing rollback":  {[]change{fails("UpdatePayloadClusterDown"), rollingBack, reversible}, "UpdatePayloadClusterDown NoWayBack", "readyz"},
-		"upstream's operator": {[]change{fails("Other"), reversible, func(s *client.State) { s.Runner = client.Upstream }}, "Other", "logs"},
-		"refused settings":    {[]change{condition(cvstatus.SettingsApplied, "False", "InvalidSettings")}, "InvalidSettings", "kubectl cvo settings"},
-		"rolled back":         {[]change{rollingBack, condition(cvstatus.RolledBack, "True", "UpdateFailed")}, "RolledBack", "kubectl cvo history"},
+		"a failure alone":                {[]change{fails("WorkloadNotAvailable")}, "Other NoWayBack", "kubectl get clusteroperators"},
+		"no record":                      {[]change{fails("Other"), func(s *client.State) { s.Record.Updates = nil }}, "Other", "gather"},
+		"a failing rollback":             {[]change{fails("UpdatePayloadClusterDown"), rollingBack, reversible}, "UpdatePayloadClusterDown NoWayBack", "readyz"},
+		"upstream's operator":            {[]change{fails("Other"), reversible, func(s *client.State) { s.Runner = client.Upstream }}, "Other", "logs"},
+		"refused settings":               {[]change{condition(cvstatus.SettingsApplied, "False", "InvalidSettings")}, "InvalidSettings", "kubectl cvo settings"},
+		"rolled back":                    {[]change{rollingBack, condition(cvstatus.RolledBack, "True", "UpdateFailed"), func(s *client.State) { s.Version.Status.History[0].State = configv1.CompletedUpdate }}, "RolledBack", "kubectl cvo history"},
+		"still rolling back":             {[]change{rollingBack, condition(cvstatus.RolledBack, "True", "UpdateFailed")}, "", ""},
+		"a tag":                          {[]change{asks("False", "RetrievePayload", "Tag")}, "Tag", "kubectl cvo plan four"},
+		"a failed gate before the start": {[]change{holds(progress.GateFailing, time.Time{}), asks("False", "GateFailed")}, "GateFailing", "kubectl cvo update --clear"},
 	} {
 		var reasons, commands []string
 		for _, advice := range Summarize(changed(c.changes...)).Next {

@@ -88,8 +88,10 @@ func SummarizeHistory(history []configv1.UpdateHistory, record progress.Record, 
 		}
 		if _, installed := cvstatus.LastCompleted(history[i+1:]); !installed {
 			u.Type = "Install" // Whoever installs chooses the release, so the operator has no signature to waive.
-		} else if u.Waived.Signature = !entry.Verified; cvstatus.IsRollback(history[i:]) {
+		} else if cvstatus.IsRollback(history[i:]) {
 			u.Type, undoneTo = "Rollback", entry.Image
+		} else {
+			u.Waived.Signature = !entry.Verified
 		}
 		if entry.CompletionTime != nil && u.Result != UnderWay {
 			u.Finished = entry.CompletionTime.UTC()
@@ -97,9 +99,24 @@ func SummarizeHistory(history []configv1.UpdateHistory, record progress.Record, 
 			u.Finished = history[i-1].StartedTime.UTC()
 		}
 		u.Seconds = max(0, int(cmp.Or(u.Finished, now).Sub(u.Started).Seconds()))
+		u.addWaivedGates(record, now)
 		h.Updates = append(h.Updates, u)
 	}
 	return h
+}
+
+// addWaivedGates adds those that the record has, since acceptedRisks may have been cut or withheld.
+func (u *PastUpdate) addWaivedGates(record progress.Record, now time.Time) {
+	for _, update := range record.Updates {
+		if update.Image != u.Image || update.Started.Before(u.Started) || update.Started.Truncate(time.Second).After(cmp.Or(u.Finished, now)) {
+			continue
+		}
+		for _, gate := range update.Gates {
+			if gate.Waiver() != "" && !slices.Contains(u.Waived.Gates, gate.Name) {
+				u.Waived.Gates = append(u.Waived.Gates, gate.Name)
+			}
+		}
+	}
 }
 
 // acceptedRisks is the only lasting account of what was waived, and all that upstream's operator leaves.

@@ -17,18 +17,19 @@ import (
 func TestHistory(t *testing.T) {
 	history := fixture.History("1.0.5? 1.0.2 1.0.4? 1.0.3? 1.0.2 1.0.1? 1.0.0")
 	for i := range history {
-		history[i].StartedTime.Time, history[i].Verified = minute(-10*i), i != 3 && i != 6
+		history[i].StartedTime.Time, history[i].Verified = minute(-10*i), i != 1 && i != 3 && i != 6
 	}
 	record := progress.Record{}.Requested(history[2], requester.Requester{Source: requester.Client, Manager: "oc"}).
 		Requested(history[1], requester.Requester{Source: requester.AutoRollback, Reason: "a Job\nfailed\t\x1b[2J"}).
 		Requested(history[0], requester.Requester{Source: requester.Client, Manager: "kubectl-cvo", User: "ann"})
+	record.Updates = []progress.Update{{Image: "1.0.4", Started: minute(-19), Gates: []progress.Gate{{Name: "soak", State: progress.GateWaived}}}}
 	var out strings.Builder
 	testenv.Must(t, SummarizeHistory(history, record, minute(5)).Print(&out, false, time.UTC))
 	rows := strings.Split(out.String(), "\n")
 	for i, want := range []string{
 		"1.0.5 update 2026-01-01 12:00 UTC 5m00s under way ann - -",
 		"1.0.2 rollback 2026-01-01 11:50 UTC 10m00s completed automatic rollback - a Job failed",
-		"1.0.4 update 2026-01-01 11:40 UTC 10m00s rolled back oc - -",
+		"1.0.4 update 2026-01-01 11:40 UTC 10m00s rolled back oc gate soak -",
 		"1.0.3 update 2026-01-01 11:30 UTC 10m00s rolled back unknown no signature -",
 		"1.0.2 update 2026-01-01 11:20 UTC 10m00s completed unknown - -",
 		"1.0.1 update 2026-01-01 11:10 UTC 10m00s superseded unknown - -",

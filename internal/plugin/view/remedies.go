@@ -1,6 +1,8 @@
 package view
 
 import (
+	"strings"
+
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/settings"
@@ -61,10 +63,8 @@ type remedy struct {
 
 func because(cause string, steps ...Step) remedy { return remedy{cause, steps} }
 
-func remedyFor(reason string) (remedy, bool) {
-	r, known := remedies[reason]
-	return r, known
-}
+// aboutOne reports whether a remedy needs the name of an object or gate.
+func (r remedy) aboutOne() bool { return strings.Contains(r.cause, "{name}") }
 
 // remedies is keyed by the reasons of conditions and waits, the causes of refusals, and the states of gates.
 var remedies = map[string]remedy{
@@ -79,8 +79,10 @@ var remedies = map[string]remedy{
 	settings.ReasonInvalidWindow: because("A maintenance window cannot be read, so no update starts.", Step{"Correct spec.maintenanceWindows", editSettings}),
 	invalidSpec:                  because("A field of the ClusterVersion's spec is ignored.", Step{"Correct it", "kubectl edit clusterversion version"}),
 	noUpdates:                    because("The update service gave no list of updates.", Step{"See the service, the channel and the error", "kubectl describe clusterversion version"}),
-	progress.CauseSignature: because("The release has no signature that this cluster trusts. It starts once one is published.",
+	progress.CauseSignature: because("The release has no signature that this cluster trusts. It starts once there is one.",
 		Step{"To trust another key, store or this digest, add it to spec.trust", editSettings}, plan),
+	progress.CauseTag: because("The release was asked for by a tag, which cannot be verified.",
+		Step{"Find its digest, and ask for that", "kubectl cvo plan {image}"}),
 	progress.CausePull: because("The release image cannot be pulled. The operator keeps trying.",
 		Step{"Try the pull from here, with the cluster's mirrors and logins", "kubectl cvo plan {image}"},
 		Step{"See whether the operator has registry logins", "kubectl -n " + names.ConfigNamespace + " get secret " + names.PullSecret}),

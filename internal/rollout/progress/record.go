@@ -44,13 +44,14 @@ type Record struct {
 // Refusal tells apart the causes that share one reason of ReleaseAccepted.
 type Refusal struct {
 	Image string `json:"image"`
-	// Causes are one of the two below, or the names of the preconditions that block.
+	// Causes are one of those below, or the names of the preconditions that block.
 	Causes []string `json:"causes"`
 }
 
 // The causes for which a release cannot be retrieved.
 const (
 	CauseSignature = "Signature"
+	CauseTag       = "Tag"
 	CausePull      = "Pull"
 )
 

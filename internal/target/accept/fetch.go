@@ -125,7 +125,9 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 		return unretrievable(progress.CausePull, err)
 	}
 	if order.Verifier != nil {
-		if err := fetched.verify(ctx, order.Verifier, config.Egress); err != nil {
+		if err := fetched.verify(ctx, order.Verifier, config.Egress); err != nil && pull.Digest(target.Image) == "" {
+			return unretrievable(progress.CauseTag, err)
+		} else if err != nil {
 			return unretrievable(progress.CauseSignature, err)
 		}
 	}
