@@ -3,6 +3,7 @@ package leader_test
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,10 +14,11 @@ import (
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	coordinationclient "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/util/retry"
 	"k8s.io/utils/ptr"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube"
@@ -149,16 +151,13 @@ func (c *candidate) loses(reason string) {
 // setHolder writes the Lease as another process would, with a duration in seconds.
 func (c *candidate) setHolder(holder string, seconds int32) {
 	spec := coordinationv1.LeaseSpec{HolderIdentity: &holder, LeaseDurationSeconds: &seconds, RenewTime: new(metav1.NowMicro())}
-	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		lease, err := c.leases.Get(context.Background(), c.Name, metav1.GetOptions{})
-		if err != nil {
-			_, err = c.leases.Create(context.Background(), &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: c.Name}, Spec: spec}, metav1.CreateOptions{})
-			return err
-		}
-		lease.Spec = spec
-		_, err = c.leases.Update(context.Background(), lease, metav1.UpdateOptions{})
-		return err
-	})
+	// A patch cannot lose to the holder's renewals, as an update does on a busy machine.
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Name: c.Name}, Spec: spec}
+	patch, _ := json.Marshal(lease) // A Lease cannot fail.
+	_, err := c.leases.Patch(context.Background(), c.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	if apierrors.IsNotFound(err) {
+		_, err = c.leases.Create(context.Background(), lease, metav1.CreateOptions{})
+	}
 	if err != nil {
 		c.t.Error(err)
 	}
