@@ -58,18 +58,27 @@ func (d *decision) decideRollback(f facts) *ownRequest {
 		}
 		return nil
 	}
-	if old := cvstatus.Find(f.Version.Status, cvstatus.RolledBack); cvstatus.IsRollback(history) {
+	old, failing := cvstatus.Find(f.Version.Status, cvstatus.RolledBack), cvstatus.Find(f.Version.Status, cvstatus.Failing)
+	if cvstatus.IsRollback(history) {
 		if by, _ := d.record.RequesterOf(history[0]); by.Source == requester.AutoRollback {
 			d.rolledBack = rolledBack(history[1].Version, history[0].Version, by.Reason)
 		} else if old.Status == configv1.ConditionTrue {
 			d.rolledBack = &old
 		}
 		return nil
-	} else if old.Status == configv1.ConditionFalse && f.Settings.AutoRollback && cvstatus.IsTrue(f.Version.Status, cvstatus.Failing) {
-		d.rolledBack = &old // A restarted operator has yet to meet the failure again.
 	}
 	failure := d.failure()
-	if failure == "" || !f.Settings.AutoRollback {
+	switch {
+	case !f.Settings.AutoRollback:
+		return nil
+	case failure != "":
+	case d.Mode == order.Update && d.report.Settled && failing.Status == configv1.ConditionTrue && failing.Reason != cvstatus.GateFailed:
+		d.rolledBack = notRolledBack(history[0].Version, request.Obstacle{Reason: "OtherFailure", Message: "only a failed Job, a false gate or a missed deadline causes that"})
+		return nil
+	default:
+		if old.Status == configv1.ConditionFalse {
+			d.rolledBack = &old // A restarted operator has yet to meet the failure again. Status drops it with Failing.
+		}
 		return nil
 	}
 	cv := *f.Version
@@ -81,17 +90,20 @@ func (d *decision) decideRollback(f facts) *ownRequest {
 	if obstacle == nil && f.Asked.Image == target.Image && d.Condition != nil && d.Condition.Status == configv1.ConditionFalse {
 		obstacle = &request.Obstacle{Reason: "Refused", Message: "going back is refused: " + d.Condition.Message}
 	}
-	d.rolledBack = nil
 	if obstacle != nil {
-		d.rolledBack = &cvstatus.Condition{
-			Type: cvstatus.RolledBack, Status: configv1.ConditionFalse, Reason: obstacle.Reason,
-			Message: fmt.Sprintf("The update to %s has failed, and is not rolled back, because %s", history[0].Version, obstacle.Message),
-		}
-	}
-	if obstacle != nil || f.Asked.Image == target.Image {
+		d.rolledBack = notRolledBack(history[0].Version, *obstacle)
+		return nil
+	} else if f.Asked.Image == target.Image {
 		return nil
 	}
 	return &ownRequest{target, requester.Requester{Source: requester.AutoRollback, Reason: failure}}
+}
+
+func notRolledBack(version string, why request.Obstacle) *cvstatus.Condition {
+	return &cvstatus.Condition{
+		Type: cvstatus.RolledBack, Status: configv1.ConditionFalse, Reason: why.Reason,
+		Message: fmt.Sprintf("The update to %s has failed, and is not rolled back, because %s", version, why.Message),
+	}
 }
 
 func rolledBack(from, to, failure string) *cvstatus.Condition {

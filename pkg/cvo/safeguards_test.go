@@ -184,7 +184,7 @@ func TestWhatKeepsAnUpdateFromRollingBack(t *testing.T) {
 		"OpenShift":    {2, func(p *process) { p.infrastructure = &configv1.InfrastructureStatus{} }, "False OpenShift"},
 		"unreadable gate": {2, func(p *process) {
 			p.failingJobs, p.settings.Gates = nil, []settings.Gate{{Name: "g", AfterRunLevel: new(10), Query: "unreadable", Timeout: "1s"}}
-		}, " : "},
+		}, "False OtherFailure"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, p := unattended()
@@ -198,6 +198,10 @@ func TestWhatKeepsAnUpdateFromRollingBack(t *testing.T) {
 			p.says(t, cvstatus.Failing, "True")
 			if got := p.condition(cvstatus.RolledBack); !strings.HasPrefix(got, c.want) {
 				t.Errorf("RolledBack is %q", got)
+			}
+			p.failingJobs, p.settings.Gates = nil, nil
+			if p.finish(); p.condition(cvstatus.RolledBack) != " : " {
+				t.Errorf("once the failure is mended, RolledBack is %q", p.condition(cvstatus.RolledBack))
 			}
 		})
 	}

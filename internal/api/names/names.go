@@ -113,6 +113,15 @@ const SafeguardsKey = Group + "/safeguards"
 // RequirementsKey holds, in a release's metadata, the versions of Kubernetes and the APIs that it needs.
 const RequirementsKey = Group + "/requirements"
 
+// IsManifestAnnotation reports whether a key under Group is one that a manifest may have.
+func IsManifestAnnotation(key string) bool {
+	switch key {
+	case ReportAnnotation, HealthAnnotation, ClusterOperatorAnnotation, ComponentAnnotation, IgnoredFieldsAnnotation, RunAnnotation:
+		return true
+	}
+	return false
+}
+
 // SteersRollout reports whether a label or annotation says where or how an object is applied.
 func SteersRollout(key string) bool {
 	domain, _, _ := strings.Cut(key, "/")

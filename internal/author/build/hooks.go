@@ -2,6 +2,7 @@ package build
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,6 +47,16 @@ func (h Helm) runs(hooks []string) []hookRun {
 	}
 	return slices.DeleteFunc(runs, func(run hookRun) bool { return run.when == jobrun.When{} })
 }
+
+// unknown returns the first hook that Helm does not have, if hooks or tests are asked for. A misspelt one would never run.
+func (h Helm) unknown(hooks []string) string {
+	if i := slices.IndexFunc(hooks, func(hook string) bool { return !helmHook.MatchString(hook) }); i >= 0 && h != (Helm{}) {
+		return hooks[i]
+	}
+	return ""
+}
+
+var helmHook = regexp.MustCompile(`^((pre|post)-(install|upgrade|rollback|delete)|test(-success|-failure)?|crd-install)$`)
 
 // keeps reports whether an object with some hooks is a part of the release.
 func (h Helm) keeps(hooks []string) bool {

@@ -68,6 +68,15 @@ func TestHelmHooks(t *testing.T) {
 	}
 }
 
+func TestAMisspeltHookIsRefused(t *testing.T) {
+	_, err := mustBuild(map[string]string{
+		"release.yaml": header + "version: 1.0.0\ncomponents: [{name: app, namespace: app, helm: {hooks: true}}]", "app/all.yaml": hook("Job", "a", "pre-install,pre-upgrde", 0),
+	}, nil)
+	if got := fmt.Sprint(err); !strings.Contains(got, "app/all.yaml:2") || !strings.Contains(got, `"pre-upgrde" is not one`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTheHooksOfRealCharts(t *testing.T) {
 	for chart, want := range map[string][]string{
 		"ingress-nginx": {"ingress-nginx-admission-create always", "Deployment", "ingress-nginx-admission-patch always"},

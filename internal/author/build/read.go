@@ -153,7 +153,10 @@ func (b *builder) add(c *component, o object, content any) error {
 		}
 		return nil
 	}
-	if hooks := helmHooks(&o); !c.Helm.keeps(hooks) {
+	hooks := helmHooks(&o)
+	if hook := c.Helm.unknown(hooks); hook != "" {
+		return o.errorAt(yamlpath.Path{"metadata", "annotations", "helm.sh/hook"}, "%q is not one of Helm's hooks", hook)
+	} else if !c.Helm.keeps(hooks) {
 		b.note("Left out %s (%s:%d), which is only a Helm %s hook.", o.id(), o.source, o.line(nil), strings.Join(hooks, " and "))
 		return nil
 	}

@@ -29,6 +29,7 @@ func TestSafeguardsAreStoredAndInherited(t *testing.T) {
 	for file, want := range map[string]string{
 		"reversibleTo: [1.0.x]":                    "release.yaml:3: reversibleTo[0]",
 		"version: 1.0.0\nreversibleTo: [1.0.0]":    "not this one",
+		"version: 1.0.0\nreversibleTo: [9.0.0]":    "a later one",
 		"components: [{name: db, deadline: 1.5h}]": "components[0].deadline",
 		"components: [{name: db, deadline: 0s}]":   "components[0].deadline",
 	} {

@@ -169,7 +169,10 @@ func (s *Spec) check() []error {
 	}
 	for i, version := range s.ReversibleTo {
 		c.version(root.Key("reversibleTo").Index(i), version)
-		c.unless(version != s.Version, root.Key("reversibleTo").Index(i), "list the earlier versions that a cluster can go back to, not this one")
+		listed, _ := semver.Parse(version)
+		own, err := semver.Parse(s.Version)
+		own.Pre = nil // Suffixes have no sure order.
+		c.unless(version != s.Version && (err != nil || listed.LTE(own)), root.Key("reversibleTo").Index(i), "list the earlier versions that a cluster can go back to, not this one or a later one")
 	}
 	for i, channel := range s.Channels {
 		c.unless(listItem.MatchString(channel), root.Key("channels").Index(i), "%q is not a channel's name; give each as an item of the list", channel)

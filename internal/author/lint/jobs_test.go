@@ -19,6 +19,7 @@ func TestTheRunAnnotation(t *testing.T) {
 		"a list":       {job(run + "'update, rollback'"), nil},
 		"Helm's word":  {job(run + "upgrade"), []string{`0:3 error annotation|"upgrade": write install, update`}},
 		"empty":        {job(run + "''"), []string{"0:3 error annotation|write install, update"}},
+		"misspelt":     {job("cvo.openshift.io/runs: always"), []string{"0:3 warning annotation|means nothing"}},
 		"another kind": {configMap("default/a", "", run+"always"), []string{"0:3 error annotation|only for a Job"}},
 		"create-only":  {job(run+"install", names.CreateOnlyAnnotation+": 'true'"), []string{"0:3 error annotation|cannot be create-only"}},
 	} {

@@ -184,6 +184,11 @@ func (l *linter) checkAnnotations(o *object) {
 	if _, err := o.manifest.Removal(); err != nil {
 		l.report(Error, "annotation", o, at.Key(names.DeleteAnnotation), "%v", err)
 	}
+	for _, key := range slices.Sorted(maps.Keys(annotations)) {
+		if strings.HasPrefix(key, names.Group+"/") && !names.IsManifestAnnotation(key) {
+			l.report(Warning, "annotation", o, at.Key(key), "%s means nothing in a manifest", key)
+		}
+	}
 	if len(o.profiles()) == 0 {
 		// HyperShift picks its manifests by file name, and some objects opt out with a value such as "false".
 		severity := Error

@@ -116,6 +116,9 @@ func Compute(cv *configv1.ClusterVersion, in Input, now time.Time) (configv1.Clu
 	}
 	s.setOrRemove(cvstatus.Invalid, in.Invalid)
 	s.setOrRemove(configv1.OperatorUpgradeable, in.Upgradeable)
+	if c := in.RolledBack; c != nil && c.Status == configv1.ConditionFalse && !cvstatus.IsTrue(s.ClusterVersionStatus, cvstatus.Failing) {
+		in.RolledBack = nil // There is no failure left to explain.
+	}
 	s.setOrRemove(cvstatus.RolledBack, in.RolledBack)
 	s.paused(in.Paused)
 	s.remove("ImplicitlyEnabled", "UpgradeableAdminAckRequired", "UpgradeableDeletesInProgress",

@@ -84,6 +84,7 @@ func (f *gatherFlags) run(cmd *cobra.Command) error {
 	}
 	out := cmd.OutOrStdout()
 	fmt.Fprintf(out, "Wrote %s to %s.\n", counted(len(archive.Files), "file"), f.output)
+	fmt.Fprintln(out, "Known parameter and environment values are hidden. Other programs' messages may quote more, so read it before you share it.")
 	for _, caution := range archive.Cautions() {
 		fmt.Fprintln(out, caution)
 	}

@@ -120,6 +120,8 @@ func (f *updateFlags) run(ctx context.Context, out, errOut io.Writer) error {
 			fmt.Fprintf(out, "The update to %s has started. Upstream's operator goes back to %s unless the new release's operator is running already.\n", text.Inline(report.Version), text.Inline(report.From))
 		} else if report.State == view.Updating {
 			fmt.Fprintf(out, "The update to %s has started, and goes on. `kubectl cvo pause` holds it.\n", text.Inline(report.Version))
+		} else if state.Settings.AutoUpdate {
+			fmt.Fprintln(out, "Automatic updates are on, so the operator may ask again. spec.autoUpdate of UpdateSettings turns them off.")
 		}
 		return nil
 	}

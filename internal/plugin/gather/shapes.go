@@ -25,7 +25,7 @@ const (
 	conditionFields = "?type ?status ?reason ~message lastTransitionTime lastUpdateTime lastHeartbeatTime observedGeneration"
 	historyFields   = "state startedTime completionTime version image verified ~acceptedRisks"
 	waitFields      = "group kind namespace name level component since until reason jobFailed ~message ~cause"
-	gateFields      = "name place started finished state ~message due timedOut user"
+	gateFields      = "name place started finished state ~message due timedOut recovered user"
 	targetFields    = "group kind namespace name component"
 )
 

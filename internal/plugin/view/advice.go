@@ -167,6 +167,9 @@ func (a *adviser) request() {
 		a.add(q.Reason, about)
 	}
 	if q.State == Refused && q.Image != a.Image && len(a.advice) > 0 {
+		if a.state.Settings.AutoUpdate {
+			a.extend(about, stopAutoUpdate)
+		}
 		a.extend(about, withdraw)
 	}
 }
@@ -283,5 +286,8 @@ func (a *adviser) wayOut() {
 		a.add(wayBack, subject{version: back.Version})
 	} else if _, recorded := a.state.Record.Latest(a.Image); recorded || !ok { // Only the record has reversibleTo.
 		a.add(noWayBack, subject{})
+	}
+	if len(a.AvailableUpdates) > 0 && len(a.advice) > 0 {
+		a.extend(subject{version: a.AvailableUpdates[0]}, takeCorrection)
 	}
 }

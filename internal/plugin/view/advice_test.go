@@ -102,6 +102,8 @@ func TestAdvice(t *testing.T) {
 		"refused settings":               {[]change{condition(cvstatus.SettingsApplied, "False", "InvalidSettings")}, "InvalidSettings", "kubectl cvo settings"},
 		"rolled back":                    {[]change{rollingBack, condition(cvstatus.RolledBack, "True", "UpdateFailed"), func(s *client.State) { s.Version.Status.History[0].State = configv1.CompletedUpdate }}, "RolledBack", "kubectl cvo history"},
 		"still rolling back":             {[]change{rollingBack, condition(cvstatus.RolledBack, "True", "UpdateFailed")}, "", ""},
+		"an automatic request":           {[]change{asks("False", "LoadPayload"), func(s *client.State) { s.Settings.AutoUpdate = true }}, "LoadPayload", `"autoUpdate":false`},
+		"a correction":                   {[]change{fails("Other"), func(s *client.State) { s.Version.Status.AvailableUpdates = []configv1.Release{{Version: "3.0.1"}} }}, "Other NoWayBack", "update --to 3.0.1"},
 		"a tag":                          {[]change{asks("False", "RetrievePayload", "Tag")}, "Tag", "kubectl cvo plan four"},
 		"a failed gate before the start": {[]change{holds(progress.GateFailing, time.Time{}), asks("False", "GateFailed")}, "GateFailing", "kubectl cvo update --clear"},
 	} {

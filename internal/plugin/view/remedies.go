@@ -40,19 +40,21 @@ const (
 var (
 	createSettings = Step{"Create the settings, if there are none", `echo '{"apiVersion":"` + settings.Resource().GroupVersion().String() +
 		`","kind":"` + settings.Kind + `","metadata":{"name":"` + settings.Name + `"}}' | kubectl create -f -`}
-	showSettings = Step{"See the settings in force", "kubectl cvo settings"}
-	gather       = Step{"Collect a file for support", "kubectl cvo gather -o cvo-support.tar.gz"}
-	withdraw     = Step{"Or withdraw the request", "kubectl cvo update --clear"}
-	plan         = Step{"Check the release against this cluster", "kubectl cvo plan {image}"}
-	describe     = Step{"See its status and events", "kubectl -n {namespace} describe {kind} {name}"}
-	listPods     = Step{"See the pods", "kubectl -n {namespace} get pods -o wide"}
-	readLogs     = Step{"Read the logs", "kubectl -n {namespace} logs {kind}/{name} --all-containers --tail=50"}
-	operatorLogs = Step{"Read the operator's logs", inOperator + " logs deployment/" + names.Operator + " --tail=50"}
-	passGate     = Step{"Go past it, which the history records", "kubectl cvo pass-gate {name}"}
-	listOffers   = Step{"See the updates on offer", "kubectl get clusterversion version -o jsonpath='{.status.availableUpdates[*].version}'"}
-	listWebhooks = Step{"See the admission webhooks", "kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations"}
-	serverHealth = Step{"Ask the API server how it is", "kubectl get --raw '/readyz?verbose'"}
-	listHealth   = Step{"See the ClusterOperators", "kubectl get clusteroperators"}
+	showSettings   = Step{"See the settings in force", "kubectl cvo settings"}
+	gather         = Step{"Collect a file for support", "kubectl cvo gather -o cvo-support.tar.gz"}
+	withdraw       = Step{"Or withdraw the request", "kubectl cvo update --clear"}
+	stopAutoUpdate = Step{"To keep it from being asked for again, first", "kubectl patch updatesettings " + settings.Name + ` --type=merge -p '{"spec":{"autoUpdate":false}}'`}
+	takeCorrection = Step{"Or go on to a later release, if that mends it", "kubectl cvo update --to {version} --allow-upgrade-with-warnings"}
+	plan           = Step{"Check the release against this cluster", "kubectl cvo plan {image}"}
+	describe       = Step{"See its status and events", "kubectl -n {namespace} describe {kind} {name}"}
+	listPods       = Step{"See the pods", "kubectl -n {namespace} get pods -o wide"}
+	readLogs       = Step{"Read the logs", "kubectl -n {namespace} logs {kind}/{name} --all-containers --tail=50"}
+	operatorLogs   = Step{"Read the operator's logs", inOperator + " logs deployment/" + names.Operator + " --tail=50"}
+	passGate       = Step{"Go past it, which the history records", "kubectl cvo pass-gate {name}"}
+	listOffers     = Step{"See the updates on offer", "kubectl get clusterversion version -o jsonpath='{.status.availableUpdates[*].version}'"}
+	listWebhooks   = Step{"See the admission webhooks", "kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations"}
+	serverHealth   = Step{"Ask the API server how it is", "kubectl get --raw '/readyz?verbose'"}
+	listHealth     = Step{"See the ClusterOperators", "kubectl get clusteroperators"}
 )
 
 // remedy says what a reason means, and what to do. A cause with {name} is about one object or gate.
@@ -106,7 +108,7 @@ var remedies = map[string]remedy{
 
 	// Gates and deadlines.
 	"Gate" + string(progress.GateChecking): because("The gate {name} waits for the first answer to its query.", passGate),
-	"Gate" + string(progress.GateSoaking):  because("The gate {name} is soaking, and passes by itself.", passGate),
+	"Gate" + string(progress.GateSoaking):  because("The gate {name} waits out its time, unless you pass it.", passGate),
 	"Gate" + string(progress.GateFailing):  because("The query of the gate {name} is false. The update goes on once it holds.", Step{"See or change the query", editSettings}, passGate),
 	"Gate" + string(progress.GateUnreadable): because("The query of the gate {name} gets no usable answer.",
 		Step{"Correct the query or spec.prometheus", editSettings}, passGate),

@@ -45,6 +45,8 @@ type Gate struct {
 	Due time.Time `json:"due,omitzero"`
 	// TimedOut is set while it is failing or unreadable past its timeout.
 	TimedOut bool `json:"timedOut,omitempty"`
+	// Recovered is when its query last became readable again.
+	Recovered time.Time `json:"recovered,omitzero"`
 	// User has waived it.
 	User string `json:"user,omitempty"`
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/jobrun"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/health"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/livestate"
@@ -33,8 +34,9 @@ func await(t *turn, live *livestate.Summary, verdict health.Verdict) rollout.Res
 		verdict.Problem.Cause = t.podCause(t.object.ID, live)
 	}
 	result := waiting(verdict.Problem)
-	// In an install, what comes later may be just what this object needs.
-	if t.Mode == order.Install && verdict.Problem != nil && !verdict.Terminating {
+	// In an install, what comes later may be just what this object needs. A Job that says when it runs has its
+	// place on purpose, though, as a migration before the workloads does.
+	if t.Mode == order.Install && verdict.Problem != nil && !verdict.Terminating && !jobrun.Annotated(t.Manifest) {
 		result.State = rollout.Unproven
 	}
 	return result

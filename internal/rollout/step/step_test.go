@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 
+	"github.com/clusterversionoperator/cluster-version-operator/internal/api/names"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/apply"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/kube/workload"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout"
@@ -20,6 +21,7 @@ import (
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/order"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/write"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox/testenv/fixture"
 	"github.com/clusterversionoperator/cluster-version-operator/pkg/payload"
 )
 
@@ -53,7 +55,7 @@ func TestAnInstallGoesPastAllButADeletion(t *testing.T) {
 		{order.Install, health.Verdict{Problem: problem, Terminating: true}, rollout.Waiting},
 		{order.Update, health.Verdict{Problem: problem}, rollout.Waiting},
 	} {
-		if got := await(&turn{Turn: rollout.Turn{Mode: c.mode}}, nil, c.verdict).State; got != c.want {
+		if got := await(&turn{Turn: rollout.Turn{Step: order.Step{Manifest: fixture.Manifests("a Job plain")[0]}, Mode: c.mode}}, nil, c.verdict).State; got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}
@@ -128,4 +130,13 @@ func TestAnOperatorThatReplacedItselfWaitsToBeStopped(t *testing.T) {
 	expect("after its write", "new", rollout.Waiting)
 	self.rolledOut = self.rolledOut.Add(-handoverTime)
 	expect("when it is never stopped", "new", rollout.Done)
+}
+
+func TestOnlyAJobThatSaysWhenItRunsHoldsAnInstall(t *testing.T) {
+	for line, want := range map[string]rollout.State{"a Job plain": rollout.Unproven, "a Job hook " + names.RunAnnotation + "=install": rollout.Waiting} {
+		step := &turn{Turn: rollout.Turn{Step: order.Step{Manifest: fixture.Manifests(line)[0]}, Mode: order.Install}}
+		if got := await(step, nil, health.Verdict{Problem: &rollout.Problem{}}).State; got != want {
+			t.Errorf("%s gives %v, want %v", line, got, want)
+		}
+	}
 }

@@ -109,6 +109,10 @@ func (d *Decision) judge(g *progress.Gate, q Question, timeout time.Duration, in
 	if !answered {
 		return false
 	}
+	// What Prometheus has missed while it was down is no fault of the release.
+	if g.State == progress.GateUnreadable && !answer.Unreadable {
+		g.Recovered = answer.Through
+	}
 	g.Message, g.TimedOut, g.Due = answer.Why, false, time.Time{}
 	if !answer.TrueSince.IsZero() {
 		g.State = progress.GateSoaking
@@ -117,7 +121,7 @@ func (d *Decision) judge(g *progress.Gate, q Question, timeout time.Duration, in
 		}
 		return g.Due.IsZero()
 	}
-	deadline := slices.MaxFunc([]time.Time{g.Started, in.Resumed}, time.Time.Compare).Add(timeout)
+	deadline := slices.MaxFunc([]time.Time{g.Started, g.Recovered, in.Resumed}, time.Time.Compare).Add(timeout)
 	if answer.Unreadable {
 		g.State, g.TimedOut = progress.GateUnreadable, d.hasCome(deadline, in.Now)
 	} else if g.State, g.TimedOut = progress.GateFailing, !answer.Through.Before(deadline); g.TimedOut {

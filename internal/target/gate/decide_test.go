@@ -99,6 +99,23 @@ func TestDecide(t *testing.T) {
 	}
 }
 
+func TestATimeoutCountsAnewAfterAnOutage(t *testing.T) {
+	in := Input{Now: epoch, At: rollout.End, Version: &configv1.ClusterVersion{}}
+	_, in.Gates = Place([]settings.Gate{{Name: "q", When: settings.AtEnd, Query: "up", Timeout: "5m"}}, nil)
+	d := Decide(in)
+	for _, step := range []struct {
+		minute     int
+		unreadable bool
+		want       string
+	}{{9, true, "q Unreadable late"}, {10, false, "q Failing"}, {14, false, "q Failing"}, {15, false, "q Failing late, failed"}} {
+		in.Now, in.Reached = minute(step.minute), d.Reached
+		in.Answers = Answers{d.Questions[0]: {Through: in.Now, Unreadable: step.unreadable}}
+		if d = Decide(in); describe(d) != step.want {
+			t.Errorf("at minute %d it is %q, want %q", step.minute, describe(d), step.want)
+		}
+	}
+}
+
 func describe(d Decision) string {
 	var words []string
 	for _, g := range d.Reached {
