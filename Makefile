@@ -49,11 +49,15 @@ dist:
 .tools/helm/bin/helm:
 	-micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/helm" --override-channels --channel conda-forge kubernetes-helm=4.2.0
 
+# The tests of cosign's signatures have the real cosign make them. Without it, they skip.
+.tools/cosign/bin/cosign:
+	-micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/cosign" --override-channels --channel conda-forge cosign=3.0.4
+
 tools: build
 	@bin/kubectl-cvo sandbox tools
 
 # Where the real node cannot run, this installs nothing, and the node's tests skip.
-node-tools: tools .tools/helm/bin/helm $(if $(shell command -v gpg),,.tools/gnupg/bin/gpg)
+node-tools: tools .tools/cosign/bin/cosign .tools/helm/bin/helm $(if $(shell command -v gpg),,.tools/gnupg/bin/gpg)
 	-@hack/node.sh setup
 
 lint: $(GOLANGCI_LINT)

@@ -352,12 +352,12 @@ spec:
                           minLength: 1
                           maxLength: 253
                         publicKey:
-                          description: An armored OpenPGP public key, RSA or ECDSA.
+                          description: A PEM public key of cosign's, or an armored OpenPGP public key.
                           type: string
                           maxLength: 65536
                           x-kubernetes-validations:
-                          - rule: self.contains('-----BEGIN PGP PUBLIC KEY BLOCK-----') && !self.contains('PRIVATE KEY')
-                            message: must be a public key, as gpg --export --armor prints it
+                          - rule: (self.contains('PUBLIC KEY-----') || self.contains('PGP PUBLIC KEY BLOCK')) && !self.contains('PRIVATE KEY')
+                            message: must be a public key, as cosign public-key or gpg --export --armor prints it
                   digests:
                     description: Release images that need no signature.
                     type: array

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/ProtonMail/go-crypto/openpgp"
 )
 
 // PolicyAnnotation marks the ConfigMap of a release that says who signs its successors.
@@ -21,19 +19,19 @@ const (
 
 // Policy is what a release demands of the next.
 type Policy struct {
-	// keyrings must each have signed.
-	keyrings map[string]openpgp.EntityList
-	stores   []Store
+	// keys must each have signed.
+	keys   map[string]Keys
+	stores []Store
 }
 
 // ParsePolicy reads the data of the ConfigMap that has PolicyAnnotation.
 func ParsePolicy(data map[string]string) (*Policy, error) {
-	policy := &Policy{keyrings: map[string]openpgp.EntityList{}}
+	policy := &Policy{keys: map[string]Keys{}}
 	for _, key := range slices.Sorted(maps.Keys(data)) {
 		var err error
 		switch {
 		case strings.HasPrefix(key, KeyPrefix):
-			policy.keyrings[key], err = ParseKeyring(data[key])
+			policy.keys[key], err = ParseKeys(data[key])
 		case strings.HasPrefix(key, StorePrefix):
 			store := Store{URL: strings.TrimSpace(data[key])}
 			policy.stores = append(policy.stores, store)
@@ -43,7 +41,7 @@ func ParsePolicy(data map[string]string) (*Policy, error) {
 			return nil, fmt.Errorf("%s: %w", key, err)
 		}
 	}
-	if len(policy.keyrings) == 0 || len(policy.stores) == 0 {
+	if len(policy.keys) == 0 || len(policy.stores) == 0 {
 		return nil, fmt.Errorf("it needs at least one %s* key and one %s* key", KeyPrefix, StorePrefix)
 	}
 	return policy, nil

@@ -11,7 +11,6 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/api/cvstatus"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/egress"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/pull"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/rollout/progress"
@@ -38,8 +37,8 @@ const (
 
 // Verifier decides whether a release image is trusted. It is a plain value, because orders are compared.
 type Verifier interface {
-	// Verify returns the evidence on which a pull spec is trusted, or why it is not. It reaches servers by route.
-	Verify(ctx context.Context, image string, route egress.Config) (signature.Evidence, error)
+	// Verify returns the evidence on which a pull spec is trusted, or why it is not. cfg says how to reach servers.
+	Verify(ctx context.Context, image string, cfg pull.Config) (signature.Evidence, error)
 }
 
 // Order asks for a release.
@@ -125,10 +124,8 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 		return unretrievable(progress.CausePull, err)
 	}
 	if order.Verifier != nil {
-		if err := fetched.verify(ctx, order.Verifier, config.Egress); err != nil && pull.Digest(target.Image) == "" {
-			return unretrievable(progress.CauseTag, err)
-		} else if err != nil {
-			return unretrievable(progress.CauseSignature, err)
+		if err := fetched.verify(ctx, order.Verifier, config); err != nil {
+			return unretrievable(causeOfUnverified(target.Image, err), err)
 		}
 	}
 
@@ -153,10 +150,21 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 	return fetched
 }
 
-func (f *Fetched) verify(ctx context.Context, verifier Verifier, route egress.Config) error {
+// causeOfUnverified says what a person must look into when an image cannot be verified.
+func causeOfUnverified(image string, err error) string {
+	if pull.Digest(image) == "" {
+		return progress.CauseTag
+	}
+	if refusal, ok := errors.AsType[*signature.Refusal](err); ok && refusal.Cause == signature.RegistryUnreachable {
+		return progress.CausePull
+	}
+	return progress.CauseSignature
+}
+
+func (f *Fetched) verify(ctx context.Context, verifier Verifier, cfg pull.Config) error {
 	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
 	defer cancel()
-	evidence, err := verifier.Verify(ctx, f.Target.Image, route)
+	evidence, err := verifier.Verify(ctx, f.Target.Image, cfg)
 	if err != nil && f.Target.Force {
 		f.Unverified, f.Note = true, "The release was not verified, and the update was forced: "+text.Line(err.Error(), 1000)
 		return nil

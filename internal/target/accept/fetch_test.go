@@ -16,11 +16,11 @@ import (
 // fixedVerifier refuses with its error, or else notes what it was asked.
 type fixedVerifier struct{ err error }
 
-func (v fixedVerifier) Verify(_ context.Context, image string, route egress.Config) (signature.Evidence, error) {
+func (v fixedVerifier) Verify(_ context.Context, image string, cfg pull.Config) (signature.Evidence, error) {
 	if v.err != nil {
 		return signature.Evidence{}, v.err
 	}
-	return signature.Evidence{Signatures: [][]byte{{1}}, Note: route.UserAgent + " trusts " + image}, nil
+	return signature.Evidence{Signatures: [][]byte{{1}}, Note: cfg.Egress.UserAgent + " trusts " + image}, nil
 }
 
 func TestFetchFollowsItsVerifier(t *testing.T) {
