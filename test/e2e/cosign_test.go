@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	configv1 "github.com/openshift/api/config/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/plugin/plan"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/sandbox"
@@ -45,4 +48,27 @@ func (w *world) trustsCosign(t *testing.T) {
 	if entry := w.Complete(t, next).Status.History[0]; !entry.Verified || lacking(entry.AcceptedRisks, "kms") == "" {
 		t.Errorf("the history has %+v", entry)
 	}
+}
+
+func (w *world) obeysImagePolicies(t *testing.T) {
+	key, next := testenv.NewCosignKey(t), w.renumbered(t, "1.0.8", nil, nil)
+	w.resume(t, sandbox.OperatorOptions{})
+	testenv.Must(t, w.CreateCRDs(t.Context(), sandbox.OpenCRD(configv1.GroupName, "ClusterImagePolicy", "clusterimagepolicies", apiextensionsv1.ClusterScoped)))
+	policy := func(name, rootOfTrust string) doc {
+		return docf("{apiVersion: config.openshift.io/v1, kind: ClusterImagePolicy, metadata: {name: %s}, spec: {scopes: [%q], policy: {rootOfTrust: %s}}}", name, w.Registry.Repository(), rootOfTrust)
+	}
+	// The pause keeps the update back while the operator comes to know of the new kind.
+	w.create(t, "someone", updateSettings)
+	w.patch(t, updateSettings, "{spec: {paused: true}}")
+	w.Condition(t, "Paused", yes)
+	w.create(t, "someone", policy("company", "{policyType: PKI}"))
+	w.create(t, "someone", policy("releases", fmt.Sprintf("{policyType: PublicKey, publicKey: {keyData: %s}}", encoded(key.Public))))
+	w.Force(t, next.Image)
+	w.Condition(t, accepted, no, "ClusterImagePolicy releases", "has no signature by its key")
+	w.patch(t, updateSettings, "{spec: {paused: false}}")
+	contains(t, w.refused(t, "plan", next.Image, "--force"), "ImagePolicy", "nodes would refuse")
+	contains(t, w.CVO(t, "status"), "kubectl get clusterimagepolicies")
+
+	key.Sign(t, next.Image, testenv.CosignTag, "--sign-container-identity", w.Registry.Repository()+":1.0.8")
+	contains(t, w.Complete(t, next).Status.History[0].AcceptedRisks, "ClusterImagePolicy company covers the image and was not checked")
 }

@@ -144,3 +144,33 @@ func IsReply(err error) bool {
 	_, ok := errors.AsType[*transport.Error](err)
 	return ok
 }
+
+// Split returns the repository of a pull spec as a node spells it, and its digest or else its tag.
+func Split(image string) (repository, identifier string, err error) {
+	ref, err := parseReference(image)
+	if err != nil {
+		return "", "", err
+	}
+	return canonical(ref.Context()), ref.Identifier(), nil
+}
+
+// AtFirstSource calls read for the repository from which a node would pull an image, which is the
+// first that has its manifest. digest is that of the image for this architecture, even within a manifest list.
+func AtFirstSource(ctx context.Context, image string, cfg Config, read func(ctx context.Context, r Repository, digest string) error) error {
+	ref, err := parseReference(image)
+	if err != nil {
+		return err
+	}
+	use := TagPulls
+	if Digest(image) != "" {
+		use = DigestPulls
+	}
+	readErr, err := trySources(ctx, cfg, ref.Context(), use, func(ctx context.Context, s *source) (readErr, err error) {
+		img, err := s.resolve(ctx, ref.Identifier())
+		if err != nil {
+			return nil, err
+		}
+		return read(ctx, Repository{s}, img.instance), nil
+	})
+	return cmp.Or(err, readErr)
+}

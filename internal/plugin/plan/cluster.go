@@ -90,7 +90,7 @@ type planner struct {
 func Make(ctx context.Context, cluster *client.Client, options Options) (*Plan, error) {
 	p, err := start(ctx, cluster, options)
 	if err == nil {
-		err = run(ctx, p.checkFit, p.checkInstall, p.checkSignature, p.customize, p.findAdopted)
+		err = run(ctx, p.checkFit, p.checkInstall, p.checkSignature, p.checkImagePolicies, p.customize, p.findAdopted)
 	}
 	switch {
 	case err != nil:

@@ -83,6 +83,8 @@ var remedies = map[string]remedy{
 	noUpdates:                    because("The update service gave no list of updates.", Step{"See the service, the channel and the error", "kubectl describe clusterversion version"}),
 	progress.CauseSignature: because("The release has no signature that this cluster trusts. It starts once there is one.",
 		Step{"To trust another key, store or this digest, add it to spec.trust", editSettings}, plan),
+	progress.CauseImagePolicy: because("Nodes would refuse the release image, which lacks a signature that a ClusterImagePolicy demands. It starts once the registry or mirror has one.",
+		Step{"See the policy's key and signed identity", "kubectl get clusterimagepolicies -o yaml"}, plan),
 	progress.CauseTag: because("The release was asked for by a tag, which cannot be verified.",
 		Step{"Find its digest, and ask for that", "kubectl cvo plan {image}"}),
 	progress.CausePull: because("The release image cannot be pulled. The operator keeps trying.",

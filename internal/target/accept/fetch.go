@@ -46,6 +46,8 @@ type Order struct {
 	Target request.Target
 	// Verifier is nil for a release that was accepted before.
 	Verifier Verifier
+	// ImagePolicies are those that cover the target. Force does not waive them, since nodes would not pull it.
+	ImagePolicies signature.ImagePolicies
 	// Pin, if set, is the digest that the target's tag stood for then.
 	Pin  string
 	Pull pull.Config
@@ -62,7 +64,8 @@ type Fetched struct {
 	Architecture string
 	// Signatures are those that verified.
 	Signatures [][]byte
-	// Note is for the history, if the release is trusted on other grounds than its policy's keys.
+	// Note is for the history, if the release is trusted on other grounds than its policy's keys, or
+	// if nodes will check more than the operator has.
 	Note string
 	// Unverified is set if verification failed and the update was forced.
 	Unverified bool
@@ -147,7 +150,20 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 	if refusal := Mismatch(target, fetched.Release.Version); refusal != nil {
 		return Fetched{Target: target, Refusal: refusal}
 	}
+	if err := fetched.checkImagePolicies(ctx, order.ImagePolicies, config); err != nil {
+		if _, violated := errors.AsType[*signature.PolicyViolation](err); violated {
+			return unretrievable(progress.CauseImagePolicy, err)
+		}
+		return unretrievable(progress.CausePull, err)
+	}
 	return fetched
+}
+
+func (f *Fetched) checkImagePolicies(ctx context.Context, policies signature.ImagePolicies, cfg pull.Config) error {
+	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
+	defer cancel()
+	f.Note = strings.TrimSpace(f.Note + "\n" + strings.Join(policies.Unchecked(), "\n"))
+	return policies.Check(ctx, f.Target.Image, cfg)
 }
 
 // causeOfUnverified says what a person must look into when an image cannot be verified.
