@@ -140,11 +140,11 @@ func (c Client) Pull(ctx context.Context, image, architecture string) (fs.FS, st
 	if err != nil {
 		return nil, "", err
 	}
-	config, err := c.pullConfig(ctx, ref)
+	config, err := c.PullConfig(ctx, image)
 	if err != nil {
-		return nil, "", fmt.Errorf("reading the login for %s: %w", ref.Context().RegistryStr(), err)
+		return nil, "", err
 	}
-	config.Architecture, config.NamedByUser = architecture, !c.Indirect
+	config.Architecture = architecture
 	result, err := pull.New("").Pull(ctx, image, config)
 	if err != nil {
 		return nil, "", fmt.Errorf("pulling %s: %w", image, err)
@@ -184,4 +184,18 @@ func (c Client) Payload(ctx context.Context, source string) (files fs.FS, image 
 		return nil, "", fmt.Errorf("%s is neither a directory nor a pull spec that starts with a registry", source)
 	}
 	return c.Pull(ctx, source, c.Architecture)
+}
+
+// PullConfig returns how package pull reaches the repository of an image, with the user's login.
+func (c Client) PullConfig(ctx context.Context, image string) (pull.Config, error) {
+	ref, err := c.Parse(image)
+	if err != nil {
+		return pull.Config{}, err
+	}
+	config, err := c.pullConfig(ctx, ref)
+	if err != nil {
+		return config, fmt.Errorf("reading the login for %s: %w", ref.Context().RegistryStr(), err)
+	}
+	config.NamedByUser = !c.Indirect
+	return config, nil
 }

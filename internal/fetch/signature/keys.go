@@ -2,6 +2,7 @@ package signature
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/ProtonMail/go-crypto/openpgp"
@@ -27,4 +28,15 @@ func ParseKeys(text string) (keys Keys, err error) {
 		err = errors.New("it is neither cosign's nor an OpenPGP public key: no line reads -----BEGIN PUBLIC KEY----- or " + pgpBegin)
 	}
 	return keys, err
+}
+
+// fingerprints names each key with its kind: an OpenPGP key as GnuPG does, and cosign's as a bundle does.
+func (k Keys) fingerprints() (all []string) {
+	for _, entity := range k.OpenPGP {
+		all = append(all, fmt.Sprintf("OpenPGP %X", entity.PrimaryKey.Fingerprint))
+	}
+	for _, key := range k.cosign {
+		all = append(all, "cosign "+key.hint)
+	}
+	return all
 }

@@ -46,3 +46,29 @@ func ParsePolicy(data map[string]string) (*Policy, error) {
 	}
 	return policy, nil
 }
+
+// NewPolicy returns a policy that demands a signature for each entry of keys.
+func NewPolicy(keys map[string]Keys, stores []Store) *Policy {
+	return &Policy{keys: keys, stores: stores}
+}
+
+// KeyEntry describes a set of keys, one of which must have signed.
+type KeyEntry struct {
+	Name         string   `json:"name"`
+	Fingerprints []string `json:"fingerprints"`
+}
+
+func (e KeyEntry) String() string {
+	return fmt.Sprintf("%s (%s)", e.Name, strings.Join(e.Fingerprints, " or "))
+}
+
+// Keys describes the entries that must each have signed, by name.
+func (p *Policy) Keys() (entries []KeyEntry) {
+	for _, name := range slices.Sorted(maps.Keys(p.keys)) {
+		entries = append(entries, KeyEntry{name, p.keys[name].fingerprints()})
+	}
+	return entries
+}
+
+// Stores returns where OpenPGP signatures are served.
+func (p *Policy) Stores() []Store { return slices.Clone(p.stores) }

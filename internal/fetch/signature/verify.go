@@ -17,6 +17,8 @@ type Verifier struct {
 	Trust  settings.Trust
 	// InCluster are the digest's signatures that ConfigMaps hold.
 	InCluster [][]byte
+	// NoCluster says that there were no ConfigMaps to look in, so that a refusal does not name them.
+	NoCluster bool
 	// Stores, unless nil, replace the policy's.
 	Stores []Store
 	// InRegistry has the image's own repository and its mirrors searched too.
@@ -49,7 +51,9 @@ func (v Verifier) Verify(ctx context.Context, image string, cfg pull.Config) (Ev
 	if evidence, ok := t.evidence(); ok {
 		return evidence, nil
 	}
-	outcome.searched = slices.Insert(outcome.searched, 0, "the signature ConfigMaps")
+	if !v.NoCluster {
+		outcome.searched = slices.Insert(outcome.searched, 0, "the signature ConfigMaps")
+	}
 	return Evidence{}, t.refusal(outcome)
 }
 

@@ -17,6 +17,7 @@ func newReleaseCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newReleaseNewCommand(), newReleaseLintCommand(), newReleaseSignCommand())
+	cmd.AddCommand(newReleaseVerifyCommand(), newReleaseInfoCommand())
 	return cmd
 }
 

@@ -3,12 +3,10 @@ package plan
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
-	"github.com/clusterversionoperator/cluster-version-operator/internal/target/clusterconfig"
 )
 
 // checkImagePolicies asks whether nodes would pull the target. There is no check where no policy covers it.
@@ -18,10 +16,6 @@ func (p *planner) checkImagePolicies(ctx context.Context) error {
 	}
 	add := func(verdict Verdict, message string) {
 		p.plan.Checks = append(p.plan.Checks, Check{Name: "ImagePolicy", Verdict: verdict, Message: text.Line(message, 2000)})
-	}
-	if slices.Contains(p.forbidden, clusterconfig.ImagePolicies().GroupResource()) {
-		add(Unchecked, "you may not read the ClusterImagePolicies")
-		return nil
 	}
 	policies := signature.Covering(p.egress.ImagePolicies, p.target.Image)
 	if len(policies) == 0 {

@@ -42,8 +42,8 @@ type CosignKey struct {
 	// PublicFile is the path of cosign.pub, and Public its content.
 	PublicFile, Public string
 
-	dir string
-	env []string
+	program, dir string
+	env          []string
 }
 
 // NewCosignKey has cosign generate a key pair.
@@ -63,7 +63,7 @@ func ImportCosignKey(t testing.TB, private []byte) *CosignKey {
 func newCosignKey(t testing.TB, args ...string) *CosignKey {
 	t.Helper()
 	dir := t.TempDir()
-	k := &CosignKey{PublicFile: filepath.Join(dir, "cosign.pub"), dir: dir, env: CosignEnv(t, dir)}
+	k := &CosignKey{PublicFile: filepath.Join(dir, "cosign.pub"), program: Cosign(t), dir: dir, env: CosignEnv(t, dir)}
 	k.run(t, args...)
 	public, err := os.ReadFile(k.PublicFile)
 	Must(t, err)
@@ -91,7 +91,7 @@ func (k *CosignKey) publish(t testing.TB, command, image string, flags []string)
 
 func (k *CosignKey) run(t testing.TB, args ...string) {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), Cosign(t), args...)
+	cmd := exec.CommandContext(t.Context(), k.program, args...)
 	cmd.Dir, cmd.Env = k.dir, k.env
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("cosign %q: %v\n%s", args, err, output)
