@@ -63,7 +63,7 @@ func parseCosignKey(der []byte, pkcs1 bool) (key cosignKey, err error) {
 		key.public, err = x509.ParsePKIXPublicKey(der)
 	}
 	if err != nil {
-		return key, fmt.Errorf("a PEM public key in it is damaged or of an unknown kind (%.100v); %s", err, kinds)
+		return key, fmt.Errorf("a PEM public key in it is damaged or of an unknown kind (%.100s); %s", err.Error(), kinds)
 	}
 	switch public := key.public.(type) {
 	case *ecdsa.PublicKey, ed25519.PublicKey:
