@@ -186,6 +186,13 @@ spec:
                                     type: array
                                     items:
                                       type: string
+              imageMirror:
+                description: >-
+                  A repository that kubectl cvo release mirror has filled, such as registry.example.com/platform.
+                  Every image that the release lists by digest is run from there, the operator's own included.
+                type: string
+                maxLength: 255
+                pattern: '^[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?(:[0-9]{1,5})?(/[a-z0-9]+([._-]+[a-z0-9]+)*)+$'
               maintenanceWindows:
                 description: >-
                   An update starts only while one of these is open, and then runs to its end.

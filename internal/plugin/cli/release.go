@@ -16,8 +16,7 @@ func newReleaseCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newReleaseNewCommand(), newReleaseLintCommand(), newReleaseSignCommand())
-	cmd.AddCommand(newReleaseVerifyCommand(), newReleaseInfoCommand())
+	cmd.AddCommand(newReleaseNewCommand(), newReleaseLintCommand(), newReleaseSignCommand(), newReleaseVerifyCommand(), newReleaseInfoCommand(), newReleaseMirrorCommand())
 	return cmd
 }
 

@@ -87,6 +87,8 @@ var remedies = map[string]remedy{
 		Step{"See the policy's key and signed identity", "kubectl get clusterimagepolicies -o yaml"}, plan),
 	progress.CauseTag: because("The release was asked for by a tag, which cannot be verified.",
 		Step{"Find its digest, and ask for that", "kubectl cvo plan {image}"}),
+	progress.CauseImageMirror: because("The image mirror lacks images of the release, or cannot be read. The update starts once they are there.",
+		Step{"See which", "kubectl cvo plan {image}"}),
 	progress.CausePull: because("The release image cannot be pulled. The operator keeps trying.",
 		Step{"Try the pull from here, with the cluster's mirrors and logins", "kubectl cvo plan {image}"},
 		Step{"See whether the operator has registry logins", "kubectl -n " + names.ConfigNamespace + " get secret " + names.PullSecret}),

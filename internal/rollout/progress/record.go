@@ -54,6 +54,7 @@ const (
 	CauseTag         = "Tag"
 	CausePull        = "Pull"
 	CauseImagePolicy = "ImagePolicy"
+	CauseImageMirror = "ImageMirror"
 )
 
 // Pin is the digest that a tag stood for.

@@ -51,6 +51,8 @@ type Order struct {
 	// Pin, if set, is the digest that the target's tag stood for then.
 	Pin  string
 	Pull pull.Config
+	// ImageMirror, if set, must have all of the release's images.
+	ImageMirror string
 }
 
 // Fetched is the outcome of an order. It is immutable.
@@ -155,6 +157,13 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 			return unretrievable(progress.CauseImagePolicy, err)
 		}
 		return unretrievable(progress.CausePull, err)
+	}
+	if order.ImageMirror != "" {
+		ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
+		defer cancel()
+		if err := pull.CheckCopy(ctx, order.ImageMirror, fetched.Release, config); err != nil {
+			return unretrievable(progress.CauseImageMirror, err)
+		}
 	}
 	return fetched
 }

@@ -145,6 +145,9 @@ func (o *EgressWatches) Config(snapshot Snapshot, flags pull.Config) EgressConfi
 	for _, source := range o.mirrors {
 		config.Mirrors = slices.Concat(config.Mirrors, slices.Concat(source.List()...))
 	}
+	if mirror := snapshot.Settings.ImageMirror; mirror != "" {
+		config.Mirrors = slices.Concat([]pull.MirrorRule{{Mirrors: []string{mirror}, Use: pull.DigestPulls}}, config.Mirrors)
+	}
 	config.Insecure = slices.Concat(config.Insecure, image.RegistrySources.InsecureRegistries)
 	config.Blocked, config.Allowed = image.RegistrySources.BlockedRegistries, image.RegistrySources.AllowedRegistries
 	if history := snapshot.Version.Status.History; len(history) > 0 && len(config.Blocked) > 0 {
