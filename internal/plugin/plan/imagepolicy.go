@@ -7,6 +7,7 @@ import (
 
 	"github.com/clusterversionoperator/cluster-version-operator/internal/base/text"
 	"github.com/clusterversionoperator/cluster-version-operator/internal/fetch/signature"
+	"github.com/clusterversionoperator/cluster-version-operator/internal/target/accept"
 )
 
 // checkImagePolicies asks whether nodes would pull the target. There is no check where no policy covers it.
@@ -17,13 +18,17 @@ func (p *planner) checkImagePolicies(ctx context.Context) error {
 	add := func(verdict Verdict, message string) {
 		p.plan.Checks = append(p.plan.Checks, Check{Name: "ImagePolicy", Verdict: verdict, Message: text.Line(message, 2000)})
 	}
-	policies := signature.Covering(p.egress.ImagePolicies, p.target.Image)
+	image := p.target.Image
+	if p.plan.Operator.From != Upstream {
+		image = accept.PulledByNodes(image, p.snapshot.Settings.ImageMirror)
+	}
+	policies := signature.Covering(p.egress.ImagePolicies, image)
 	if len(policies) == 0 {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
 	defer cancel()
-	err := policies.Check(ctx, p.target.Image, p.egress.Pull)
+	err := policies.Check(ctx, image, p.egress.Pull)
 	switch _, violated := errors.AsType[*signature.PolicyViolation](err); {
 	case violated:
 		add(Fails, err.Error())

@@ -95,7 +95,7 @@ func (d *decider) fetchCandidate(choice Choice, current current) (Fetched, bool)
 	}
 	d.FetchCandidate = &Order{
 		Target: target, Verifier: VerifierFor(in.Snapshot, in.Egress, signer.Policy, target.Image),
-		ImagePolicies: signature.Covering(in.Egress.ImagePolicies, target.Image), ImageMirror: in.Settings.ImageMirror, Pull: in.Egress.Pull,
+		ImagePolicies: signature.Covering(in.Egress.ImagePolicies, PulledByNodes(target.Image, in.Settings.ImageMirror)), ImageMirror: in.Settings.ImageMirror, Pull: in.Egress.Pull,
 	}
 	fetched, done := in.fetched(*d.FetchCandidate)
 	switch {

@@ -152,7 +152,7 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 	if refusal := Mismatch(target, fetched.Release.Version); refusal != nil {
 		return Fetched{Target: target, Refusal: refusal}
 	}
-	if err := fetched.checkImagePolicies(ctx, order.ImagePolicies, config); err != nil {
+	if err := fetched.checkImagePolicies(ctx, order, config); err != nil {
 		if _, violated := errors.AsType[*signature.PolicyViolation](err); violated {
 			return unretrievable(progress.CauseImagePolicy, err)
 		}
@@ -168,11 +168,19 @@ func (f Fetcher) fetch(ctx context.Context, order Order, last Fetched) Fetched {
 	return fetched
 }
 
-func (f *Fetched) checkImagePolicies(ctx context.Context, policies signature.ImagePolicies, cfg pull.Config) error {
+// PulledByNodes returns the name under which nodes pull a release's image, given the settings' imageMirror.
+func PulledByNodes(image, imageMirror string) string {
+	if digest := pull.Digest(image); imageMirror != "" && digest != "" {
+		return imageMirror + "@" + digest
+	}
+	return image
+}
+
+func (f *Fetched) checkImagePolicies(ctx context.Context, order Order, cfg pull.Config) error {
 	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
 	defer cancel()
-	f.Note = strings.TrimSpace(f.Note + "\n" + strings.Join(policies.Unchecked(), "\n"))
-	return policies.Check(ctx, f.Target.Image, cfg)
+	f.Note = strings.TrimSpace(f.Note + "\n" + strings.Join(order.ImagePolicies.Unchecked(), "\n"))
+	return order.ImagePolicies.Check(ctx, PulledByNodes(f.Target.Image, order.ImageMirror), cfg)
 }
 
 // causeOfUnverified says what a person must look into when an image cannot be verified.
