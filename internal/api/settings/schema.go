@@ -60,5 +60,5 @@ const (
 	// SinceGates marks one that knows health rules, requirements, deadlines, rollbacks and when Jobs run.
 	SinceGates = "gates"
 	// SinceGeneratedSecrets marks one that generates the values of Secrets.
-	SinceGeneratedSecrets = SinceGates
+	SinceGeneratedSecrets = "imageMirror"
 )
