@@ -50,11 +50,9 @@ type Refusal struct {
 
 // The causes for which a release cannot be retrieved.
 const (
-	CauseSignature   = "Signature"
-	CauseTag         = "Tag"
-	CausePull        = "Pull"
-	CauseImagePolicy = "ImagePolicy"
-	CauseImageMirror = "ImageMirror"
+	CauseSignature = "Signature"
+	CauseTag       = "Tag"
+	CausePull      = "Pull"
 )
 
 // Pin is the digest that a tag stood for.
